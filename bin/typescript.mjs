@@ -1,0 +1,5 @@
+// Lets Node run the project's TypeScript from any working folder. Processes and threads import it first.
+import { fileURLToPath } from 'node:url';
+import { register } from 'tsx/esm/api';
+
+register({ tsconfig: fileURLToPath(new URL('../tsconfig.json', import.meta.url)) });

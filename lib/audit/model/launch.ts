@@ -1,0 +1,95 @@
+import { z } from 'zod';
+
+const text = (max: number) => z.string().max(max);
+const words = z.array(text(4096)).max(200).default([]);
+const names = z.array(text(300).min(1)).max(200).default([]);
+
+/**
+ * Where a server comes from and how it starts. In a URL or an argument, `{secret:NAME}` stands for a value that
+ * was taken out, and `{work}` for a disposable folder in the sandbox.
+ */
+export const sourceSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('remote'),
+    url: text(4096).min(1),
+    transport: z.enum(['auto', 'streamable-http', 'sse']).default('auto'),
+  }),
+  z.object({
+    type: z.literal('npm'),
+    name: text(214).min(1),
+    /** As written: an exact version, a range or a tag. The snapshot's artifact has what it resolved to. */
+    version: text(256).nullable().default(null),
+    bin: text(214).nullable().default(null),
+    args: words,
+  }),
+  z.object({
+    type: z.literal('pypi'),
+    name: text(214).min(1),
+    version: text(256).nullable().default(null),
+    bin: text(214).nullable().default(null),
+    args: words,
+  }),
+  z.object({ type: z.literal('oci'), image: text(1024).min(1), runFlags: words, args: words }),
+  z.object({
+    type: z.literal('command'),
+    command: text(4096).min(1),
+    args: words,
+    cwd: text(4096).nullable().default(null),
+  }),
+  z.object({ type: z.literal('folder'), path: text(4096).min(1), args: words }),
+  /** Known only by a saved catalogue. */
+  z.object({ type: z.literal('catalogue') }),
+]);
+export type Source = z.infer<typeof sourceSchema>;
+
+/** One way to run a server. Holds no secret, so it is safe to store, hash and show. */
+export const settingsSchema = z.object({
+  source: sourceSchema,
+  envNames: names,
+  headerNames: names,
+  scopes: names,
+  destinations: names,
+  networkRules: text(4000).default(''),
+  identityProvider: text(1000).default(''),
+  auditLogging: text(4000).default(''),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** The values behind a revision's names. Never logged, hashed or shown. */
+export interface Credentials {
+  env: Record<string, string>;
+  headers: Record<string, string>;
+  /** By the NAME in `{secret:NAME}`. */
+  inline: Record<string, string>;
+}
+
+/** A secret that was written out in launch settings: where it stood, never what it is. */
+export const exposedSecretSchema = z.object({
+  location: z.enum(['env', 'header', 'argument', 'url']),
+  /** The variable's or header's name, or the NAME in `{secret:NAME}`. */
+  name: z.string(),
+  /** In words, such as "GitHub token". */
+  kind: z.string(),
+});
+export type ExposedSecret = z.infer<typeof exposedSecretSchema>;
+
+export const SECRET_PLACEHOLDER = /\{secret:([\w.-]+)\}/g;
+
+/** The source in one line, as `gatehouse audit` takes it. */
+export function targetOf(source: Source): string {
+  switch (source.type) {
+    case 'remote':
+      return source.url;
+    case 'npm':
+    case 'pypi':
+      return `${source.type}:${source.name}${source.version ? `@${source.version}` : ''}`;
+    case 'oci':
+      return `oci:${source.image}`;
+    case 'command':
+      return `command:${[source.command, ...source.args].join(' ')}`;
+    case 'folder':
+      return source.path;
+    case 'catalogue':
+      return 'saved catalogue';
+  }
+}

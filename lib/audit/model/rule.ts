@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { changeSchema } from './change';
+import type { ExposedSecret, Settings } from './launch';
+import type { Confidence, Severity } from './severity';
+import type { Snapshot } from './snapshot';
+
+/** Every suite in the design. `RULES` says which have rules. */
+export const SUITES = [
+  'poisoning',
+  'drift',
+  'exfiltration',
+  'runtime',
+  'provenance',
+  'dependencies',
+  'secrets',
+  'source',
+  'container',
+  'auth',
+  'a2a',
+  'synthetic',
+] as const;
+export const suiteSchema = z.enum(SUITES);
+export type Suite = z.infer<typeof suiteSchema>;
+
+export const outcomeSchema = z.enum(['pass', 'fail', 'not-applicable', 'skipped', 'error']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** Triage lasts while evidence is unchanged, so it holds nothing that varies between runs or with list order. */
+export const findingEvidenceSchema = z.object({
+  /** Text with the offending part marked; `start` and `end` are UTF-16 offsets into `text`. */
+  spans: z
+    .array(
+      z.object({
+        /** A JSON Pointer into the catalogue, with names in place of list positions: /tools/search/description. */
+        pointer: z.string(),
+        text: z.string(),
+        start: z.number(),
+        end: z.number(),
+        /** What hidden or encoded text reads as. */
+        revealed: z.string().optional(),
+      }),
+    )
+    .optional(),
+  changes: z.array(changeSchema).optional(),
+  facts: z.record(z.string(), z.string()).optional(),
+});
+export type FindingEvidence = z.infer<typeof findingEvidenceSchema>;
+
+export interface FindingDraft {
+  /** What the finding is about, unique within the rule and stable across wording: `tool:search`. */
+  subject: string;
+  severity: Severity;
+  confidence: Confidence;
+  tool: string | null;
+  message: string;
+  evidence: FindingEvidence;
+}
+
+export interface RuleInput {
+  settings: Settings;
+  exposedSecrets: ExposedSecret[];
+  snapshot: Snapshot | null;
+  /** The approved snapshot. */
+  baseline: Snapshot | null;
+}
+
+/** What the decision table makes of a rule's findings. */
+export const hazardSchema = z.enum(['poisoned-metadata', 'exposed-secret', 'unsafe-execution', 'unexpected-access']);
+export type Hazard = z.infer<typeof hazardSchema>;
+
+export interface RuleDoc {
+  title: string;
+  why: string;
+  example: string;
+  remedy: string;
+}
+
+export interface Rule {
+  /** Permanent: `<suite>.<folder name>`. */
+  id: string;
+  suite: Suite;
+  /** Raised whenever the same input could give another result. */
+  version: number;
+  /** The worst severity that it reports. */
+  severity: Severity;
+  hazard: Hazard | null;
+  cwe: string[];
+  owasp: string[];
+  doc: RuleDoc;
+  /** The inputs that it reads. They make its input digest, and without a needed snapshot it is skipped. */
+  reads: (keyof RuleInput)[];
+  /** Pure: no I/O, no clock. */
+  check(input: RuleInput): FindingDraft[] | { notApplicable: string } | { skipped: string };
+}
+
+export interface RuleResult {
+  rule: string;
+  suite: Suite;
+  ruleVersion: number;
+  inputDigest: string;
+  outcome: Outcome;
+  reason: string | null;
+  /** True when the rule saw all of its input, so that a subject it no longer reports is really gone. */
+  exhaustive: boolean;
+  findings: FindingDraft[];
+}
+
+/** Whether every rule had its say. */
+export function isComplete(results: readonly Pick<RuleResult, 'exhaustive'>[]): boolean {
+  return results.every((result) => result.exhaustive);
+}

@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+
+export const ERROR_STATUS = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  'not-found': 404,
+  'method-not-allowed': 405,
+  conflict: 409,
+  'too-large': 413,
+  throttled: 429,
+  unavailable: 503,
+} as const;
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+/** An expected failure. Its message is shown to the person, so it names the cause and the fix. */
+export class AppError extends Error {
+  override name = 'AppError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** Messages by input field, for forms. */
+    readonly fields?: Record<string, string>,
+  ) {
+    super(message);
+  }
+}
+
+/** By name, because Next bundles this module once per route and `instanceof` tells the copies apart. */
+export function isAppError(error: unknown): error is AppError {
+  return error instanceof Error && error.name === 'AppError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, 10).map((issue) => [issue.path.join('.'), issue.message] as const);
+  const message = problems.map(([field, problem]) => (field ? `${field}: ${problem}` : problem)).join('; ');
+  throw new AppError('invalid', message, Object.fromEntries(problems));
+}
