@@ -1,0 +1,25 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A member of a value that a server sent, which need not be an object. */
+export function memberOf(value: unknown, key: string): unknown {
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+/** A member that is a string with something in it. */
+export function textOf(value: unknown, key: string): string | null {
+  const member = memberOf(value, key);
+  return typeof member === 'string' && member !== '' ? member : null;
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function sortedSet(values: readonly string[]): string[] {
+  return [...new Set(values)].sort();
+}

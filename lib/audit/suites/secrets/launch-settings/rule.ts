@@ -1,0 +1,37 @@
+import type { ExposedSecret } from '@/lib/audit/model/launch';
+import type { Rule } from '@/lib/audit/model/rule';
+
+const PLACES: Record<ExposedSecret['location'], (name: string) => string> = {
+  env: (name) => `the variable ${name}`,
+  header: (name) => `the header ${name}`,
+  argument: (name) => `an argument (${name})`,
+  url: (name) => `the URL (${name})`,
+};
+
+export const launchSettings: Rule = {
+  id: 'secrets.launch-settings',
+  suite: 'secrets',
+  version: 1,
+  severity: 'high',
+  hazard: 'exposed-secret',
+  cwe: ['CWE-798'],
+  owasp: ['MCP01:2025'],
+  doc: {
+    title: 'A secret is written out in the launch settings',
+    why: 'Client configs get committed, synced and pasted into chats, arguments show in process lists, and URLs land in logs. Whoever reads one of them holds the credential.',
+    example: 'A config gives `API_TOKEN` the token itself under `env`, instead of a reference such as `${API_TOKEN}`.',
+    remedy: 'Rotate the secret, keep the new one in a secret store, and refer to it by name in the settings.',
+  },
+  reads: ['exposedSecrets'],
+  check({ exposedSecrets }) {
+    const bySubject = new Map(exposedSecrets.map((secret) => [`${secret.location}:${secret.name}`, secret]));
+    return [...bySubject].map(([subject, { location, name, kind }]) => ({
+      subject,
+      severity: 'high',
+      confidence: 'high',
+      tool: null,
+      message: `A secret is written out in ${PLACES[location](name)}: ${kind}.`,
+      evidence: { facts: { location, name, kind } },
+    }));
+  },
+};
