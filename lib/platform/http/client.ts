@@ -1,0 +1,135 @@
+import { fetch as undiciFetch, type Response as UndiciResponse } from 'undici';
+import { createGuardedRoutes, type AddressPolicy } from './guarded-route';
+import { explainNetworkError, OutboundError } from './outbound-error';
+
+export interface HttpClientOptions extends AddressPolicy {
+  /** For each request, from its start to the end of its body. */
+  timeoutMs: number;
+  /** For all bodies that this client reads, after decompression. */
+  maxBytes: number;
+  /** Headers that go to this origin and no other. */
+  credentials?: { origin: string; headers: Record<string, string> };
+  /** Hears of a body that was cut short, for callers whose stream is read by a library that swallows errors. */
+  onCutShort?: (error: OutboundError) => void;
+}
+
+export interface HttpClient {
+  /** Like `fetch`, for text bodies. Always follows redirects, and fails with an OutboundError. */
+  fetch(url: string | URL, init?: RequestInit): Promise<Response>;
+  /** Drops every connection. */
+  close(): Promise<void>;
+}
+
+const MAX_REDIRECTS = 5;
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+const AMBIENT_CREDENTIALS = ['authorization', 'cookie'];
+
+/** The one way out of Gatehouse. Make one for each piece of work, and close it after. */
+export function createHttpClient(options: HttpClientOptions): HttpClient {
+  const routes = createGuardedRoutes(options);
+  let bytesRead = 0;
+
+  async function follow(first: URL, init: RequestInit, signal: AbortSignal): Promise<UndiciResponse> {
+    let url = first;
+    let { method = 'GET', body } = init;
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      const headers = new Headers(init.headers);
+      if (!headers.has('user-agent')) headers.set('user-agent', 'Gatehouse');
+      if (url.origin !== first.origin) AMBIENT_CREDENTIALS.forEach((name) => headers.delete(name));
+      if (url.origin === options.credentials?.origin) {
+        for (const [name, value] of Object.entries(options.credentials.headers)) headers.set(name, value);
+      }
+      const response = await undiciFetch(url, {
+        method,
+        body: body as string | undefined,
+        headers: [...headers],
+        signal,
+        redirect: 'manual',
+        dispatcher: await routes.to(url),
+      });
+      const location = response.headers.get('location');
+      if (!REDIRECT_STATUSES.includes(response.status) || location === null) return response;
+      await response.body?.cancel();
+      url = redirectTarget(url, location);
+      if (response.status === 303) [method, body] = ['GET', undefined];
+    }
+    throw new OutboundError('redirect', `${first.host} redirected more than ${MAX_REDIRECTS} times.`);
+  }
+
+  function bounded(response: UndiciResponse, host: string, finish: () => void): ReadableStream | null {
+    const reader = response.body?.getReader();
+    if (!reader) {
+      finish();
+      return null;
+    }
+    return new ReadableStream({
+      async pull(controller) {
+        try {
+          const { done, value } = await reader.read();
+          if (done) {
+            finish();
+            return controller.close();
+          }
+          bytesRead += value.byteLength;
+          if (bytesRead <= options.maxBytes) return controller.enqueue(value);
+          await reader.cancel();
+          throw new OutboundError(
+            'too-large',
+            `${host} sent more than ${options.maxBytes.toLocaleString('en')} bytes.`,
+          );
+        } catch (error) {
+          finish();
+          const explained = explainNetworkError(error, host);
+          options.onCutShort?.(explained);
+          throw explained;
+        }
+      },
+      cancel() {
+        finish();
+        return reader.cancel();
+      },
+    });
+  }
+
+  return {
+    async fetch(target, init = {}) {
+      const url = new URL(target);
+      const controller = new AbortController();
+      const late = (): OutboundError =>
+        new OutboundError('timeout', `${url.host} did not answer within ${options.timeoutMs / 1000} s.`);
+      const timer = setTimeout(() => controller.abort(late()), options.timeoutMs).unref();
+      const abort = (): void => controller.abort(init.signal?.reason);
+      const finish = (): void => {
+        clearTimeout(timer);
+        init.signal?.removeEventListener('abort', abort);
+      };
+      init.signal?.addEventListener('abort', abort);
+      try {
+        init.signal?.throwIfAborted();
+        if (!isWeb(url)) throw new OutboundError('address-refused', 'Only http and https addresses are reached.');
+        const response = await follow(url, init, controller.signal);
+        const { status, headers } = response;
+        return new Response(bounded(response, url.host, finish), { status, headers: [...headers] });
+      } catch (error) {
+        finish();
+        throw init.signal?.aborted ? error : explainNetworkError(error, url.host);
+      }
+    },
+    close: routes.destroy,
+  };
+}
+
+function isWeb(url: URL): boolean {
+  return url.protocol === 'https:' || url.protocol === 'http:';
+}
+
+function redirectTarget(from: URL, location: string): URL {
+  const target = URL.canParse(location, from.href) ? new URL(location, from) : null;
+  if (!target || !isWeb(target) || target.username || target.password) {
+    throw new OutboundError('redirect', `${from.host} redirected to something that is not a plain web address.`);
+  }
+  if (from.protocol === 'https:' && target.protocol === 'http:') {
+    throw new OutboundError('redirect', `${from.host} redirected from https to http, which is not followed.`);
+  }
+  return target;
+}

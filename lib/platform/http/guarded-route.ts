@@ -1,0 +1,65 @@
+import dns, { type LookupAddress } from 'node:dns';
+import { isIP, type LookupFunction } from 'node:net';
+import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { addressRefusal, classifyAddress, hostOf, literalAddresses, literalAddressRefusal } from './address';
+import { OutboundError } from './outbound-error';
+
+export interface AddressPolicy {
+  /** CIDR ranges of loopback and private addresses that may be reached. */
+  allowedRanges: readonly string[];
+  /** How to allow a refused range. The default is the portal's way. */
+  allowHint?: string;
+}
+
+export interface GuardedRoutes {
+  /** The way to a URL, direct or by proxy. Rejects when its address is refused. */
+  to(url: URL): Promise<Dispatcher>;
+  destroy(): Promise<void>;
+}
+
+const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
+
+async function resolve(host: string): Promise<LookupAddress[]> {
+  const literals = literalAddresses(host).map((address) => ({ address, family: isIP(address) }));
+  return literals.length > 0 ? literals : dns.promises.lookup(host, { all: true });
+}
+
+export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy): GuardedRoutes {
+  const refusalOf = (host: string, { address }: LookupAddress): string | null =>
+    addressRefusal(host, address, allowedRanges, allowHint);
+
+  // The socket gets only addresses that passed, so a name cannot change between the check and the connection.
+  const lookup: LookupFunction = (host, options, callback) => {
+    resolve(host).then(
+      (found) => {
+        const permitted = found.filter((entry) => refusalOf(host, entry) === null);
+        const refusal = found.map((entry) => refusalOf(host, entry)).find(Boolean);
+        if (!permitted[0]) callback(new OutboundError('address-refused', refusal ?? `${host} has no address.`), []);
+        else if (options.all) callback(null, permitted);
+        else callback(null, permitted[0].address, permitted[0].family);
+      },
+      (error: NodeJS.ErrnoException) => callback(error, []),
+    );
+  };
+  const connect = { lookup, autoSelectFamily: true };
+  const direct = new Agent({ connect });
+  const proxied = PROXY_VARIABLES.some((name) => process.env[name]) ? new EnvHttpProxyAgent({ connect }) : null;
+
+  return {
+    async to(url) {
+      const literal = literalAddressRefusal(url.href, allowedRanges, allowHint);
+      if (literal) throw new OutboundError('address-refused', literal);
+      const host = hostOf(url);
+      // A proxy's loopback is not ours.
+      if (!proxied || literalAddresses(host).some((ip) => classifyAddress(ip) === 'loopback')) return direct;
+      // The proxy picks among the addresses, so all must pass. Where only the proxy can resolve names, it decides.
+      const found = await resolve(host).catch(() => []);
+      const refusal = found.map((entry) => refusalOf(host, entry)).find(Boolean);
+      if (refusal) throw new OutboundError('address-refused', refusal);
+      return proxied;
+    },
+    async destroy() {
+      await Promise.all([direct.destroy(), proxied?.destroy()]);
+    },
+  };
+}
