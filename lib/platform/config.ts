@@ -1,0 +1,90 @@
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { AppError } from './errors';
+
+export interface Config {
+  databaseUrl: string;
+  redisUrl: string | null;
+  dataDir: string;
+  /** The origin at which people reach the portal, with no trailing slash. */
+  publicUrl: string;
+  trustProxy: boolean;
+}
+
+export const DEFAULT_PORT = 3000;
+export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+
+const SET_BY_LAUNCHER = 'is not set. Set it, or run Gatehouse with `npm start`, which does';
+const PORT_RANGE = 'must be a number from 1 to 65535';
+
+export const portSchema = z
+  .string()
+  .regex(/^\d+$/, PORT_RANGE)
+  .transform(Number)
+  .pipe(z.number().min(1, PORT_RANGE).max(65535, PORT_RANGE));
+
+function isOrigin(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const url = new URL(text);
+  return /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}
+
+const environmentSchema = z.object({
+  DATABASE_URL: z
+    .string(SET_BY_LAUNCHER)
+    .refine(
+      (text) => /^postgres(ql)?:\/\//.test(text) && URL.canParse(text),
+      'must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE, with the password percent-encoded',
+    ),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must look like redis://HOST:6379 or rediss://HOST' }).optional(),
+  PORT: portSchema.default(DEFAULT_PORT),
+  GATEHOUSE_DATA_DIR: z.string(SET_BY_LAUNCHER).refine(isAbsolute, 'must be an absolute path'),
+  GATEHOUSE_URL: z
+    .string()
+    .refine(isOrigin, 'must be an http or https address with no path, such as https://gatehouse.example.test')
+    .optional(),
+  GATEHOUSE_TRUST_PROXY: z.stringbool('must be true or false').default(false),
+  GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
+  GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
+});
+
+type Environment = Record<string, string | undefined>;
+
+/** An empty variable counts as unset. Messages never repeat a value, which may hold a password. */
+function parse<Schema extends z.ZodObject>(schema: Schema, environment: Environment): z.output<Schema> {
+  const values = Object.keys(schema.shape).map((name) => [name, environment[name]?.trim() || undefined]);
+  const parsed = schema.safeParse(Object.fromEntries(values));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}.`);
+  throw new AppError('unavailable', problems.join('\n'));
+}
+
+/** Refuses a malformed setting before the launcher has filled in the ones it supplies. */
+export function checkSettings(environment: Environment): void {
+  parse(environmentSchema.partial(), environment);
+}
+
+let cached: { source: string; config: Config } | undefined;
+
+/** Read on use, so that building the portal needs no settings and the launcher can supply some late. */
+export function config(): Config {
+  const source = JSON.stringify(Object.keys(environmentSchema.shape).map((name) => process.env[name]));
+  if (cached?.source === source) return cached.config;
+  const settings = parse(environmentSchema, process.env);
+  cached = {
+    source,
+    config: {
+      databaseUrl: settings.DATABASE_URL,
+      redisUrl: settings.REDIS_URL ?? null,
+      dataDir: settings.GATEHOUSE_DATA_DIR,
+      publicUrl: new URL(settings.GATEHOUSE_URL ?? `http://127.0.0.1:${settings.PORT}`).origin,
+      trustProxy: settings.GATEHOUSE_TRUST_PROXY,
+    },
+  };
+  return cached.config;
+}
+
+/** Apart from `Config`, so that logging the settings cannot reveal it. */
+export function configuredKey(): string | null {
+  return parse(environmentSchema.pick({ GATEHOUSE_KEY: true }), process.env).GATEHOUSE_KEY ?? null;
+}

@@ -1,0 +1,34 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import { config } from './config';
+import { PrismaClient, type Prisma } from './generated/prisma/client';
+import { log } from './log';
+import { connectionSettings } from './postgres-connection';
+
+export { Prisma } from './generated/prisma/client';
+export type * from './generated/prisma/client';
+
+export type Tx = Prisma.TransactionClient;
+
+// Next bundles this module more than once, and the copies must share one pool.
+const shared = globalThis as { gatehouseDb?: PrismaClient };
+
+export function db(): PrismaClient {
+  shared.gatehouseDb ??= new PrismaClient({
+    adapter: new PrismaPg(
+      { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000 },
+      { onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
+    ),
+    transactionOptions: { maxWait: 30_000, timeout: 120_000 },
+  });
+  return shared.gatehouseDb;
+}
+
+export function transaction<T>(fn: (tx: Tx) => Promise<T>): Promise<T> {
+  return db().$transaction(fn);
+}
+
+export async function closeDb(): Promise<void> {
+  const client = shared.gatehouseDb;
+  shared.gatehouseDb = undefined;
+  await client?.$disconnect();
+}
