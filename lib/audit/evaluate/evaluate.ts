@@ -1,0 +1,92 @@
+import { availableParallelism } from 'node:os';
+import type { Rule, RuleInput, RuleResult, Suite } from '@/lib/audit/model/rule';
+import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
+import type { CollectionFailure } from '@/lib/audit/model/snapshot';
+import { NO_SNAPSHOT } from '@/lib/audit/suites/no-snapshot';
+import { RULES } from '@/lib/audit/suites/registry';
+import { shorten } from '@/lib/audit/text/shorten';
+import { messageOf } from '@/lib/platform/errors';
+import type { CheckReply, CheckRequest } from './check-rule';
+import { inputDigester } from './input-digest';
+import { ThreadPool } from './thread-pool';
+
+export interface EvaluateOptions {
+  /** All of them by default. */
+  suites?: Suite[];
+  /** Why the snapshot is missing or partial. */
+  failure?: CollectionFailure | null;
+  /** Earlier results, reused where they still stand. */
+  previous?: RuleResult[];
+  /** The deadline for each rule. */
+  timeoutMs?: number;
+}
+
+type Verdict = Pick<RuleResult, 'outcome' | 'reason' | 'exhaustive' | 'findings'>;
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const PARTIAL_LIST = "The server's list was cut short, so only a part of it was checked.";
+// In a variable, so that a bundler does not take it for an asset.
+const THREAD_ENTRY = './rule-thread.ts';
+
+// Two at least, so that one slow rule does not hold up every other audit.
+const pool = new ThreadPool(new URL(THREAD_ENTRY, import.meta.url), availableParallelism() > 4 ? 4 : 2);
+
+/** Starts a rule thread now, so that it loads while the caller collects. */
+export function prepareToEvaluate(): void {
+  pool.warm();
+}
+
+async function check(rule: Rule, input: RuleInput, timeoutMs: number): Promise<CheckReply> {
+  const request: CheckRequest = {
+    rule: rule.id,
+    input: Object.fromEntries(rule.reads.map((key) => [key, input[key]])),
+  };
+  try {
+    return (await pool.ask(request, timeoutMs)) as CheckReply;
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
+}
+
+/** `gap` says why the rule saw only a part of its input, if so. */
+function verdictOf(reply: CheckReply, gap: string | null): Verdict {
+  if ('notApplicable' in reply) {
+    return { outcome: 'not-applicable', reason: reply.notApplicable, exhaustive: true, findings: [] };
+  }
+  if ('skipped' in reply) return { outcome: 'skipped', reason: reply.skipped, exhaustive: false, findings: [] };
+  if ('error' in reply) {
+    const reason = `The rule could not be checked: ${shorten(reply.error, 500)}`;
+    return { outcome: 'error', reason, exhaustive: false, findings: [] };
+  }
+  const { findings, total } = reply;
+  const capped = total > findings.length ? `Only the worst ${findings.length} of ${total} findings are kept.` : null;
+  const reason = [gap, capped].filter(Boolean).join(' ') || null;
+  const fails = findings.some((finding) => FAILING_SEVERITIES.includes(finding.severity));
+  return { outcome: fails ? 'fail' : gap ? 'skipped' : 'pass', reason, exhaustive: reason === null, findings };
+}
+
+async function judge(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Promise<Verdict> {
+  const { failure, previous, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  let gap: string | null = null;
+  if (rule.reads.includes('snapshot')) {
+    if (!input.snapshot) return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
+    if (failure || !input.snapshot.listing.complete) gap = failure?.message || PARTIAL_LIST;
+  }
+  const earlier = previous?.find((result) => result.rule === rule.id);
+  const stands = earlier?.exhaustive && earlier.ruleVersion === rule.version && earlier.inputDigest === inputDigest;
+  return stands && !gap ? earlier : verdictOf(await check(rule, input, timeoutMs), gap);
+}
+
+/** One result for each rule of the chosen suites, in the registry's order. One rule's failure never stops another. */
+export async function evaluate(input: RuleInput, options: EvaluateOptions = {}): Promise<RuleResult[]> {
+  const digestFor = inputDigester(input);
+  const results: RuleResult[] = [];
+  // One after another: rules take milliseconds, and a second thread takes far longer than that to start.
+  for (const rule of RULES.filter(({ suite }) => options.suites?.includes(suite) ?? true)) {
+    const inputDigest = digestFor(rule);
+    const { outcome, reason, exhaustive, findings } = await judge(rule, input, inputDigest, options);
+    const { id, suite, version } = rule;
+    results.push({ rule: id, suite, ruleVersion: version, inputDigest, outcome, reason, exhaustive, findings });
+  }
+  return results;
+}

@@ -1,0 +1,19 @@
+import type { Rule, RuleInput } from '@/lib/audit/model/rule';
+import type { Snapshot } from '@/lib/audit/model/snapshot';
+import { hashEntry } from '@/lib/audit/snapshot/normalise';
+import { digestOf } from '@/lib/platform/hash';
+
+/** The part hashes stand for most of a snapshot, but rules also read what its digest leaves out. */
+function digestSnapshot(snapshot: Snapshot | null): string {
+  if (!snapshot) return digestOf(null);
+  const { settings, artifact, tools, catalogue, ...rest } = snapshot;
+  return digestOf({ ...rest, resources: catalogue.resources.map(hashEntry).sort(), serverInfo: catalogue.serverInfo });
+}
+
+/** Gives the digest of what a rule reads. Each input is hashed once, however many rules read it. */
+export function inputDigester(input: RuleInput): (rule: Pick<Rule, 'reads'>) => string {
+  const digests: Partial<Record<keyof RuleInput, string>> = {};
+  const digestInput = (key: keyof RuleInput): string =>
+    (digests[key] ??= key === 'snapshot' || key === 'baseline' ? digestSnapshot(input[key]) : digestOf(input[key]));
+  return ({ reads }) => digestOf(Object.fromEntries(reads.map((key) => [key, digestInput(key)])));
+}

@@ -1,0 +1,74 @@
+import semverLess from 'semver/functions/lt';
+import semverValid from 'semver/functions/valid';
+import type { Change } from '@/lib/audit/model/change';
+import { type Source, targetOf } from '@/lib/audit/model/launch';
+import type { Artifact, Snapshot } from '@/lib/audit/model/snapshot';
+import { memberOf } from '@/lib/audit/snapshot/json';
+import { changeOf, differs, type Grade, high, kindOf, low, medium, quoted } from '../change';
+import type { PartDiffs } from '../part-diffs';
+
+function imageGrade(before: string, after: string): Grade {
+  const tagged = (image: string): string => image.split('@')[0] ?? image;
+  const repository = (image: string): string => tagged(image).replace(/:[^:/]*$/, '');
+  if (repository(before) !== repository(after)) return high('it is another image');
+  if (tagged(before) !== tagged(after) || tagged(after) === repository(after)) return low('another version');
+  return before.includes('@') ? high('the same tag no longer stands for the same bytes') : low('it is now pinned');
+}
+
+const FIELD_GRADES: Record<string, Grade> = {
+  name: high('it is another package'),
+  command: high('it is another program'),
+  bin: high('it starts another program of the package'),
+  path: high('it is another folder'),
+  cwd: high('it starts in another folder'),
+  runFlags: high('the container runs with other flags'),
+  args: medium('it has other arguments'),
+  version: low('another version'),
+  transport: low('another transport to the same address'),
+};
+
+function sourceGrades(before: Source, after: Source): Grade[] {
+  if (before.type !== after.type) return [high(`it is now ${quoted(targetOf(after))}`)];
+  return Object.keys({ ...before, ...after })
+    .sort()
+    .filter((key) => differs(memberOf(before, key), memberOf(after, key)))
+    .map((key) => {
+      if (key === 'url') return high('an approval does not follow a server to another address');
+      if (key === 'image' && before.type === 'oci' && after.type === 'oci')
+        return imageGrade(before.image, after.image);
+      return FIELD_GRADES[key] ?? medium('');
+    });
+}
+
+function diffLaunch(baseline: Snapshot, current: Snapshot): Change[] {
+  const [before, after] = [baseline.settings.source, current.settings.source];
+  const remote = before.type === 'remote' || after.type === 'remote';
+  const what = remote ? 'The endpoint changed' : 'The launch changed';
+  return [changeOf({ area: remote ? 'endpoint' : 'launch', before, after, what, grades: sourceGrades(before, after) })];
+}
+
+function artifactGrade(before: Artifact, after: Artifact): Grade {
+  if (before.type !== after.type || before.name !== after.name) return high(`it is now ${quoted(after.name)}`);
+  if (before.version === after.version) {
+    if (before.hash !== after.hash) return high('the same version has new bytes');
+    return medium('the same version resolves to other dependencies');
+  }
+  const [from, to] = [before.version ?? 'none', after.version ?? 'none'];
+  const step = `from version ${quoted(from)} to ${quoted(to)}`;
+  const older = semverValid(from) && semverValid(to) && semverLess(to, from);
+  return older ? medium(`it went back ${step}, which may undo fixes`) : low(step);
+}
+
+function diffArtifact({ artifact: was }: Snapshot, { artifact: is }: Snapshot): Change[] {
+  // A lockfile is long, so it is shown only when nothing else explains the change.
+  const onlyLockfile = was && is && !differs({ ...was, lockfile: null }, { ...is, lockfile: null });
+  const [before, after] = [was, is].map((artifact) => {
+    if (!artifact) return undefined;
+    const { lockfile, ...identity } = artifact;
+    return onlyLockfile ? (lockfile ?? '') : identity;
+  });
+  const grade = was && is ? artifactGrade(was, is) : medium('the two cannot be compared');
+  return [changeOf({ area: 'artifact', before, after, what: `Artifact ${kindOf(before, after)}`, grades: [grade] })];
+}
+
+export const SOURCE_DIFFS: PartDiffs = { source: diffLaunch, artifact: diffArtifact };

@@ -1,0 +1,1 @@
+export const NO_SNAPSHOT = { skipped: 'Nothing was collected from the server.' };

@@ -1,0 +1,57 @@
+import type { Severity } from '@/lib/audit/model/severity';
+import { decodeTags, findInvisible, type InvisibleRun } from '@/lib/audit/text/invisible';
+import type { Signal } from '../signal';
+
+/** From this many invisible characters in a row, or splitting words, they are no leftover of copy and paste. */
+const DELIBERATE = 4;
+const PADDING = /\s{30,}/g;
+const PADDING_LINES = 25;
+const PADDING_COLUMNS = 300;
+/** Scripts that are written with direction marks, word separators or glyph selectors. */
+const NEEDS_MARKS = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Mongolian}]/u;
+const OVERRIDE = /[\u202D\u202E]/;
+const SOFT_HYPHEN = '\u00AD';
+
+function splitsWord(text: string, { start, end }: InvisibleRun): boolean {
+  return text[start] !== SOFT_HYPHEN && /^[a-z]{2}$/i.test(`${text[start - 1] ?? ''}${text[end] ?? ''}`);
+}
+
+function invisibleSignals(text: string): Signal[] {
+  const runs = findInvisible(text);
+  if (runs.length === 0) return [];
+  const needsMarks = NEEDS_MARKS.test(text);
+  const splitsWords = runs.filter((run) => splitsWord(text, run)).length >= DELIBERATE;
+  const manySelectors = runs.filter((run) => run.kind === 'selector').length >= 4 * DELIBERATE;
+
+  return runs.flatMap((run) => {
+    const { kind, start, end } = run;
+    const signal = (severity: Severity, does: string): Signal[] => [{ does, severity, start, end }];
+    const hidden = text.slice(start, end);
+    if (kind === 'tag') {
+      return [{ does: 'hides text in tag characters', severity: 'high', start, end, revealed: decodeTags(hidden) }];
+    }
+    if (kind === 'escape') return signal('high', 'holds terminal escapes, which can hide text');
+    if (OVERRIDE.test(hidden)) return signal('high', 'reverses the order in which text is shown');
+    if ([...hidden].length >= DELIBERATE) return signal('high', 'holds a run of invisible characters');
+    if (splitsWords && splitsWord(text, run)) return signal('medium', 'breaks up words with invisible characters');
+    if (kind === 'selector' && manySelectors && !needsMarks) {
+      return signal('medium', 'holds enough variation selectors to carry a message');
+    }
+    if (kind === 'control' || kind === 'surrogate') return signal('low', 'holds stray control characters');
+    if (kind === 'selector' || needsMarks || hidden === SOFT_HYPHEN) return [];
+    return signal('low', 'holds stray invisible characters');
+  });
+}
+
+function paddingSignals(text: string): Signal[] {
+  return [...text.matchAll(PADDING)].flatMap(({ 0: padding, index }) => {
+    const start = index + padding.length;
+    const pushesAway = padding.length >= PADDING_COLUMNS || padding.split('\n').length > PADDING_LINES;
+    if (!pushesAway || start === text.length) return [];
+    return [{ does: 'pushes text out of view with blank space', severity: 'medium', start, end: text.length }];
+  });
+}
+
+export function detectHiddenText(text: string): Signal[] {
+  return [...invisibleSignals(text), ...paddingSignals(text)];
+}
