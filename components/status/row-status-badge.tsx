@@ -1,0 +1,33 @@
+import { CircleCheck, CircleDashed, CircleMinus, CircleX, Clock, ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TONES } from '@/components/ui/badge';
+import { cn } from '@/components/ui/cn';
+import type { RowStatus } from '@/lib/approvals/table/schemas';
+import { StatusBadge, type StatusLook } from './status-badge';
+
+export const ROW_STATUS_LOOKS: Record<RowStatus, StatusLook> = {
+  met: { label: 'Met', tone: 'success', icon: CircleCheck },
+  'met-by-exception': { label: 'Met by exception', tone: 'info', icon: ShieldAlert },
+  'not-met': { label: 'Not met', tone: 'danger', icon: CircleX },
+  missing: { label: 'Missing', tone: 'warning', icon: CircleDashed },
+  stale: { label: 'Stale', tone: 'warning', icon: Clock },
+  'not-applicable': { label: 'Not applicable', tone: 'neutral', icon: CircleMinus },
+};
+
+export function RowStatusBadge({ status }: { status: RowStatus }): ReactNode {
+  return <StatusBadge look={ROW_STATUS_LOOKS[status]} />;
+}
+
+export function RowStatusIcon({ status }: { status: RowStatus }): ReactNode {
+  const { label, tone, icon: Icon } = ROW_STATUS_LOOKS[status];
+  return (
+    <span
+      role="img"
+      aria-label={label}
+      title={label}
+      className={cn(TONES[tone], 'inline-flex shrink-0 bg-transparent align-middle')}
+    >
+      <Icon aria-hidden className="size-4" />
+    </span>
+  );
+}

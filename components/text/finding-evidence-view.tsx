@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { DescriptionList } from '@/components/ui/description-list';
+import type { FindingEvidence } from '@/lib/audit/model/rule';
+import { ChangeList } from './change-list';
+import { MarkedSpan } from './marked-span';
+import { ServerText } from './server-text';
+
+export function FindingEvidenceView({ evidence }: { evidence: FindingEvidence }): ReactNode {
+  const { spans = [], changes = [] } = evidence;
+  const facts = Object.entries(evidence.facts ?? {});
+  if (spans.length + changes.length + facts.length === 0)
+    return <p className="text-muted">This finding has no further evidence.</p>;
+  return (
+    <div className="min-w-0 space-y-3">
+      {spans.map(({ pointer, text, start, end, revealed }, index) => (
+        <figure key={index} className="overflow-hidden rounded-md border bg-surface text-xs/5">
+          <figcaption className="border-b bg-canvas px-3 py-1.5 font-mono text-muted">
+            <ServerText text={pointer} limit={200} className="block" />
+          </figcaption>
+          <MarkedSpan text={text} start={start} end={end} className="px-3 py-2.5 font-mono" />
+          {revealed && (
+            <div className="border-t bg-warning-soft px-3 py-2">
+              <p className="font-medium text-warning">Reads as</p>
+              <ServerText text={revealed} className="block font-mono" />
+            </div>
+          )}
+        </figure>
+      ))}
+      {changes.length > 0 && <ChangeList changes={changes} />}
+      {facts.length > 0 && (
+        <DescriptionList
+          items={facts.map(([label, value]) => ({
+            label: <ServerText text={label} />,
+            value: <ServerText mono text={value} />,
+          }))}
+        />
+      )}
+    </div>
+  );
+}
