@@ -5,6 +5,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { cn } from '@/components/ui/cn';
 import type { Change } from '@/lib/audit/model/change';
+import { atLeast } from '@/lib/audit/model/severity';
 import { diffParts } from './diff-parts';
 import { DiffText, foldParts } from './diff-text';
 import { CONTAINED } from './revealed';
@@ -17,7 +18,7 @@ const PREVIEW_LIMIT = 4000;
 function Preview({ before, after }: { before: string; after: string }): ReactNode {
   const parts = useMemo(() => foldParts(diffParts(before, after).parts, PREVIEW_CONTEXT), [before, after]);
   return (
-    <span className={cn(CONTAINED, 'line-clamp-2 whitespace-normal')}>
+    <span className={cn(CONTAINED, 'line-clamp-2 whitespace-normal [&_del+ins]:ml-1')}>
       <DiffText parts={parts} />
     </span>
   );
@@ -29,7 +30,7 @@ export function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: 
   const previewed =
     !open &&
     area === 'description' &&
-    severity === 'info' &&
+    !atLeast(severity, 'medium') &&
     before &&
     after &&
     before.length + after.length < PREVIEW_LIMIT;

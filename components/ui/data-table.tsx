@@ -160,7 +160,12 @@ export function DataTable<Row>({
                   {columns.map((column) => (
                     <td
                       key={column.key}
-                      className={cn(CELL, 'h-11 py-2', column.align && 'text-right', column.className)}
+                      className={cn(
+                        CELL,
+                        'h-11 py-2 has-[.line-clamp-1]:min-w-44',
+                        column.align && 'text-right',
+                        column.className,
+                      )}
                     >
                       {column.cell(row)}
                     </td>
