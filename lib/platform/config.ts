@@ -48,6 +48,8 @@ const environmentSchema = z.object({
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
 });
 
+export const SETTING_NAMES = Object.keys(environmentSchema.shape);
+
 type Environment = Record<string, string | undefined>;
 
 /** An empty variable counts as unset. Messages never repeat a value, which may hold a password. */
@@ -68,7 +70,7 @@ let cached: { source: string; config: Config } | undefined;
 
 /** Read on use, so that building the portal needs no settings and the launcher can supply some late. */
 export function config(): Config {
-  const source = JSON.stringify(Object.keys(environmentSchema.shape).map((name) => process.env[name]));
+  const source = JSON.stringify(SETTING_NAMES.map((name) => process.env[name]));
   if (cached?.source === source) return cached.config;
   const settings = parse(environmentSchema, process.env);
   cached = {

@@ -9,9 +9,9 @@ import {
 } from '@prisma/driver-adapter-utils';
 import type { SchemaEngine } from '@prisma/schema-engine-wasm';
 import pg from 'pg';
+import { CHECKOUT } from '@/cli/launcher/checkout';
 import { startThrowawayCluster } from '@/cli/launcher/postgres/throwaway';
 import { migrate } from '@/lib/platform/migrate';
-import { CHECKOUT } from '../checkout.mjs';
 
 const SCHEMA_PATH = join(CHECKOUT, 'prisma', 'schema.prisma');
 

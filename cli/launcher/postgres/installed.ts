@@ -56,7 +56,7 @@ function candidateFolders(): string[] {
       binFolders(homebrew, /^postgresql(@\d+)?$/),
     ),
     ...(onPath ? [dirname(realpathSync(onPath))] : []),
-    ...binFolders(binaryCache(), /^postgresql-\d+-(conda-forge|npm)$/),
+    ...binFolders(binaryCache(), /^postgresql-\d+$/),
   ];
 }
 

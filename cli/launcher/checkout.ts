@@ -1,7 +1,9 @@
-// Runs before anything is installed, so it imports only Node's own modules.
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export const CHECKOUT = fileURLToPath(new URL('..', import.meta.url));
+export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+export const NEXT_CLI = join(CHECKOUT, 'node_modules/next/dist/bin/next');
+export const PRISMA_CLI = join(CHECKOUT, 'node_modules/prisma/build/index.js');
 
 /** Turns telemetry off, and gives Prisma a placeholder so that it does not download its native schema engine. */
 export const TOOL_ENVIRONMENT = {

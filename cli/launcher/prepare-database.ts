@@ -1,0 +1,35 @@
+import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
+import { migrate } from '@/lib/platform/migrate';
+import { say } from './terminal';
+
+export function outsideDatabaseUrl(): string | null {
+  return process.env.DATABASE_URL?.trim() || null;
+}
+
+/** Makes `url` this process's database and brings it up to date. */
+export async function prepareDatabase(url: string): Promise<void> {
+  process.env.DATABASE_URL = url;
+  try {
+    const { length } = await migrate(url);
+    if (length > 0) say(`Applied ${length} database migration${length === 1 ? '' : 's'}.`);
+  } catch (error) {
+    if (isAppError(error)) throw error;
+    const { host, pathname } = new URL(url);
+    // A name with several addresses fails with an AggregateError, whose own message is empty.
+    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new AppError(
+      'unavailable',
+      `Cannot use the database at ${host}${pathname}: ${cause}. Check DATABASE_URL and that the server is running.`,
+    );
+  }
+}
+
+/** Closes what this process has opened to the database and the queue. */
+export async function closeConnections(): Promise<void> {
+  const [{ closeQueues }, { closeDb }] = await Promise.all([
+    import('@/lib/platform/queue'),
+    import('@/lib/platform/db'),
+  ]);
+  await closeQueues();
+  await closeDb();
+}

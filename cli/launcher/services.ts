@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { SETTING_NAMES } from '@/lib/platform/config';
+import { CHECKOUT, NEXT_CLI, TOOL_ENVIRONMENT } from './checkout';
+import { startChild, type Child } from './processes';
+import { supervise, type Service } from './supervise';
+
+function startNode(args: string[], stdout: 'inherit' | 'ignore', graceSeconds: number): Child {
+  // Next would fill unset settings from .env files, and the portal would then disagree with its worker.
+  const unset = Object.fromEntries(SETTING_NAMES.map((name) => [name, '']));
+  return startChild(process.execPath, args, {
+    cwd: CHECKOUT,
+    env: { ...unset, ...process.env, ...TOOL_ENVIRONMENT, NODE_ENV: 'production' },
+    stdio: ['ignore', stdout, 'inherit'],
+    graceSeconds,
+  });
+}
+
+export function startPortalService(host: string, port: number): Promise<Service> {
+  // Next's standard output is a banner, with an address that may not be the public one.
+  const args = [NEXT_CLI, 'start', '--hostname', host, '--port', String(port)];
+  return supervise('The portal', () => startNode(args, 'ignore', 3));
+}
+
+export function startWorkerService(): Promise<Service> {
+  const args = ['--import', pathToFileURL(join(CHECKOUT, 'bin/typescript.mjs')).href, 'workers/main.ts'];
+  return supervise('The worker', () => startNode(args, 'inherit', 8));
+}

@@ -1,0 +1,98 @@
+import { checkSettings, config } from '@/lib/platform/config';
+import { keyId } from '@/lib/platform/encryption';
+import { AppError } from '@/lib/platform/errors';
+import { checkAddressIsFree, isEveryInterface, isHealthy, localOrigin, type Address } from './address';
+import { ensurePortalBuild } from './build';
+import { openDataDir, tryLockDataDir } from './data-dir';
+import { runUntilStopped, type Defer } from './lifetime';
+import { startCluster } from './postgres/cluster';
+import { closeConnections, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
+import { eventually } from './processes';
+import { startPortalService, startWorkerService } from './services';
+import type { Service } from './supervise';
+import { ensureSandboxPackages } from './system-packages';
+import { say } from './terminal';
+
+export interface StartOptions extends Address {
+  dataDir?: string;
+}
+
+const HEALTH_TIMEOUT_MS = 120_000;
+
+/** Waits for a command that is using the folder, but not for another portal. */
+async function lockDataDir(dataDir: string): Promise<() => void> {
+  for (let announced = false; ; announced = true) {
+    const attempt = await tryLockDataDir(dataDir, outsideDatabaseUrl() ? 'outside' : 'portal');
+    if ('release' in attempt) return attempt.release;
+    const { pid, purpose } = attempt.holder;
+    if (purpose !== 'command') {
+      throw new AppError(
+        'conflict',
+        `Gatehouse is already running on ${dataDir} (process ${pid}). Stop it first, or choose another --data-dir.`,
+      );
+    }
+    if (!announced) say(`Waiting for process ${pid}, which is using ${dataDir}…`);
+  }
+}
+
+async function startDatabase(dataDir: string, defer: Defer): Promise<string> {
+  const outside = outsideDatabaseUrl();
+  if (outside) return outside;
+  const cluster = await startCluster(dataDir);
+  defer(cluster.stop);
+  return cluster.url;
+}
+
+async function waitUntilHealthy(address: Address, services: Service[]): Promise<void> {
+  const healthy = await eventually(() => {
+    if (services.every((service) => service.restarts() < 2)) return isHealthy(address, config().publicUrl);
+    throw new AppError('unavailable', 'Gatehouse keeps stopping as it starts. The lines above say why.');
+  }, HEALTH_TIMEOUT_MS);
+  if (!healthy) throw new AppError('unavailable', `${localOrigin(address)}/api/health never reported good health.`);
+}
+
+async function firstAdminLink(): Promise<string | null> {
+  const [{ checkQueues }, { createSetupLink }] = await Promise.all([
+    import('@/lib/platform/queue'),
+    import('@/lib/access/create-setup-link'),
+  ]);
+  try {
+    await checkQueues();
+    return await createSetupLink();
+  } finally {
+    await closeConnections();
+  }
+}
+
+function announce(setupLink: string | null): void {
+  const { publicUrl, dataDir } = config();
+  const invitation = setupLink ? ['', 'Create the first admin with this one-time link:', `  ${setupLink}`] : [];
+  const lines = [`Gatehouse is running at ${publicUrl}`, ...invitation, '', `Data is in ${dataDir}. Ctrl-C stops it.`];
+  process.stdout.write(`\n${lines.join('\n')}\n`);
+}
+
+/** Sets up what is missing, runs the database, the portal and a worker, and stops them on a signal. */
+export function startPortal({ dataDir: givenDataDir, ...address }: StartOptions): Promise<never> {
+  return runUntilStopped(async (defer) => {
+    process.env.PORT = String(address.port);
+    checkSettings(process.env);
+    const dataDir = openDataDir(givenDataDir);
+    defer(await lockDataDir(dataDir));
+    await checkAddressIsFree(address);
+    if (!process.env.GATEHOUSE_URL?.trim()) {
+      process.env.GATEHOUSE_URL = localOrigin(address);
+      if (isEveryInterface(address.host)) say('To let other machines in, set GATEHOUSE_URL to the address they use.');
+    }
+
+    await ensureSandboxPackages();
+    await prepareDatabase(await startDatabase(dataDir, defer));
+    // Makes the key on the first start, and reports a damaged one before anything depends on it.
+    keyId();
+    await ensurePortalBuild();
+
+    const services = await Promise.all([startPortalService(address.host, address.port), startWorkerService()]);
+    defer(() => Promise.all(services.map((service) => service.stop())));
+    const [setupLink] = await Promise.all([firstAdminLink(), waitUntilHealthy(address, services)]);
+    announce(setupLink);
+  });
+}

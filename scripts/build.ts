@@ -1,0 +1,3 @@
+import { ensurePortalBuild } from '@/cli/launcher/build';
+
+await ensurePortalBuild();

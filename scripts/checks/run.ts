@@ -1,0 +1,69 @@
+import { spawn } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { ensureClient, ensurePortalBuild } from '@/cli/launcher/build';
+import { CHECKOUT, TOOL_ENVIRONMENT } from '@/cli/launcher/checkout';
+import { ensureSandboxPackages } from '@/cli/launcher/system-packages';
+import { say } from '@/cli/launcher/terminal';
+import { SETTING_NAMES } from '@/lib/platform/config';
+import { messageOf } from '@/lib/platform/errors';
+import { ensureChromium } from './chromium';
+
+function command(program: string, ...args: string[]): Promise<void> {
+  return new Promise((resolve, reject) => {
+    spawn(program, args, { cwd: CHECKOUT, stdio: 'inherit' })
+      .once('error', reject)
+      .once('exit', (status) => (status === 0 ? resolve() : reject(new Error(`${program} ${args.join(' ')} failed.`))));
+  });
+}
+
+const npmScript = (name: string) => (): Promise<void> => command('npm', 'run', '--silent', name);
+
+/** In order. Types follow the build, which writes the ones that check each route's exports. */
+const CHECKS = new Map<string, () => Promise<void>>([
+  ['format', () => command('prettier', '--check', '--cache', '--log-level=warn', '.')],
+  ['lint', npmScript('lint')],
+  ['imports', npmScript('imports')],
+  ['drift', npmScript('db:drift')],
+  ['build', ensurePortalBuild],
+  ['types', npmScript('types')],
+  ['vitest', () => command('vitest', 'run')],
+  [
+    'browser',
+    async () => {
+      process.env.CHROMIUM_PATH = await ensureChromium();
+      await ensurePortalBuild();
+      await command('playwright', 'test');
+    },
+  ],
+]);
+
+const chosen = process.argv.slice(2);
+if (!chosen.every((name) => CHECKS.has(name))) {
+  say(`Usage: npm test [-- CHECK...], where a check is one of ${[...CHECKS.keys()].join(', ')}.`);
+  process.exit(2);
+}
+
+// A developer's own settings must not steer a test towards a real database.
+for (const name of SETTING_NAMES) Reflect.deleteProperty(process.env, name);
+Object.assign(process.env, TOOL_ENVIRONMENT, {
+  PATH: `${join(CHECKOUT, 'node_modules/.bin')}${delimiter}${process.env.PATH}`,
+});
+await ensureSandboxPackages();
+await ensureClient();
+
+const summary: string[] = [];
+for (const [name, check] of CHECKS) {
+  if (chosen.length > 0 && !chosen.includes(name)) continue;
+  say(`\n── ${name}`);
+  const started = performance.now();
+  let outcome = 'passed';
+  try {
+    await check();
+  } catch (error) {
+    say(messageOf(error));
+    outcome = 'FAILED';
+    process.exitCode = 1;
+  }
+  summary.push(`${name.padEnd(8)} ${outcome} in ${Math.round((performance.now() - started) / 1000)} s`);
+}
+say(`\n${summary.join('\n')}`);

@@ -1,0 +1,3 @@
+import { ensureClient } from '@/cli/launcher/build';
+
+await ensureClient();

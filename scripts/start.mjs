@@ -1,0 +1,8 @@
+import { installDependencies } from './install.mjs';
+
+await installDependencies();
+
+// npm moved to the checkout, but a relative --data-dir means the folder where the command was typed.
+if (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
+process.argv.splice(2, 0, 'start');
+await import('../bin/gatehouse.mjs');
