@@ -8,6 +8,7 @@ const EXIT_ERROR = 2;
 /** Loaded on demand, so that a command pays for no other's imports. */
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['start', async () => (await import('./commands/start')).startCommand()],
+  ['worker', async () => (await import('./commands/worker')).workerCommand()],
   ['audit', async () => (await import('./commands/audit')).auditCommand()],
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
