@@ -1,0 +1,39 @@
+import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { CollectError } from '../collect-error';
+import { FIXES } from '../fixes';
+
+/** Ends a conversation with a server: on time, on cancellation, or on a fault that no retry can mend. */
+export interface Deadline {
+  signal: AbortSignal;
+  timeoutMs: number;
+  fail(error: CollectError): void;
+  /** The work's result, or the reason for ending it. */
+  race<T>(work: Promise<T>): Promise<T>;
+}
+
+export async function withDeadline<T>(options: CollectOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+  const { timeoutMs, signal: cancelled, surface } = options;
+  cancelled?.throwIfAborted();
+  const controller = new AbortController();
+  const ended = new Promise<never>((_, reject) => {
+    controller.signal.addEventListener('abort', () => reject(controller.signal.reason));
+  });
+  ended.catch(() => undefined);
+  const timer = setTimeout(() => {
+    const message = `The server did not answer within ${timeoutMs / 1000} s. ${FIXES[surface].timeout}`;
+    controller.abort(new CollectError('timeout', message));
+  }, timeoutMs);
+  const cancel = (): void => controller.abort(cancelled?.reason);
+  cancelled?.addEventListener('abort', cancel);
+  try {
+    return await work({
+      signal: controller.signal,
+      timeoutMs,
+      fail: (error) => controller.abort(error),
+      race: (promise) => Promise.race([ended, promise]),
+    });
+  } finally {
+    clearTimeout(timer);
+    cancelled?.removeEventListener('abort', cancel);
+  }
+}

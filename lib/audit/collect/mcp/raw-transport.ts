@@ -1,0 +1,82 @@
+import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
+import { asCollectError } from '../collect-error';
+import { refuseDeepJson } from '../limits';
+import type { Deadline } from './deadline';
+
+export type RawResult = Record<string, unknown>;
+
+/** Valid as the result of every request that an audit makes, in both eras. */
+const BLAND_RESULT = {
+  resultType: 'complete',
+  ttlMs: 0,
+  cacheScope: 'private',
+  capabilities: {},
+  serverInfo: { name: '', version: '' },
+  tools: [],
+  prompts: [],
+  resources: [],
+  resourceTemplates: [],
+};
+
+/**
+ * Keeps each result as the server sent it, and hands the SDK a bland one. The SDK would strip unknown fields and
+ * refuse a whole list for one bad tool, which are just what an audit has to see.
+ */
+export class RawTransport implements Transport {
+  onmessage?: Transport['onmessage'];
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  /** The latest result, by method. */
+  readonly results = new Map<string, RawResult>();
+  private readonly pending = new Map<unknown, string>();
+
+  constructor(
+    private readonly inner: Transport,
+    deadline: Deadline,
+  ) {
+    // The SDK knows stdio by these two, and only there takes silence after server/discover for an older server.
+    if ('stderr' in inner) Object.assign(this, { stderr: null, pid: null });
+    inner.onclose = () => this.onclose?.();
+    inner.onerror = (error) => this.onerror?.(error);
+    inner.onmessage = (message) => {
+      try {
+        refuseDeepJson(message);
+        this.receive(message);
+      } catch (error) {
+        deadline.fail(asCollectError(error));
+      }
+    };
+  }
+
+  private receive(message: JSONRPCMessage): void {
+    if (!('result' in message)) return this.onmessage?.(message);
+    const method = this.pending.get(message.id);
+    if (method === undefined) return;
+    this.pending.delete(message.id);
+    const raw: RawResult = message.result;
+    this.results.set(method, raw);
+    const { protocolVersion, supportedVersions } = raw;
+    this.onmessage?.({
+      jsonrpc: '2.0',
+      id: message.id,
+      result: { ...BLAND_RESULT, protocolVersion, supportedVersions },
+    });
+  }
+
+  start(): Promise<void> {
+    return this.inner.start();
+  }
+
+  send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    if ('method' in message && 'id' in message) this.pending.set(message.id, message.method);
+    return this.inner.send(message, options);
+  }
+
+  close(): Promise<void> {
+    return this.inner.close();
+  }
+
+  setProtocolVersion(version: string): void {
+    this.inner.setProtocolVersion?.(version);
+  }
+}

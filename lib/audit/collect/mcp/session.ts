@@ -1,0 +1,57 @@
+import { Client, SERVER_INFO_META_KEY, type Transport } from '@modelcontextprotocol/client';
+import packageJson from '@/package.json';
+import type { Deadline } from './deadline';
+import { RawTransport, type RawResult } from './raw-transport';
+
+export type ListMethod = 'tools/list' | 'prompts/list' | 'resources/list' | 'resources/templates/list';
+
+/** A connected server, whose answers come back exactly as sent. */
+export interface Session {
+  protocolVersion: string | null;
+  modern: boolean;
+  capabilities: RawResult;
+  instructions: unknown;
+  serverInfo: unknown;
+  list(method: ListMethod, cursor: unknown, timeoutMs?: number): Promise<RawResult>;
+}
+
+/** 'auto' asks `server/discover` and falls back to `initialize`; 'modern' and 'legacy' do only one of them. */
+export type Era = 'auto' | 'modern' | 'legacy';
+
+const MODERN_REVISION = '2026-07-28';
+
+function asRecord(value: unknown): RawResult {
+  return value !== null && typeof value === 'object' ? (value as RawResult) : {};
+}
+
+/** The caller closes the transport, whether or not this succeeds. */
+export async function openSession(transport: Transport, era: Era, deadline: Deadline): Promise<Session> {
+  const raw = new RawTransport(transport, deadline);
+  // Later than the deadline, whose message is the better one.
+  const timeout = deadline.timeoutMs + 1000;
+  const client = new Client(
+    { name: 'Gatehouse', version: packageJson.version },
+    {
+      capabilities: {},
+      versionNegotiation:
+        era === 'modern'
+          ? { mode: { pin: MODERN_REVISION } }
+          : { mode: era, probe: { timeoutMs: deadline.timeoutMs / 3 } },
+    },
+  );
+  await deadline.race(client.connect(raw, { timeout }));
+  const modern = client.getProtocolEra() === 'modern';
+  const greeting = raw.results.get(modern ? 'server/discover' : 'initialize') ?? {};
+  return {
+    protocolVersion: client.getNegotiatedProtocolVersion() ?? null,
+    modern,
+    capabilities: asRecord(greeting.capabilities),
+    instructions: greeting.instructions,
+    serverInfo: greeting.serverInfo ?? asRecord(greeting._meta)[SERVER_INFO_META_KEY] ?? null,
+    async list(method, cursor, timeoutMs = timeout) {
+      const params = cursor === undefined ? {} : { cursor };
+      await deadline.race(client.request({ method, params }, { timeout: timeoutMs }));
+      return raw.results.get(method) ?? {};
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import semver from 'semver';
+import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { CollectError } from '../collect-error';
+import { cachePath, moveIntoCache, withWorkFolder } from './cache';
+import { runInstallScripts } from './install-scripts';
+import { isRegistrySpec, lockfileText, PACKAGE_NAME, parseLockfile, rootDependencies, type Lockfile } from './lockfile';
+import { findNpm, NOT_FROM_REGISTRY, runNpm, type NpmCli } from './npm-cli';
+
+/** An older npm cannot be told to leave git, file and URL dependencies alone. */
+const GUARDED_NPM = '11.19.1';
+
+/** The user's npm if it is new enough; else that fetches a newer one, which has no dependencies, into the cache. */
+async function guardedNpm(options: CollectOptions): Promise<NpmCli> {
+  const npm = findNpm();
+  if (!npm) throw new CollectError('install-failed', 'npm is not installed. Install Node.js with its npm.');
+  if (semver.gte(npm.version, GUARDED_NPM)) return npm;
+  const folder = await buildOnce(`npm@${GUARDED_NPM}`, options, async (cwd) => {
+    await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies: { npm: GUARDED_NPM } }));
+    await runNpm(npm, ['install'], { cwd, step: `Fetching npm ${GUARDED_NPM}` }, options);
+  });
+  return { root: path.join(folder, 'node_modules/npm'), version: GUARDED_NPM };
+}
+
+async function buildOnce(
+  content: string,
+  { cacheDir }: CollectOptions,
+  build: (folder: string) => Promise<void>,
+): Promise<string> {
+  const cached = cachePath(cacheDir, 'packages', content);
+  if (!existsSync(cached)) {
+    await withWorkFolder(cacheDir, async (work) => {
+      const folder = path.join(work, 'tree');
+      await mkdir(folder);
+      await build(folder);
+      // The sandbox's user must be able to read it, whatever the umask.
+      await promisify(execFile)('chmod', ['-R', 'u+w,a+rX,go-w,a-s', folder]);
+      await moveIntoCache(folder, cached);
+    });
+  }
+  return realpath(cached);
+}
+
+/** Asks the registry what the dependencies come to today. */
+export async function resolveTree(
+  dependencies: Record<string, string>,
+  label: string,
+  options: CollectOptions,
+): Promise<Lockfile> {
+  const foreign = Object.entries(dependencies).find(
+    ([name, spec]) => !PACKAGE_NAME.test(name) || !isRegistrySpec(spec),
+  );
+  if (foreign) throw new CollectError('install-failed', `${foreign[0]} cannot be installed. ${NOT_FROM_REGISTRY}`);
+  const npm = await guardedNpm(options);
+  return withWorkFolder(options.cacheDir, async (cwd) => {
+    await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies }));
+    const args = ['install', '--package-lock-only', '--prefer-online'];
+    await runNpm(npm, args, { cwd, step: `Resolving ${label}` }, options);
+    const { packages } = parseLockfile(await readFile(path.join(cwd, 'package-lock.json'), 'utf8'));
+    return { packages: { ...packages, '': { dependencies } } };
+  });
+}
+
+/** The folder that holds exactly this tree's node_modules. Once it is cached, neither npm nor a registry is needed. */
+export function installTree(lockfile: Lockfile, label: string, options: CollectOptions): Promise<string> {
+  const text = lockfileText(lockfile);
+  // Optional packages and native addons differ by machine.
+  return buildOnce([process.platform, process.arch, process.versions.modules, text].join(' '), options, async (cwd) => {
+    const npm = await guardedNpm(options);
+    await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies: rootDependencies(lockfile) }));
+    await writeFile(path.join(cwd, 'package-lock.json'), text);
+    await runNpm(npm, ['ci', '--prefer-offline'], { cwd, step: `Installing ${label}` }, options);
+    await runInstallScripts(npm, lockfile, cwd, options);
+  });
+}

@@ -1,0 +1,9 @@
+import type { Artifact } from '@/lib/audit/model/snapshot';
+import type { SandboxSpec } from './sandbox/spec';
+
+/** A local server whose code has been identified. None of it has run. */
+export interface PreparedServer {
+  artifact: Artifact;
+  /** Makes it ready to start. Needs a working sandbox, for install scripts. */
+  install(): Promise<SandboxSpec>;
+}

@@ -1,0 +1,138 @@
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import path from 'node:path';
+import { MEGABYTE } from '../limits';
+import { isWithin, programsOnPath, realPathsOf, statOf } from '../paths';
+import { seccompFilter } from './seccomp';
+import { INSIDE, startedByRoot, UNPRIVILEGED_ID, type Limits, type Mount, type SandboxSpec } from './spec';
+import { isReachableByOthers } from './staging';
+
+/** A command line that another program, such as strace, can be put in front of. */
+export interface SandboxCommand {
+  argv: string[];
+  /** What it reads from file descriptors 3 and up. */
+  inputs: Buffer[];
+}
+
+const ISOLATION = [
+  ...['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
+  ...['--die-with-parent', '--new-session', '--clearenv', '--hostname', 'sandbox'],
+];
+const SYSTEM_LINKS = ['/bin', '/sbin', '/lib', '/lib32', '/lib64'];
+const SYSTEM_FILES = ['/etc/ld.so.cache', '/etc/alternatives', '/etc/ssl/certs'];
+/** Where /usr holds settings and sources instead of programs; npm's global credentials are among them. */
+const SYSTEM_MASKS = ['/usr/etc', '/usr/local/etc', '/usr/src'];
+const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', '/sandbox', ...SYSTEM_LINKS];
+const MADE_UP_FILES = {
+  '/etc/passwd': `sandbox:x:1000:1000::${INSIDE.home}:/bin/sh\n`,
+  '/etc/group': 'sandbox:x:1000:\n',
+  '/etc/hosts': '127.0.0.1 localhost sandbox\n::1 localhost\n',
+};
+const SMALL_FOLDER_BYTES = 16 * MEGABYTE;
+/** They would run code in prlimit, before the limits are set. */
+const LOADER_VARIABLES = /^(LD_|GCONV_PATH$)/;
+
+/** Turns a spec into a bubblewrap command line. It starts nothing. */
+export function sandboxCommand(spec: SandboxSpec): SandboxCommand {
+  const inputs: Buffer[] = [];
+  const input = (data: Buffer | string): string => String(inputs.push(Buffer.from(data)) + 2);
+  const { prefix, sourceOf } = dropRoot(spec.mounts);
+  const options = [
+    ...ISOLATION,
+    ...fileSystem(spec, sourceOf, input),
+    ...['--chdir', spec.cwd, '--seccomp', input(seccompFilter())],
+  ];
+  // Through a pipe, so that the values show in no process list.
+  const environment = Object.entries(environmentOf(spec)).map(([name, value]) => `--setenv\0${name}\0${value}\0`);
+  options.push('--args', input(environment.join('')));
+  return { argv: [...prefix, program('bwrap'), ...options, '--', ...prlimit(spec.limits), ...spec.argv], inputs };
+}
+
+function program(name: string): string {
+  return programsOnPath(name)[0] ?? name;
+}
+
+/**
+ * Root gives up its identity before the sandbox is built. Mounts beneath a folder that only root may enter are
+ * first moved within reach, in a mount namespace of their own.
+ */
+function dropRoot(mounts: Mount[]): { prefix: string[]; sourceOf: (mount: Mount) => string } {
+  if (!startedByRoot()) return { prefix: [], sourceOf: (mount) => mount.source };
+  const setpriv = [program('setpriv'), `--reuid=${UNPRIVILEGED_ID}`, `--regid=${UNPRIVILEGED_ID}`, '--clear-groups'];
+  if (mounts.every((mount) => isReachableByOthers(mount.source))) {
+    return { prefix: setpriv, sourceOf: (mount) => mount.source };
+  }
+  const sourceOf = (mount: Mount): string => `/tmp/${mounts.indexOf(mount)}`;
+  const prefix = [
+    ...[program('bwrap'), '--die-with-parent', '--dev-bind', '/', '/', '--tmpfs', '/tmp', '--chdir', '/'],
+    ...mounts.flatMap((mount) => ['--bind', mount.source, sourceOf(mount)]),
+    ...['--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID', '--', ...setpriv],
+  ];
+  return { prefix, sourceOf };
+}
+
+function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input: (data: string) => string): string[] {
+  const tmpfs = (folder: string, bytes: number): string[] => ['--size', String(bytes), '--tmpfs', folder];
+  const readOnlyLater = ['/dev', '/'];
+  const mask = (source: string, target: string): string[] => {
+    if (!statOf(source)?.isDirectory()) return ['--ro-bind-data', input(''), target];
+    readOnlyLater.push(target);
+    return tmpfs(target, MEGABYTE);
+  };
+  const systemMasks = outermost(realPathsOf([...SYSTEM_MASKS, ...spec.hiddenPaths])).filter(
+    (hidden) => isWithin(hidden, '/usr') && (!startedByRoot() || isReachableByOthers(hidden)),
+  );
+  const disks = ['/tmp', INSIDE.home, INSIDE.work];
+  const scratch = spec.scratch.filter((folder) => !spec.mounts.some((mount) => isWithin(folder, mount.target)));
+  const onDisks = scratch.filter((folder) => disks.some((disk) => isWithin(folder, disk)));
+  const elsewhere = scratch.filter(
+    (folder) => folder !== '/' && ![...disks, ...SYSTEM_FOLDERS].some((taken) => isWithin(folder, taken)),
+  );
+  return [
+    ...['--ro-bind', '/usr', '/usr', '--proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm', SMALL_FOLDER_BYTES)],
+    ...SYSTEM_LINKS.filter((folder) => existsSync(folder)).flatMap((folder) =>
+      lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : ['--ro-bind', folder, folder],
+    ),
+    ...SYSTEM_FILES.flatMap((file) => ['--ro-bind-try', file, file]),
+    ...Object.entries(MADE_UP_FILES).flatMap(([file, content]) => ['--ro-bind-data', input(content), file]),
+    ...systemMasks.flatMap((hidden) => mask(hidden, hidden)),
+    ...disks.flatMap((folder) => tmpfs(folder, spec.limits.diskBytes)),
+    ...outermost(elsewhere).flatMap((folder) => tmpfs(folder, SMALL_FOLDER_BYTES)),
+    ...[...onDisks, ...elsewhere].flatMap((folder) => ['--dir', folder]),
+    ...spec.mounts
+      .toSorted((a, b) => a.target.length - b.target.length)
+      .flatMap((mount) => [
+        ...[mount.writable ? '--bind' : '--ro-bind', sourceOf(mount), mount.target],
+        ...(mount.masked ?? []).flatMap((file) =>
+          mask(file, path.join(mount.target, path.relative(mount.source, file))),
+        ),
+      ]),
+    ...Object.entries(spec.links).flatMap(([name, target]) => ['--symlink', target, path.join(INSIDE.bin, name)]),
+    ...['--dir', spec.cwd],
+    ...readOnlyLater.flatMap((folder) => ['--remount-ro', folder]),
+  ];
+}
+
+function outermost(folders: string[]): string[] {
+  const distinct = [...new Set(folders)];
+  return distinct.filter((folder) => !distinct.some((other) => other !== folder && isWithin(folder, other)));
+}
+
+function environmentOf(spec: SandboxSpec): Record<string, string> {
+  const given = Object.entries(spec.env).filter(
+    ([name, value]) => /^[^=\0]+$/.test(name) && !value.includes('\0') && !LOADER_VARIABLES.test(name),
+  );
+  return {
+    LANG: 'C.UTF-8',
+    USER: 'sandbox',
+    ...Object.fromEntries(given),
+    HOME: INSIDE.home,
+    TMPDIR: '/tmp',
+    PATH: [...spec.path, INSIDE.bin, '/usr/local/bin', '/usr/bin', '/bin'].join(':'),
+  };
+}
+
+/** Limits for each process. `--data` stands in for `--as`, which breaks WebAssembly, and counts unused reserves too. */
+function prlimit({ memoryBytes, cpuSeconds, processes, diskBytes }: Limits): string[] {
+  const limits = { data: memoryBytes * 2, cpu: cpuSeconds, nproc: processes, fsize: diskBytes, nofile: 4096, core: 0 };
+  return ['/usr/bin/prlimit', ...Object.entries(limits).map(([name, value]) => `--${name}=${value}`), '--'];
+}

@@ -1,0 +1,60 @@
+import { MEGABYTE } from '../limits';
+
+/** Fixed, so that a catalogue which mentions one of them is the same in every audit. */
+export const INSIDE = {
+  work: '/sandbox/work',
+  home: '/sandbox/home',
+  bin: '/sandbox/bin',
+  package: '/sandbox/package',
+};
+
+export interface Limits {
+  /** For the whole process tree. */
+  memoryBytes: number;
+  cpuSeconds: number;
+  /** Threads count too. */
+  processes: number;
+  /** For each scratch folder, and each file. */
+  diskBytes: number;
+}
+
+export const SERVER_LIMITS: Limits = {
+  memoryBytes: 1024 * MEGABYTE,
+  cpuSeconds: 120,
+  processes: 256,
+  diskBytes: 128 * MEGABYTE,
+};
+
+export interface Mount {
+  /** A real path on this machine. */
+  source: string;
+  target: string;
+  writable?: boolean;
+  /** Paths beneath `source` that appear empty. */
+  masked?: string[];
+  /** The topmost paths, `source` included, that only their owner can read. */
+  closed?: string[];
+}
+
+/** What to run, and all that it may see beyond the system's programs and libraries. */
+export interface SandboxSpec {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** Folders to put first on PATH. */
+  path: string[];
+  mounts: Mount[];
+  /** Programs to put on PATH, by name. */
+  links: Record<string, string>;
+  /** Empty, disposable folders to make. */
+  scratch: string[];
+  hiddenPaths: readonly string[];
+  limits: Limits;
+}
+
+/** Root's servers run as this user and group (nobody), because root in a user namespace still owns root's files. */
+export const UNPRIVILEGED_ID = 65534;
+
+export function startedByRoot(): boolean {
+  return process.getuid?.() === 0;
+}
