@@ -1,0 +1,23 @@
+import type { Draft } from '../draft';
+import { checkedImage } from './container';
+import { parseNpmSpec } from './npm';
+import { readPypiSpec } from './python';
+import { remoteSource } from './remote';
+
+export const TARGET_PREFIX = /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
+
+/** A URL, or an `npm:`, `pypi:` or `oci:` target. Anything else is taken for a URL and refused as one. */
+export function readPrefixedTarget(target: string, args: string[] = []): Draft {
+  const [prefix = '', type] = TARGET_PREFIX.exec(target) ?? [];
+  const spec = target.slice(prefix.length).trim();
+  switch (type?.toLowerCase()) {
+    case 'npm':
+      return { source: { type: 'npm', ...parseNpmSpec(spec), bin: null, args } };
+    case 'pypi':
+      return readPypiSpec(spec, args);
+    case 'oci':
+      return { source: { type: 'oci', image: checkedImage(spec), runFlags: [], args } };
+    default:
+      return { source: remoteSource([target, ...args].join(' '), 'auto') };
+  }
+}

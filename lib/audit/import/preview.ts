@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { targetOf } from '@/lib/audit/model/launch';
+import type { ImportResult } from './result';
+
+export const importPreviewSchema = z.object({
+  servers: z.array(
+    z.object({
+      name: z.string(),
+      target: z.string(),
+      envNames: z.array(z.string()),
+      headerNames: z.array(z.string()),
+      /** How many tools a saved catalogue lists; null for a server that has yet to be asked. */
+      tools: z.number().int().nullable(),
+      warnings: z.array(z.string()),
+    }),
+  ),
+  problems: z.array(z.object({ entry: z.string(), message: z.string() })),
+});
+export type ImportPreview = z.infer<typeof importPreviewSchema>;
+
+/** What an import would add, without any credential. */
+export function previewOf(result: ImportResult): ImportPreview {
+  return {
+    servers: result.servers.map(({ name, settings, savedCatalogue, warnings }) => ({
+      name,
+      target: targetOf(settings.source),
+      envNames: settings.envNames,
+      headerNames: settings.headerNames,
+      tools: savedCatalogue?.catalogue.tools.length ?? null,
+      warnings,
+    })),
+    problems: result.problems,
+  };
+}
