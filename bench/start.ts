@@ -1,0 +1,37 @@
+// Times `npm start` in a fresh clone of the last commit, from the command to the printed address.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { freePort } from '@/cli/launcher/ports';
+import { CHECKOUT, npmStart } from '@/test/launcher/launch';
+
+const WARM_STARTS = 5;
+const folder = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
+const clone = join(folder, 'gatehouse');
+
+async function secondsToStart(): Promise<number> {
+  const port = await freePort();
+  const began = performance.now();
+  const gatehouse = npmStart(port, join(folder, 'data'), clone);
+  const interrupt = (): boolean => gatehouse.npm.kill();
+  process.once('SIGINT', interrupt);
+  await gatehouse.ready;
+  const seconds = (performance.now() - began) / 1000;
+  gatehouse.npm.kill();
+  await gatehouse.ended;
+  process.off('SIGINT', interrupt);
+  return seconds;
+}
+
+try {
+  execFileSync('git', ['clone', '--quiet', CHECKOUT, clone]);
+  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+  console.log(`cold: ${(await secondsToStart()).toFixed(1)} s (npm ci from npm's cache as it is, build, new database)`);
+  const warm: number[] = [];
+  while (warm.length < WARM_STARTS) warm.push(await secondsToStart());
+  const sorted = warm.toSorted((a, b) => a - b).map((seconds) => seconds.toFixed(1));
+  console.log(`warm: ${sorted[Math.floor(WARM_STARTS / 2)]} s (median of ${sorted.join(', ')})`);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
