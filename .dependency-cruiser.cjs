@@ -80,7 +80,7 @@ module.exports = {
     doNotFollow: { path: ['node_modules', '^lib/platform/generated/'] },
     // Imports of types are erased, and a reachability rule cannot tell them apart, so they are left out.
     tsPreCompilationDeps: false,
-    tsConfig: { fileName: 'tsconfig.json' },
+    tsConfig: { fileName: 'tsconfig.imports.json' },
     enhancedResolveOptions: {
       exportsFields: ['exports'],
       conditionNames: ['import', 'require', 'node', 'default'],

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { ensureClient, ensurePortalBuild } from '@/cli/launcher/build';
 import { CHECKOUT, TOOL_ENVIRONMENT } from '@/cli/launcher/checkout';
-import { ensureSandboxPackages } from '@/cli/launcher/system-packages';
+import { findOnPath } from '@/cli/launcher/processes';
+import { ensureSandboxPackages, installPackages } from '@/cli/launcher/system-packages';
 import { say } from '@/cli/launcher/terminal';
 import { SETTING_NAMES } from '@/lib/platform/config';
 import { messageOf } from '@/lib/platform/errors';
@@ -31,6 +32,7 @@ const CHECKS = new Map<string, () => Promise<void>>([
     'browser',
     async () => {
       process.env.CHROMIUM_PATH = await ensureChromium();
+      if (!findOnPath('ps')) await installPackages(['procps'], 'for the launcher tests');
       await ensurePortalBuild();
       await command('playwright', 'test');
     },
