@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { SECRET_PLACEHOLDER, type Source } from '@/lib/audit/model/launch';
 import { isRuntime, programOf } from './launch/programs';
 import { findInText, findTokens } from './secrets/find';
@@ -64,7 +65,7 @@ export function nameFromSource(source: Source): string {
 
 /** A name or description on one line, storable, and without any secret. */
 export function cleanLabel(label: string, maxLength: number, secrets: readonly string[] = []): string {
-  let text = label.slice(0, maxLength + 4096);
+  let text = stripVTControlCharacters(label.slice(0, maxLength + 4096));
   for (const secret of secrets.filter(isDistinctive)) text = text.replaceAll(secret, '…');
   for (const { start, end } of (/:\/\/|=/.test(text) ? findInText(text) : findTokens(text)).reverse()) {
     text = `${text.slice(0, start)}…${text.slice(end)}`;

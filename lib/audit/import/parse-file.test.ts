@@ -26,6 +26,8 @@ describe('clients', () => {
     ['Continue', 'name: mine\nmcpServers:\n  - name: notes\n    command: npx\n    args: [notes-mcp@1.2.0]'],
     ['Goose', 'extensions:\n  developer: {type: builtin}\n  notes: {type: stdio, cmd: npx, args: [notes-mcp@1.2.0]}'],
     ['opencode', '{"mcp": {"notes": {"type": "local", "command": ["npx", "notes-mcp@1.2.0"]}}}'],
+    ['TOML from a web page', '[mcp_servers.notes]\ncommand\u00a0=\u00a0"npx notes-mcp@1.2.0"'],
+    ['YAML from a web page', 'mcpServers:\n\u00a0\u00a0notes:\n\u00a0\u00a0\u00a0command:\u00a0npx notes-mcp@1.2.0'],
     ['a bare map', `{"notes": ${notes}}`],
   ])('reads %s, whatever the extension', (_, text) => {
     for (const filename of ['a.json', 'a.toml', 'a.yaml', 'a']) {
@@ -110,6 +112,9 @@ describe('bad entries', () => {
     [{ command: 'a "b' }, 'never closed'],
     [{ command: 'a', args: ['\0'] }, 'NUL'],
     [{ command: 'a', args: ['b'.repeat(5000)] }, 'does not fit'],
+    [{ command: 'ｎｐｘ', args: ['notes'] }, 'look-alike letters'],
+    [{ command: 'npx.', args: ['notes'] }, 'stray mark'],
+    [{ command: 'a', env: { A: 'a='.repeat(20_000) } }, 'too many settings'],
     [{ url: 'wss://example.test' }, 'WebSocket'],
     [{ type: 'ws', url: URL }, 'WebSocket'],
     [{ url: 'unix:///run/a.sock' }, 'Unix socket'],

@@ -17,5 +17,5 @@ export function parseFile(bytes: Uint8Array, filename: string, projectFolder: st
   const origin = { name: withoutExtension(filename) || null, projectFolder };
   const blocks = text.trimStart().startsWith('```') ? fencedBlocks(text) : [text];
   const entries = blocks.flatMap((block) => findEntries(readDocument(block, filename), origin));
-  return entries.length > 0 ? importEntries(entries) : refuseNoServers();
+  return entries.length > 0 ? importEntries(entries) : refuseNoServers(text);
 }

@@ -25,5 +25,5 @@ export function parseInput(text: string): ImportResult {
   const blocks = fencedBlocks(input);
   const unquoted = /^\s*`+([^`]+)`+\s*$/.exec(input)?.[1];
   const entries = (blocks.length > 0 && !unquoted?.match(/^[^\n]+$/) ? blocks : [unquoted ?? input]).flatMap(entriesOf);
-  return entries.length > 0 ? importEntries(entries) : refuseNoServers();
+  return entries.length > 0 ? importEntries(entries) : refuseNoServers(input);
 }

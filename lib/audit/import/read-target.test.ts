@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { GITHUB_TOKEN, targetsOf } from '@/test/import/samples';
 import { IMPORT_LIMITS } from './limits';
 import { readTarget } from './read-target';
@@ -35,6 +35,14 @@ describe('readTarget', () => {
       { settings: { source: { args: [`${folder}/a.js`], cwd: folder } }, warnings: [] },
       { settings: { source: { cwd: path.join(folder, 'b') } } },
     ]);
+  });
+
+  it('does not take the home folder for a project', async () => {
+    vi.stubEnv('HOME', folder);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const file = path.join(folder, '.claude.json');
+    await writeFile(file, JSON.stringify({ mcpServers: { a: { command: 'srv' } } }));
+    expect((await readTarget(file)).servers[0]!.settings.source).toMatchObject({ cwd: null });
   });
 
   it('reads a pipe', async () => {

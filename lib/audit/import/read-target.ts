@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { AppError, isAppError } from '@/lib/platform/errors';
@@ -39,7 +40,8 @@ async function readPath(target: string): Promise<ImportResult> {
   if (stats.isDirectory()) return single(() => ({ source: { type: 'folder', path: file, args: [] } }));
   const folder = path.dirname(file);
   const projectFolder = stats.isFile() ? folder.replace(CLIENT_FOLDER, '') || folder : process.cwd();
-  return parseFile(await readBounded(createReadStream(file)), file, projectFolder);
+  // A config in the home folder has no project, and a server must not be given that folder to read.
+  return parseFile(await readBounded(createReadStream(file)), file, projectFolder === homedir() ? null : projectFolder);
 }
 
 function adviceForMissing(target: string): string {

@@ -4,7 +4,7 @@ import type { Fields } from '../values';
 import { positionOf, syntaxError, type ParsedDocument } from './syntax';
 
 const CAUSES: Record<string, string> = {
-  InvalidSymbol: 'text must be in straight double quotes',
+  InvalidSymbol: 'this is not a JSON value; put text in straight double quotes',
   InvalidNumberFormat: 'a number is malformed',
   UnexpectedEndOfNumber: 'a number is malformed',
   PropertyNameExpected: 'a name in double quotes is missing',

@@ -2,14 +2,16 @@ import { parse as parseTomlText, TomlError } from 'smol-toml';
 import { isAppError } from '@/lib/platform/errors';
 import { IMPORT_LIMITS, pastLimit } from '../limits';
 import { parseJson } from './json';
-import { syntaxError, type ParsedDocument } from './syntax';
+import { syntaxError, withPlainSpaces, type ParsedDocument } from './syntax';
 import { parseYaml } from './yaml';
 
 type Parse = (text: string) => ParsedDocument;
 
 function parseToml(text: string): ParsedDocument {
   try {
-    return { value: parseTomlText(text, { integersAsBigInt: 'asNeeded', maxDepth: IMPORT_LIMITS.nesting }) };
+    return {
+      value: parseTomlText(withPlainSpaces(text), { integersAsBigInt: 'asNeeded', maxDepth: IMPORT_LIMITS.nesting }),
+    };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The lines after the first quote the input.
@@ -28,11 +30,11 @@ const parseFragment: Parse = (text) => parseJson(text, true);
 
 /** The formats that the text could be in, likeliest first. Its content decides, as extensions often mislead. */
 function parsersFor(text: string, filename: string): Parse[] {
-  const [line = ''] = /^[^\S\n]*[^#\s].{0,500}/m.exec(text.slice(0, 100_000).replace(/\n\s+/g, '\n')) ?? [];
+  const [line = ''] = /^[^\S\n]*[^#\s].*/m.exec(text.trimStart().slice(0, 100_000).replace(/\n\s+/g, '\n')) ?? [];
   const first = line.trim();
   const orYaml = /\.ya?ml$/i.test(filename) || text.trimStart().startsWith('#') ? [parseYaml] : [];
   if (/^(?:event|data|id):/.test(first) && /^data: ?\{/m.test(text)) return [parseReplies, parseYaml];
-  if (/^\{.*"(?:jsonrpc|result)".*\}$|^\{"(?:jsonrpc|result)"/.test(first)) return [parseJson, parseReplies];
+  if (/^\{.*"(?:jsonrpc|result)"/.test(first)) return [parseJson, parseReplies];
   if (/^\[\[?\s*[A-Za-z_"'][^,{[]*\]\s*(?:#.*)?$/.test(first)) return [parseToml, parseJson];
   if (/^(?:[{[]|\/[/*])/.test(first)) return [parseJson, ...orYaml, parseFragment];
   if (/^(?:[\w.-]|"[^"]*")+\s*=/.test(first)) return [parseToml];

@@ -15,3 +15,9 @@ export function positionOf(text: string, offset: number): [line: number, column:
   const before = text.slice(0, Math.max(offset, 0));
   return [before.split('\n').length, before.length - before.lastIndexOf('\n')];
 }
+
+/** Text copied from a web page has no-break spaces in its indentation and around its keys. Values keep theirs. */
+export function withPlainSpaces(text: string): string {
+  if (!text.includes('\u00a0')) return text;
+  return text.replace(/^[ \u00a0-]*(?:\w[\w.-]*[ \u00a0]*[:=][ \u00a0]*)?/gm, (lead) => lead.replaceAll('\u00a0', ' '));
+}

@@ -1,6 +1,6 @@
 import { Composer, CST, isScalar, Lexer, Parser, visit, type Document } from 'yaml';
 import { IMPORT_LIMITS, pastLimit } from '../limits';
-import { positionOf, syntaxError, type ParsedDocument } from './syntax';
+import { positionOf, syntaxError, withPlainSpaces, type ParsedDocument } from './syntax';
 
 /** The library's own messages quote the input. */
 const CAUSES: Record<string, string> = {
@@ -69,7 +69,7 @@ function valueOf(document: Document, text: string): unknown {
 
 export function parseYaml(text: string): ParsedDocument {
   const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: 'silent' });
-  const documents = [...composer.compose(tokensOf(text))]
+  const documents = [...composer.compose(tokensOf(withPlainSpaces(text)))]
     .map((document) => ({ value: valueOf(document, text), start: document.range[0] }))
     .filter(({ value }) => value !== null);
   const [first, second] = documents;

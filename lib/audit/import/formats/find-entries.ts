@@ -11,9 +11,9 @@ export interface Origin {
   projectFolder: string | null;
 }
 
-export function refuseNoServers(): never {
+export function refuseNoServers(text: string): never {
   return refuse(
-    `No servers were found. Looked for ${CONFIG_KEYS} (a client config), packages and remotes (a server.json), ` +
+    `No servers were found${text.trim() ? '' : ': the file is empty'}. Looked for ${CONFIG_KEYS} (a client config), packages and remotes (a server.json), ` +
       'and a list under tools or result.tools (a saved catalogue).',
   );
 }

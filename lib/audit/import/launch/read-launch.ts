@@ -3,7 +3,7 @@ import { splitOnce } from '../values';
 import { readContainerLaunch } from './container';
 import { flagSet, readFlags } from './flags';
 import { readNpmLaunch } from './npm';
-import { programOf } from './programs';
+import { isRuntime, programOf } from './programs';
 import { readPythonLaunch } from './python';
 import { readBridge, remoteSource } from './remote';
 import { SHELL_OPERATOR, splitCommand, withWholeProgram, type CommandLine } from './split-command';
@@ -59,6 +59,10 @@ function unwrap(program: string, args: readonly string[]): string[] | null {
 function readProgram([command, ...args]: readonly string[], wrappers: number): Draft {
   if (!command?.trim()) refuse('The command is empty. Name the program that starts the server.');
   if (/^[a-z+]+:\/\//i.test(command)) return { source: remoteSource(command, 'auto'), leftOut: args };
+  if (/\p{Cc}/u.test(command)) refuse('The program’s name holds a control character. Type it again.');
+  if (!isRuntime(command) && isRuntime(command.normalize('NFKC').replace(/[.,]$|\p{Cf}/gu, ''))) {
+    refuse('The launcher’s name has look-alike letters or a stray mark, so it would not start. Type it again.');
+  }
   const program = programOf(command);
   const inner = wrappers < MOST_WRAPPERS ? unwrap(program, args) : null;
   if (inner) return readLaunch(inner, wrappers + 1);

@@ -22,6 +22,8 @@ export function withoutSecrets(args: string[]): {
   exposed: ExposedSecret[];
 } {
   const vault = new Vault(args.join(' '));
-  const cleaned = takeFromArguments(args, vault).map((argument) => takeRepeats(argument, 'argument', vault, []));
+  const cleaned = vault.settle(args, (words) =>
+    takeFromArguments(words, vault).map((word) => takeRepeats(word, 'argument', vault, [])),
+  );
   return { args: cleaned, inline: vault.inline, exposed: vault.exposed };
 }

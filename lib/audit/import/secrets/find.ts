@@ -1,4 +1,5 @@
 import { SECRET_PLACEHOLDER } from '@/lib/audit/model/launch';
+import { AppError } from '@/lib/platform/errors';
 import { judge, knownTokens, looksRandom } from './judge';
 import { classifyName } from './names';
 import { AUTH_SCHEME } from './stand-ins';
@@ -23,7 +24,8 @@ const bare = (stops: string) => String.raw`(?<bare>${SCHEME}(?:\$\([^()]*\)|\$\{
 
 /** Each finds a value, and most of them its name. They look ahead, so that one pair may lie inside another. */
 const PAIRS = [
-  // user:password@ in a URL, where the password may hold an unescaped @ or /.
+  // user:password@ in a URL. People leave @ and / unescaped in it, and a web address may also have an @ in its path.
+  String.raw`(?<!https?|wss?)://[^\s:/@"'[]{0,200}:(?!\d+[/?#])(?<password>[^\s"?,]{1,500})@`,
   String.raw`://[^\s:/@"'[]{0,200}:(?!\d+[/?#])(?<password>[^\s/"]{1,500}|[^\s@"]{1,500})@`,
   String.raw`(?<![\w.-])[\w.-]{1,100}:(?!//)(?<password>\S{1,500})@(?:tcp|unix)\(`,
   String.raw`[?&#;](?<name>[\w.[\]-]{1,100})=(?<bare>[^\s"'&#;]+)`,
@@ -37,11 +39,27 @@ const PAIRS = [
   String.raw`\bBearer +(?<token>[\w.~+/=-]{8,})`,
 ].map((pattern) => new RegExp(`(?=${pattern})`, 'dg'));
 
+/** Pairs inside pairs are read again at each level, so without a bound `a=a=a=…` would take quadratic time. */
+const MOST_REREADS = 50;
+
 function inPairs(text: string): SecretSpan[] {
-  return PAIRS.flatMap((pattern) => [...text.matchAll(pattern)]).flatMap(({ groups = {}, indices }) => {
-    const group = ['double', 'single', 'bare', 'password', 'token'].find((key) => groups[key] !== undefined) ?? '';
-    return named(groups.name ?? group, groups[group] ?? '', indices?.groups?.[group]?.[0] ?? 0);
-  });
+  const spans: SecretSpan[] = [];
+  let budget = MOST_REREADS * (text.length + 1000);
+  for (const pattern of PAIRS) {
+    for (const { groups = {}, indices } of text.matchAll(pattern)) {
+      const group = ['double', 'single', 'bare', 'password', 'token'].find((key) => groups[key] !== undefined) ?? '';
+      const value = groups[group] ?? '';
+      budget -= value.length;
+      if (budget < 0) {
+        throw new AppError(
+          'too-large',
+          'A value runs too many settings together to be searched for secrets. Split it.',
+        );
+      }
+      spans.push(...named(groups.name ?? group, value, indices?.groups?.[group]?.[0] ?? 0));
+    }
+  }
+  return spans;
 }
 
 const WEB_URL = /\b(?:https?|wss?):\/\/(?:(?<user>[^\s:/@"']+):?[^\s/@"']*@)?[^\s/?#"']*(?<path>[^\s?#"']*)/dgi;

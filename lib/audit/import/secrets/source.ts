@@ -41,8 +41,7 @@ function rewrite(source: Source, { url, words, name, path }: Rewrites): Source {
   }
 }
 
-/** Takes a source's secrets into the vault, along with any of `others` that it repeats. */
-export function takeFromSource(source: Source, vault: Vault, others: readonly KnownSecret[]): Source {
+function takeOnce(source: Source, vault: Vault, others: readonly KnownSecret[]): Source {
   const cleaned = rewrite(source, {
     url: (url) => vault.take(url, 'url', findInText),
     words: (words) => takeFromArguments(words, vault),
@@ -55,6 +54,11 @@ export function takeFromSource(source: Source, vault: Vault, others: readonly Kn
     name: (name) => name,
     path: (path) => path,
   });
+}
+
+/** Takes a source's secrets into the vault, along with any of `others` that it repeats. */
+export function takeFromSource(source: Source, vault: Vault, others: readonly KnownSecret[]): Source {
+  return vault.settle(source, (current) => takeOnce(current, vault, others));
 }
 
 /** The source with each literal secret replaced by `{secret:NAME}`. A second call changes nothing and finds nothing. */

@@ -38,7 +38,7 @@ export const TOKEN_FORMATS: readonly TokenFormat[] = [
 ];
 
 const ANY_TOKEN = new RegExp(
-  `(?<![A-Za-z0-9])(?:${TOKEN_FORMATS.map(({ pattern }) => `(${pattern.source})`).join('|')})`,
+  `(?:(?<![A-Za-z0-9])|(?<=%[0-9A-F]{2}))(?:${TOKEN_FORMATS.map(({ pattern }) => `(${pattern.source})`).join('|')})`,
   'g',
 );
 

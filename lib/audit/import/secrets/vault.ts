@@ -28,6 +28,12 @@ export class Vault {
     return this.take(parts.join('') + text.slice(spans.at(-1)?.end), location, find);
   }
 
+  /** Repeats a pass over a whole launch until it takes nothing more, for the same reason. */
+  settle<Launch>(launch: Launch, pass: (launch: Launch) => Launch): Launch {
+    const next = pass(launch);
+    return JSON.stringify(next) === JSON.stringify(launch) ? next : this.settle(next, pass);
+  }
+
   private keep(text: string, span: SecretSpan, location: ExposedSecret['location']): string {
     const value = text.slice(span.start, span.end);
     const known = this.names.get(value);
