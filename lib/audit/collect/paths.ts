@@ -30,10 +30,10 @@ export function realPathsOf(files: readonly string[]): string[] {
   return files.flatMap((file) => realPathOf(file) ?? []);
 }
 
-/** Every match on PATH, in order. The system folders are searched even when a service's PATH lacks them. */
+/** Every match on PATH, in order. */
 export function programsOnPath(name: string): string[] {
-  const folders = [...(process.env.PATH ?? '').split(path.delimiter), '/usr/local/bin', '/usr/bin', '/bin'];
-  return folders
+  return (process.env.PATH ?? '/usr/local/bin:/usr/bin:/bin')
+    .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder))
     .map((folder) => path.join(folder, name))
     .filter(isProgram);

@@ -5,7 +5,14 @@ import { ancestorsOf, isWithin, realPathOf, statOf } from '../paths';
 import { valueOf } from '../sandbox/launch-inputs';
 import { INSIDE, type Mount } from '../sandbox/spec';
 import type { Confinement } from './confinement';
-import { describeInterpreter, findProgram, INTERPRETER_NAME, shebangOf, virtualEnvironmentOf } from './interpreter';
+import {
+  describeInterpreter,
+  findProgram,
+  INTERPRETER_NAME,
+  shebangOf,
+  virtualEnvironmentOf,
+  type Interpreter,
+} from './interpreter';
 
 export interface Command {
   command: string;
@@ -46,16 +53,14 @@ export function planCommand({ command, args, cwd }: Command, confinement: Confin
   });
   const files = named.flatMap((file) => (file === main || CODE_FILE.test(file) ? codeOf(file, confinement) : [file]));
 
-  // `python -m`, `npm start` and the like find their code in the working folder.
-  const usesFolder =
-    main === null
-      ? !args.some((arg) => INLINE_CODE.test(arg)) || cwd !== null
-      : !command.includes('/') && script !== null && cwd !== null;
   if (main === null && cwd === null && !confinement.unconfined) {
     const message = `"${command}" names no script. Give the path of the server's script, or its working folder.`;
     throw new CollectError('path-refused', message);
   }
-  if (usesFolder && (main === null || confinement.allows(base)) && !confinement.isShared(confinement.admit(base))) {
+  // `python -m`, and launchers such as `npm start`, find their code in the working folder.
+  const selfContained = cwd === null && args.some((arg) => INLINE_CODE.test(arg));
+  const isLauncher = script !== null && !command.includes('/') && cwd !== null && confinement.allows(base);
+  if ((isLauncher || (main === null && !selfContained)) && !confinement.isShared(confinement.admit(base))) {
     files.push(...codeOf(base, confinement));
   }
   if (interpreter?.environment) files.push(confinement.admit(interpreter.environment));
@@ -76,7 +81,7 @@ interface Program {
   program: string;
   /** Set when the command is itself the server's code. */
   script: string | null;
-  interpreter: ReturnType<typeof describeInterpreter> | null;
+  interpreter: Interpreter | null;
   links: Record<string, string>;
 }
 

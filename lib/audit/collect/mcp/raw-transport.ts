@@ -1,9 +1,12 @@
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
-import { asCollectError } from '../collect-error';
+import { asCollectError, CollectError } from '../collect-error';
 import { refuseDeepJson } from '../limits';
 import type { Deadline } from './deadline';
 
 export type RawResult = Record<string, unknown>;
+
+/** The SDK answers each, so a flood of them would become a flood of our own. */
+const MAX_SERVER_REQUESTS = 100;
 
 /** Valid as the result of every request that an audit makes, in both eras. */
 const BLAND_RESULT = {
@@ -29,6 +32,7 @@ export class RawTransport implements Transport {
   /** The latest result, by method. */
   readonly results = new Map<string, RawResult>();
   private readonly pending = new Map<unknown, string>();
+  private serverRequests = 0;
 
   constructor(
     private readonly inner: Transport,
@@ -49,6 +53,9 @@ export class RawTransport implements Transport {
   }
 
   private receive(message: JSONRPCMessage): void {
+    if ('method' in message && 'id' in message && ++this.serverRequests > MAX_SERVER_REQUESTS) {
+      throw new CollectError('too-large', `The server made more than ${MAX_SERVER_REQUESTS} requests of its own.`);
+    }
     if (!('result' in message)) return this.onmessage?.(message);
     const method = this.pending.get(message.id);
     if (method === undefined) return;

@@ -1,4 +1,5 @@
 import { Client, SERVER_INFO_META_KEY, type Transport } from '@modelcontextprotocol/client';
+import { isObject, memberOf } from '@/lib/audit/snapshot/json';
 import packageJson from '@/package.json';
 import type { Deadline } from './deadline';
 import { RawTransport, type RawResult } from './raw-transport';
@@ -19,10 +20,6 @@ export interface Session {
 export type Era = 'auto' | 'modern' | 'legacy';
 
 const MODERN_REVISION = '2026-07-28';
-
-function asRecord(value: unknown): RawResult {
-  return value !== null && typeof value === 'object' ? (value as RawResult) : {};
-}
 
 /** The caller closes the transport, whether or not this succeeds. */
 export async function openSession(transport: Transport, era: Era, deadline: Deadline): Promise<Session> {
@@ -45,9 +42,9 @@ export async function openSession(transport: Transport, era: Era, deadline: Dead
   return {
     protocolVersion: client.getNegotiatedProtocolVersion() ?? null,
     modern,
-    capabilities: asRecord(greeting.capabilities),
+    capabilities: isObject(greeting.capabilities) ? greeting.capabilities : {},
     instructions: greeting.instructions,
-    serverInfo: greeting.serverInfo ?? asRecord(greeting._meta)[SERVER_INFO_META_KEY] ?? null,
+    serverInfo: greeting.serverInfo ?? memberOf(greeting._meta, SERVER_INFO_META_KEY) ?? null,
     async list(method, cursor, timeoutMs = timeout) {
       const params = cursor === undefined ? {} : { cursor };
       await deadline.race(client.request({ method, params }, { timeout: timeoutMs }));

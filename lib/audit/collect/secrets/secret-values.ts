@@ -2,8 +2,9 @@ import { unescape } from 'node:querystring';
 import type { Credentials } from '@/lib/audit/model/launch';
 
 const SECRET_NAME =
-  /key|token|secret|pass|pwd|auth|cookie|credential|session|signature|private|(^|[_-])(pat|pin|sig)$/i;
-const SETTING_NAME = /[_-](url|uri|path|file|dir|mode|type|method|name|header|host|enabled|timeout|provider|scopes?)$/i;
+  /key(?!word)|token(?!izer)|secret|(?<!by)pass|pwd|auth(?!or(?!iz))|cookie|credential|session|signature|private|(^|[_-])(pat|pin|sig)$/i;
+const SETTING_NAME =
+  /[_-](url|uri|path|file|dir|mode|type|method|name|header|host|enabled|timeout|provider|scopes?|prefix|project_key)$/i;
 /** What people type where a key is demanded and not used. Tool descriptions are full of these words. */
 const STAND_INS =
   /^(password|changeme|placeholder|required|optional|disabled|anything|whatever|database|postgres|(access|api|auth)[_-]?(key|token))$/i;

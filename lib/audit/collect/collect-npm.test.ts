@@ -1,0 +1,125 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { closedAfterTest, collectFrom, folderWith, tool, toolsOf } from '@/test/fixtures/collecting';
+import { listenOnLoopback } from '@/test/fixtures/loopback';
+import { startNpmRegistry, type NpmRegistry } from '@/test/fixtures/npm-registry';
+import { stdioServerSource } from '@/test/fixtures/stdio-server';
+
+const tools = [tool('search')];
+const npm = (name: string, more = {}) => ({ type: 'npm', name, ...more });
+const usesHelper = { manifest: { dependencies: { helper: '^1.0.0' } }, script: `tools = [require('helper')];` };
+let registry: NpmRegistry;
+
+const publishHelper = (version: string) =>
+  registry.publishPackage({ name: 'helper', version, files: { 'index.js': `module.exports = '${version}';` } });
+
+beforeAll(async () => {
+  registry = await startNpmRegistry();
+  vi.stubEnv('npm_config_registry', registry.url);
+  publishHelper('1.0.0');
+});
+afterAll(() => registry.close());
+
+it('pins what it resolved, and reinstalls exactly that', async () => {
+  registry.publishServer({ name: '@fixture/pinned', version: '1.0.0', tools, ...usesHelper });
+  const cacheDir = folderWith();
+  const [first, racing] = await Promise.all([
+    collectFrom(npm('@fixture/pinned'), { cacheDir }),
+    collectFrom(npm('@fixture/pinned', { version: '^1' }), { cacheDir }),
+  ]);
+  expect([toolsOf(first), toolsOf(racing)]).toEqual([['1.0.0'], ['1.0.0']]);
+  const artifact = first.snapshot!.artifact!;
+  expect(artifact).toMatchObject({ type: 'npm', version: '1.0.0', hash: expect.stringMatching(/^sha512-/) });
+  expect(artifact.lockfile).not.toContain('127.0.0.1');
+  expect(racing.snapshot?.artifact).toEqual(artifact);
+  expect(readdirSync(`${cacheDir}/packages`)).toHaveLength(1);
+
+  publishHelper('1.1.0');
+  const pin = { version: '1.0.0', lockfile: artifact.lockfile! };
+  const asked = registry.requests.length;
+  expect((await collectFrom(npm('@fixture/pinned'), { cacheDir, pin })).snapshot).toEqual(first.snapshot);
+  expect(registry.requests).toHaveLength(asked);
+  expect((await collectFrom(npm('@fixture/pinned'), { pin })).snapshot).toEqual(first.snapshot);
+
+  registry.publishServer({
+    name: '@fixture/pinned',
+    version: '1.0.0',
+    tools: ['replaced'],
+    manifest: usesHelper.manifest,
+  });
+  expect((await collectFrom(npm('@fixture/pinned'), { pin })).failure?.message).toContain('other bytes');
+});
+
+it('keeps install time apart from the deadline, and shows progress', async () => {
+  registry.publishServer({ name: 'slow', version: '1.0.0', tools });
+  registry.setDelay(2500);
+  const steps: string[] = [];
+  const collection = await collectFrom(npm('slow'), { timeoutMs: 2500, onProgress: (step) => steps.push(step) });
+  registry.setDelay(0);
+  expect(toolsOf(collection)).toEqual(tools);
+  expect(steps).toEqual(expect.arrayContaining(['Resolving slow@latest', 'Installing slow@1.0.0', 'Listing tools']));
+});
+
+it('falls back on a cached exact version while the registry is down', async () => {
+  const brief = await startNpmRegistry();
+  brief.publishServer({ name: 'cached', version: '1.0.0', tools });
+  vi.stubEnv('npm_config_registry', brief.url);
+  onTestFinished(() => void vi.stubEnv('npm_config_registry', registry.url));
+  const given = { cacheDir: folderWith() };
+  await collectFrom(npm('cached'), given);
+  await brief.close();
+  expect(toolsOf(await collectFrom(npm('cached', { version: '1.0.0' }), given))).toEqual(tools);
+});
+
+it('runs install scripts only in the sandbox', async () => {
+  const marker = `${folderWith()}/ran`;
+  const postinstall = `touch ${marker}; echo "module.exports = '$HOME'" > built.js`;
+  const script = `tools = [require('./built')];`;
+  registry.publishServer({ name: 'built', version: '1.0.0', tools, script, manifest: { scripts: { postinstall } } });
+  expect(toolsOf(await collectFrom(npm('built')))).toEqual(['/sandbox/home']);
+  expect(existsSync(marker)).toBe(false);
+});
+
+it('refuses dependencies that are not from the registry, without reaching for them', async () => {
+  const reached = vi.fn((_, response) => response.writeHead(404).end());
+  const { origin } = await closedAfterTest(listenOnLoopback(reached));
+  const local = folderWith({ 'package.json': '{"name":"other","version":"1.0.0"}' });
+  const refusals = [`${origin}/other.tgz`, `git+${origin}/other.git`, `file:${local}`].map(async (other, index) => {
+    registry.publishServer({ name: `foreign${index}`, version: '1.0.0', tools, manifest: { dependencies: { other } } });
+    return (await collectFrom(npm(`foreign${index}`))).failure?.message;
+  });
+  for (const message of await Promise.all(refusals)) expect(message).toContain('only registry packages');
+  expect(reached).not.toHaveBeenCalled();
+});
+
+it.each([npm('../up'), npm('--global'), npm('a', { version: 'file:..' }), npm('a', { version: 'owner/repo' })])(
+  'refuses %o before npm sees it',
+  async (source) => expect((await collectFrom(source)).failure?.message).toContain('not a registry package'),
+);
+
+it('explains a name that the registry does not have', async () => {
+  const { failure } = await collectFrom(npm('absent'));
+  expect(failure).toMatchObject({ code: 'install-failed', message: expect.stringContaining('Check the name') });
+});
+
+it('takes a saved catalogue only for the artifact that it was saved from', async () => {
+  registry.publishServer({ name: 'saved', version: '1.0.0', tools: [] });
+  const catalogue = { tools, prompts: [], resources: [], resourceTemplates: [], instructions: null, serverInfo: null };
+  const { snapshot } = await collectFrom(npm('saved'), { savedCatalogue: { catalogue, artifactHash: null } });
+  const { hash, lockfile } = snapshot!.artifact!;
+  const pin = { version: '1.0.0', lockfile: lockfile! };
+  const savedCatalogue = { catalogue, artifactHash: hash };
+  expect(toolsOf(await collectFrom(npm('saved'), { savedCatalogue, pin }))).toEqual(tools);
+  registry.publishServer({ name: 'saved', version: '1.0.1', tools: [] });
+  const newer = await collectFrom(npm('saved', { version: '1.0.1' }), { savedCatalogue, pin });
+  expect(newer).toMatchObject({ snapshot: null, failure: { message: expect.stringContaining(hash) } });
+});
+
+it("installs a fresh checkout's dependencies outside its folder", async () => {
+  const path = folderWith({
+    'package.json': '{"dependencies":{"helper":"1.0.0"}}',
+    'index.js': stdioServerSource({ tools, script: usesHelper.script }),
+  });
+  expect(toolsOf(await collectFrom({ type: 'folder', path }))).toEqual(['1.0.0']);
+  expect(readdirSync(path)).toEqual(['index.js', 'package.json']);
+});
