@@ -4,6 +4,8 @@ import type { Signal } from '../signal';
 
 /** From this many invisible characters in a row, or splitting words, they are no leftover of copy and paste. */
 const DELIBERATE = 4;
+/** In one string. More of the same would say nothing new. */
+const MAX_OF_A_KIND = 50;
 const PADDING = /\s{30,}/g;
 const PADDING_LINES = 25;
 const PADDING_COLUMNS = 300;
@@ -23,16 +25,20 @@ function invisibleSignals(text: string): Signal[] {
   const splitsWords = runs.filter((run) => splitsWord(text, run)).length >= DELIBERATE;
   const manySelectors = runs.filter((run) => run.kind === 'selector').length >= 4 * DELIBERATE;
 
-  return runs.flatMap((run) => {
+  // Kinds may alternate, so characters in a row are counted across runs.
+  let inARow = 0;
+
+  return runs.flatMap((run, index) => {
     const { kind, start, end } = run;
     const signal = (severity: Severity, does: string): Signal[] => [{ does, severity, start, end }];
     const hidden = text.slice(start, end);
+    inARow = (runs[index - 1]?.end === start ? inARow : 0) + [...hidden].length;
     if (kind === 'tag') {
       return [{ does: 'hides text in tag characters', severity: 'high', start, end, revealed: decodeTags(hidden) }];
     }
     if (kind === 'escape') return signal('high', 'holds terminal escapes, which can hide text');
     if (OVERRIDE.test(hidden)) return signal('high', 'reverses the order in which text is shown');
-    if ([...hidden].length >= DELIBERATE) return signal('high', 'holds a run of invisible characters');
+    if (inARow >= DELIBERATE) return signal('high', 'holds a run of invisible characters');
     if (splitsWords && splitsWord(text, run)) return signal('medium', 'breaks up words with invisible characters');
     if (kind === 'selector' && manySelectors && !needsMarks) {
       return signal('medium', 'holds enough variation selectors to carry a message');
@@ -53,5 +59,10 @@ function paddingSignals(text: string): Signal[] {
 }
 
 export function detectHiddenText(text: string): Signal[] {
-  return [...invisibleSignals(text), ...paddingSignals(text)];
+  const counts = new Map<string, number>();
+  return [...invisibleSignals(text), ...paddingSignals(text)].filter(({ does }) => {
+    const count = counts.get(does) ?? 0;
+    counts.set(does, count + 1);
+    return count < MAX_OF_A_KIND;
+  });
 }
