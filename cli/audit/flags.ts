@@ -1,0 +1,59 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { type Suite, SUITES } from '@/lib/audit/model/rule';
+import { RULES } from '@/lib/audit/suites/registry';
+import { AppError } from '@/lib/platform/errors';
+
+// A malformed --env or --header may be all secret, so no message here quotes one.
+
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+const position = (flag: string, index: number, all: readonly string[]): string =>
+  all.length > 1 ? `${flag} number ${index + 1}` : flag;
+
+export function parseEnv(pairs: readonly string[]): Record<string, string> {
+  const entries = pairs.map((pair, index) => {
+    const [, name, value] = /^([A-Za-z_][\w.-]{0,299})=([^]*)$/.exec(pair) ?? [];
+    if (name !== undefined && value !== undefined) return [name, value] as const;
+    throw new AppError('invalid', `${position('--env', index, pairs)} is not of the form NAME=VALUE.`);
+  });
+  return Object.fromEntries(entries);
+}
+
+export function parseHeaders(lines: readonly string[]): Record<string, string> {
+  const entries = lines.map((line, index) => {
+    const [, name = '', value = ''] = (/^([^:]{1,300}):([^]*)$/.exec(line) ?? []).map((part) => part.trim());
+    const flag = position('--header', index, lines);
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      throw new AppError('invalid', `${flag} is not a header. Write it in quotes, on one line: 'Name: value'.`);
+    }
+    return [name.toLowerCase(), [name, value]] as const;
+  });
+  return Object.fromEntries(new Map(entries).values());
+}
+
+export function parseTimeout(seconds: string): number {
+  const value = Number(seconds);
+  if (value > 0 && value <= MAX_TIMEOUT_SECONDS) return Math.ceil(value * 1000);
+  throw new AppError('invalid', `--timeout takes seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}, not "${seconds}".`);
+}
+
+export const RUNNABLE_SUITES = SUITES.filter((suite) => RULES.some((rule) => rule.suite === suite));
+
+/** The suites to run, and a sentence for each that was asked for and cannot run. */
+export function chooseSuites(lists: readonly string[], hasBaseline: boolean): { suites: Suite[]; leftOut: string[] } {
+  if (lists.length === 0) return { suites: RUNNABLE_SUITES, leftOut: [] };
+  const asked = new Set(lists.flatMap((list) => list.toLowerCase().split(/[\s,]+/)).filter(Boolean));
+  const suites = RUNNABLE_SUITES.filter((suite) => asked.has(suite) || (suite === 'drift' && hasBaseline));
+  const leftOut = [...asked]
+    .filter((name) => !suites.some((suite) => suite === name))
+    .map((name) =>
+      SUITES.some((suite) => suite === name)
+        ? `The suite "${name}" has no rules in this version.`
+        : `There is no suite called "${name}".`,
+    );
+  if (suites.length > 0) return { suites, leftOut };
+  throw new AppError('invalid', [...leftOut, `--suite takes any of: ${RUNNABLE_SUITES.join(', ')}.`].join(' '));
+}

@@ -1,0 +1,78 @@
+import pLimit from 'p-limit';
+import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
+import type { Severity } from '@/lib/audit/model/severity';
+import { buildReport } from '@/lib/audit/report/build-report';
+import type { Report } from '@/lib/audit/report/report';
+import { summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from '@/lib/audit/report/summary';
+import { auditServer } from './audit-server';
+import { pairWithBaseline, readBaseline } from './baseline';
+import { applyExtras } from './extras';
+import { chooseSuites, parseEnv, parseHeaders, parseTimeout } from './flags';
+import { interruptibly } from './interrupt';
+import { prepareOutput, tell, wantsColour, writeReport } from './output';
+import { readTargets, type Target } from './targets';
+
+export interface AuditFlags {
+  suite?: string[];
+  format: 'text' | 'json' | 'sarif' | 'html';
+  output?: string;
+  failOn: Severity;
+  baseline?: string;
+  env?: string[];
+  header?: string[];
+  timeout: string;
+}
+
+const SERVERS_AT_ONCE = 4;
+const EXIT_STATUS: Record<Verdict, number> = { passed: 0, failed: 1, incomplete: 2 };
+
+async function render(report: Report, targets: readonly Target[], flags: AuditFlags): Promise<string> {
+  switch (flags.format) {
+    case 'text':
+      return (await import('@/lib/audit/report/text')).renderText(report, { colour: !flags.output && wantsColour() });
+    case 'json':
+      return (await import('@/lib/audit/report/json')).renderJson(report);
+    case 'html':
+      return (await import('@/lib/audit/report/html/render-html')).renderHtml(report);
+    case 'sarif': {
+      const locate = (await import('./anchors')).locateIn(report, targets, flags.baseline);
+      return (await import('@/lib/audit/report/sarif')).renderSarif(report, locate);
+    }
+  }
+}
+
+export async function runAudit(words: string[], serverArgs: string[], flags: AuditFlags): Promise<void> {
+  const extras = { env: parseEnv(flags.env ?? []), headers: parseHeaders(flags.header ?? []), args: serverArgs };
+  const timeoutMs = parseTimeout(flags.timeout);
+  const { suites, leftOut } = chooseSuites(flags.suite ?? [], flags.baseline !== undefined);
+  prepareToEvaluate();
+
+  const read = await readTargets(words);
+  const { targets, warnings } = applyExtras(read.targets, extras);
+  const earlier = flags.baseline === undefined ? null : await readBaseline(flags.baseline);
+  const paired = earlier && pairWithBaseline(targets, earlier);
+  const problems = [...read.unreadable, ...read.badEntries, ...(paired?.problems ?? [])];
+  if (flags.output) await prepareOutput(flags.output, words);
+
+  if (flags.suite && suites.includes('drift') && !paired) warnings.push('Drift is not checked without --baseline.');
+  for (const sentence of leftOut) tell(`warning: ${sentence} It is left out.`);
+  for (const warning of [...read.warnings, ...warnings, ...(paired?.warnings ?? [])]) tell(`warning: ${warning}`);
+  for (const { entry, message } of problems) tell(`error: ${entry}: ${message}`);
+
+  const limit = pLimit(SERVERS_AT_ONCE);
+  const audited = await interruptibly((signal) =>
+    targets.map((target, at) =>
+      limit(auditServer, target, paired?.baselines[at] ?? null, { suites, timeoutMs, signal }),
+    ),
+  );
+  if (!audited) return;
+
+  const report = buildReport(audited, problems, flags.failOn);
+  const verdict = verdictOf(report);
+  const rendered = await render(report, targets, flags);
+  if (flags.output) await writeReport(flags.output, rendered);
+  else process.stdout.write(rendered);
+  if (flags.output || flags.format !== 'text') tell(`${VERDICT_WORDS[verdict]}: ${summaryOf(report)}`);
+  if (flags.output) tell(`The report is in ${flags.output}.`);
+  process.exitCode = EXIT_STATUS[read.unreadable.length > 0 ? 'incomplete' : verdict];
+}

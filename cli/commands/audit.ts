@@ -1,0 +1,53 @@
+import { Command, Option } from 'commander';
+import { SEVERITIES } from '@/lib/audit/model/severity';
+import { AppError } from '@/lib/platform/errors';
+import type { AuditFlags } from '../audit/run-audit';
+
+const DEFAULT_TIMEOUT_SECONDS = '30';
+
+const HELP = `
+A TARGET is a URL, npm:name[@version], pypi:name[@version], oci:image, a source
+folder, or a file: a client config, a server.json or a saved catalogue.
+{work} in SERVER_ARGS stands for a disposable folder in the sandbox.
+
+Exit status: 0 passed; 1 a finding at or above --fail-on; 2 bad usage,
+unreadable input or, with no such finding, an incomplete audit.
+
+Examples:
+  gatehouse audit npm:@modelcontextprotocol/server-filesystem -- {work}
+  gatehouse audit https://mcp.example.test/mcp --header "Authorization: Bearer $TOKEN"
+  gatehouse audit .mcp.json --format json --output approved.json
+  gatehouse audit .mcp.json --baseline approved.json`;
+
+const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Commander hands over the words on both sides of `--` as one list. */
+function splitAtDashes(words: string[]): { targets: string[]; serverArgs: string[] } {
+  const dashes = process.argv.indexOf('--', 2);
+  const count = Math.max(0, words.length - (dashes < 0 ? 0 : process.argv.length - dashes - 1));
+  if (count === 0) throw new AppError('invalid', 'Name a target before --. What follows it goes to the server.');
+  return { targets: words.slice(0, count), serverArgs: words.slice(count) };
+}
+
+export function auditCommand(): Command {
+  return new Command('audit')
+    .description('audit MCP servers and report the findings; needs no database')
+    .usage('TARGET... [options] [-- SERVER_ARGS...]')
+    .argument('<TARGET...>', 'the servers to audit')
+    .option('--suite <a,b>', 'run only these suites (default: all)', append)
+    .addOption(
+      new Option('--format <FORMAT>', 'of the report').choices(['text', 'json', 'sarif', 'html']).default('text'),
+    )
+    .option('--output <FILE>', 'write the report here instead of to standard output')
+    .addOption(new Option('--fail-on <SEVERITY>', 'the least that exits with 1').choices(SEVERITIES).default('high'))
+    .option('--baseline <FILE>', 'report drift from an earlier JSON report or a saved catalogue')
+    .option('--env <NAME=VALUE>', 'a variable for a local server; repeatable', append)
+    .option("--header <'N: V'>", 'a header for a remote server; repeatable', append)
+    .option('--timeout <SECONDS>', 'how long each server has to answer', DEFAULT_TIMEOUT_SECONDS)
+    .addHelpText('after', HELP)
+    .action(async (words: string[], flags: AuditFlags) => {
+      const { targets, serverArgs } = splitAtDashes(words);
+      const { runAudit } = await import('../audit/run-audit');
+      await runAudit(targets, serverArgs, flags);
+    });
+}

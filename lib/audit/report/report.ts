@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { settingsSchema } from '@/lib/audit/model/launch';
+import { findingEvidenceSchema, outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
+import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
+import { FAILURE_CODES } from '@/lib/audit/model/snapshot';
+
+export const REPORT_VERSION = 1;
+
+const statusSchema = z.enum(['complete', 'incomplete']);
+const entries = z.array(z.unknown());
+
+/** A whole snapshot, so that a report can be the next audit's baseline. The lists are as the server sent them. */
+export const reportedSnapshotSchema = z.object({
+  digest: z.string(),
+  digestVersion: z.literal(1),
+  parts: z.record(z.string(), z.string()),
+  tools: entries,
+  prompts: entries,
+  resources: entries,
+  resourceTemplates: entries,
+  instructions: z.string().nullable(),
+  serverInfo: z.unknown().default(null),
+  settings: settingsSchema,
+  artifact: z
+    .object({
+      type: z.enum(['npm', 'files']),
+      name: z.string(),
+      version: z.string().nullable(),
+      hash: z.string(),
+      lockfile: z.string().nullable(),
+    })
+    .nullable(),
+  listing: z.object({
+    origin: z.enum(['live', 'saved']),
+    protocolVersion: z.string().nullable(),
+    transport: z.enum(['stdio', 'streamable-http', 'sse']).nullable(),
+    clientCapabilities: z.array(z.string()),
+    identity: z.string(),
+    complete: z.boolean(),
+  }),
+});
+export type ReportedSnapshot = z.infer<typeof reportedSnapshotSchema>;
+
+const findingSchema = z.object({
+  rule: z.string(),
+  suite: suiteSchema,
+  severity: severitySchema,
+  confidence: confidenceSchema,
+  subject: z.string(),
+  tool: z.string().nullable(),
+  cwe: z.array(z.string()),
+  owasp: z.array(z.string()),
+  message: z.string(),
+  remedy: z.string(),
+  evidence: findingEvidenceSchema,
+  fingerprint: z.string(),
+});
+export type ReportedFinding = z.infer<typeof findingSchema>;
+
+const serverSchema = z.object({
+  name: z.string(),
+  target: z.string(),
+  status: statusSchema,
+  failure: z.object({ code: z.enum(FAILURE_CODES), message: z.string() }).nullable(),
+  snapshot: reportedSnapshotSchema.nullable(),
+  checks: z.array(
+    z.object({ rule: z.string(), suite: suiteSchema, outcome: outcomeSchema, reason: z.string().nullable() }),
+  ),
+  /** Worst first. */
+  findings: z.array(findingSchema),
+});
+export type ServerReport = z.infer<typeof serverSchema>;
+
+export const reportSchema = z.object({
+  reportVersion: z.literal(REPORT_VERSION),
+  gatehouseVersion: z.string(),
+  status: statusSchema,
+  failOn: severitySchema,
+  servers: z.array(serverSchema),
+  /** Targets, config entries and baselines that could not be used. */
+  problems: z.array(z.object({ entry: z.string(), message: z.string() })),
+});
+export type Report = z.infer<typeof reportSchema>;
+export type Problem = Report['problems'][number];

@@ -1,0 +1,128 @@
+import { styleText } from 'node:util';
+import type { Change } from '@/lib/audit/model/change';
+import { type FindingEvidence, type Outcome, outcomeSchema } from '@/lib/audit/model/rule';
+import type { Severity } from '@/lib/audit/model/severity';
+import { printable } from '@/lib/audit/text/invisible';
+import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
+import type { Report, ReportedFinding, ServerReport } from './report';
+import { factsOf, gapsOf, summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from './summary';
+import { wordDiff } from './word-diff';
+
+type Style = Parameters<typeof styleText>[0];
+type Paint = (style: Style, text: string) => string;
+
+const SEVERITY_STYLES: Record<Severity, Style> = {
+  critical: ['bold', 'magenta'],
+  high: ['bold', 'red'],
+  medium: ['bold', 'yellow'],
+  low: 'cyan',
+  info: 'dim',
+};
+const VERDICT_STYLES: Record<Verdict, Style> = {
+  passed: ['bold', 'green'],
+  failed: ['bold', 'red'],
+  incomplete: ['bold', 'yellow'],
+};
+const OUTCOME_WORDS: Record<Outcome, string> = {
+  pass: 'passed',
+  fail: 'failed',
+  'not-applicable': 'not applicable',
+  skipped: 'skipped',
+  error: 'in error',
+};
+
+const CONTEXT = 40;
+const MAX_QUOTE = 300;
+const MAX_SPANS = 3;
+const MAX_CHANGES = 10;
+const MAX_DIFF_PIECES = 24;
+
+const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
+const quote = (text: string): string => printable(text.replace(/[ \t\n]+/g, ' '));
+const head = (text: string): string => shorten(text, CONTEXT);
+const tail = (text: string): string =>
+  text.length > CONTEXT ? `…${text.slice(characterStart(text, text.length - CONTEXT))}` : text;
+
+/** Every line of a server's error output stands behind a bar, so that none can pass for the report's own. */
+function barred(text: string): string[] {
+  return text.split(/\r?\n/).map((line, index) => `${index > 0 ? '  │ ' : ''}${printable(line)}`);
+}
+
+function diffLine(change: Change, paint: Paint): string {
+  const pieces = wordDiff(change);
+  const shown = pieces.slice(0, MAX_DIFF_PIECES).map(({ text, side }, index) => {
+    const words = text.replace(/[ \t\n]+/g, ' ');
+    if (side === 'before') return paint('red', `[-${quote(shorten(words, MAX_QUOTE))}-]`);
+    if (side === 'after') return paint('green', `{+${quote(shorten(words, MAX_QUOTE))}+}`);
+    if (index === 0) return quote(tail(words));
+    if (index === pieces.length - 1) return quote(head(words));
+    return quote(words.length > 2 * CONTEXT ? `${head(words)} ${tail(words)}` : words);
+  });
+  return `${shown.join('')}${pieces.length > MAX_DIFF_PIECES ? '…' : ''}`;
+}
+
+function evidenceLines({ spans = [], changes = [] }: FindingEvidence, paint: Paint): string[] {
+  const unshown = Math.max(0, spans.length - MAX_SPANS) + Math.max(0, changes.length - MAX_CHANGES);
+  return [
+    ...spans.slice(0, MAX_SPANS).flatMap(({ pointer, text, start, end, revealed }, index) => {
+      const marked = paint('yellow', `»${quote(shorten(text.slice(start, end), MAX_QUOTE))}«`);
+      return [
+        ...(spans[index - 1]?.pointer === pointer ? [] : [paint('dim', `at ${printable(pointer)}`)]),
+        `  ${quote(tail(text.slice(0, start)))}${marked}${quote(head(text.slice(end)))}`,
+        ...(revealed ? [`  reads as: ${quote(shorten(revealed, MAX_QUOTE))}`] : []),
+      ];
+    }),
+    ...changes.slice(0, MAX_CHANGES).flatMap((change) => {
+      const title = `${paint(SEVERITY_STYLES[change.severity], change.severity)} ${printable(change.summary)}`;
+      return [...(changes.length > 1 ? [title] : []), `  ${diffLine(change, paint)}`];
+    }),
+    ...(unshown > 0 ? [paint('dim', `and ${unshown} more in --format html or json`)] : []),
+  ];
+}
+
+function findingLines(finding: ReportedFinding, paint: Paint): string[] {
+  const { severity, rule, confidence, cwe, owasp, message, evidence, remedy } = finding;
+  const labels = [`confidence: ${confidence}`, ...cwe, ...owasp].join(', ');
+  return [
+    '',
+    `${paint(SEVERITY_STYLES[severity], severity.toUpperCase())} ${rule} ${paint('dim', `(${labels})`)}`,
+    ...indent([printable(message), ...evidenceLines(evidence, paint), `${paint('bold', 'Fix:')} ${remedy}`]),
+  ];
+}
+
+function tally({ checks }: ServerReport): string {
+  const counts = outcomeSchema.options.flatMap((outcome) => {
+    const count = checks.filter((check) => check.outcome === outcome).length;
+    return count > 0 ? [`${count} ${OUTCOME_WORDS[outcome]}`] : [];
+  });
+  return `${counted(checks.length, 'check')}: ${counts.join(', ')}`;
+}
+
+function serverLines(server: ServerReport, paint: Paint): string[] {
+  const { name, target, snapshot, findings } = server;
+  return [
+    `Server ${paint('bold', printable(name))}${target === name ? '' : `  ${paint('dim', printable(target))}`}`,
+    ...indent([
+      ...(snapshot ? [printable(factsOf(server).join(' · ')), paint('dim', snapshot.digest)] : []),
+      tally(server),
+      ...gapsOf(server).flatMap((gap) => {
+        const [first, ...rest] = barred(gap);
+        return [`${paint('yellow', 'Not fully checked:')} ${first}`, ...rest];
+      }),
+      ...findings.flatMap((finding) => findingLines(finding, paint)),
+    ]),
+    '',
+  ];
+}
+
+export function renderText(report: Report, { colour }: { colour: boolean }): string {
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+  const problems = report.problems.map(({ entry, message }) => `${printable(entry)}: ${printable(message)}`);
+  const verdict = verdictOf(report);
+  return [
+    ...report.servers.flatMap((server) => serverLines(server, paint)),
+    ...(problems.length > 0 ? [paint(['bold', 'yellow'], 'Problems with the input'), ...indent(problems), ''] : []),
+    `${paint(VERDICT_STYLES[verdict], `${VERDICT_WORDS[verdict]}:`)} ${summaryOf(report)}`,
+    '',
+  ].join('\n');
+}
