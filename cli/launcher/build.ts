@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { BLANK_SETTINGS } from '@/lib/platform/config';
 import { AppError } from '@/lib/platform/errors';
 import { CHECKOUT, NEXT_CLI, PRISMA_CLI, TOOL_ENVIRONMENT } from './checkout';
 import { withLock } from './lock';
@@ -47,7 +48,8 @@ async function ensure({ name, sources, output, make }: Step): Promise<void> {
 }
 
 function runTool(task: string, args: string[]): Promise<string> {
-  const env = { ...process.env, ...TOOL_ENVIRONMENT, NODE_ENV: 'production' as const };
+  // A build needs no settings, and its cache is no place for the key or the database's password.
+  const env = { ...process.env, ...BLANK_SETTINGS, ...TOOL_ENVIRONMENT, NODE_ENV: 'production' as const };
   return run(task, process.execPath, args, { cwd: CHECKOUT, env });
 }
 

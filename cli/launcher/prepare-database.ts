@@ -1,3 +1,4 @@
+import { config } from '@/lib/platform/config';
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { migrate } from '@/lib/platform/migrate';
 import { say } from './terminal';
@@ -24,12 +25,9 @@ export async function prepareDatabase(url: string): Promise<void> {
   }
 }
 
-/** Closes what this process has opened to the database and the queue. */
-export async function closeConnections(): Promise<void> {
-  const [{ closeQueues }, { closeDb }] = await Promise.all([
-    import('@/lib/platform/queue'),
-    import('@/lib/platform/db'),
-  ]);
-  await closeQueues();
-  await closeDb();
+/** Fails a start whose REDIS_URL leads nowhere, which would otherwise look healthy and audit nothing. */
+export async function checkRedis(): Promise<void> {
+  if (!config().redisUrl) return;
+  const { checkQueues, closeQueues } = await import('@/lib/platform/queue');
+  await checkQueues().finally(closeQueues);
 }

@@ -1,16 +1,14 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { SETTING_NAMES } from '@/lib/platform/config';
+import { BLANK_SETTINGS } from '@/lib/platform/config';
 import { CHECKOUT, NEXT_CLI, TOOL_ENVIRONMENT } from './checkout';
 import { startChild, type Child } from './processes';
 import { supervise, type Service } from './supervise';
 
 function startNode(args: string[], stdout: 'inherit' | 'ignore', graceSeconds: number): Child {
-  // Next would fill unset settings from .env files, and the portal would then disagree with its worker.
-  const unset = Object.fromEntries(SETTING_NAMES.map((name) => [name, '']));
   return startChild(process.execPath, args, {
     cwd: CHECKOUT,
-    env: { ...unset, ...process.env, ...TOOL_ENVIRONMENT, NODE_ENV: 'production' },
+    env: { ...BLANK_SETTINGS, ...process.env, ...TOOL_ENVIRONMENT, NODE_ENV: 'production' },
     stdio: ['ignore', stdout, 'inherit'],
     graceSeconds,
   });

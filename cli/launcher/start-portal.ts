@@ -6,7 +6,7 @@ import { ensurePortalBuild } from './build';
 import { openDataDir, tryLockDataDir } from './data-dir';
 import { runUntilStopped, type Defer } from './lifetime';
 import { startCluster } from './postgres/cluster';
-import { closeConnections, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
+import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { eventually } from './processes';
 import { startPortalService, startWorkerService } from './services';
 import type { Service } from './supervise';
@@ -52,16 +52,11 @@ async function waitUntilHealthy(address: Address, services: Service[]): Promise<
 }
 
 async function firstAdminLink(): Promise<string | null> {
-  const [{ checkQueues }, { createSetupLink }] = await Promise.all([
-    import('@/lib/platform/queue'),
+  const [{ closeDb }, { createSetupLink }] = await Promise.all([
+    import('@/lib/platform/db'),
     import('@/lib/access/create-setup-link'),
   ]);
-  try {
-    await checkQueues();
-    return await createSetupLink();
-  } finally {
-    await closeConnections();
-  }
+  return createSetupLink().finally(closeDb);
 }
 
 function announce(setupLink: string | null): void {
@@ -86,13 +81,15 @@ export function startPortal({ dataDir: givenDataDir, ...address }: StartOptions)
 
     await ensureSandboxPackages();
     await prepareDatabase(await startDatabase(dataDir, defer));
+    await checkRedis();
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
     await ensurePortalBuild();
 
     const services = await Promise.all([startPortalService(address.host, address.port), startWorkerService()]);
     defer(() => Promise.all(services.map((service) => service.stop())));
-    const [setupLink] = await Promise.all([firstAdminLink(), waitUntilHealthy(address, services)]);
+    const setupLink = await firstAdminLink();
+    await waitUntilHealthy(address, services);
     announce(setupLink);
   });
 }

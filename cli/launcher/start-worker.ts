@@ -6,7 +6,7 @@ import { AppError } from '@/lib/platform/errors';
 import { ensureClient } from './build';
 import { openDataDir } from './data-dir';
 import { runUntilStopped } from './lifetime';
-import { outsideDatabaseUrl, prepareDatabase } from './prepare-database';
+import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { startWorkerService } from './services';
 import { ensureSandboxPackages } from './system-packages';
 import { say } from './terminal';
@@ -29,6 +29,7 @@ export function startWorker(givenDataDir?: string): Promise<never> {
     await ensureSandboxPackages();
     await ensureClient();
     await prepareDatabase(url);
+    await checkRedis();
     defer((await startWorkerService()).stop);
     say('The worker is running. Ctrl-C stops it.');
   });

@@ -4,7 +4,7 @@ import { ensureClient } from './build';
 import { openDataDir, tryLockDataDir } from './data-dir';
 import { startCluster, type Cluster } from './postgres/cluster';
 import { runningClusterUrl } from './postgres/running';
-import { closeConnections, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
+import { outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { say } from './terminal';
 
 /** Long enough for a portal's first build. */
@@ -39,6 +39,15 @@ async function reachCluster(dataDir: string): Promise<Cluster> {
     }
     if (!announced) say(`Waiting for process ${pid}, which is using ${dataDir}…`);
   }
+}
+
+async function closeConnections(): Promise<void> {
+  const [{ closeQueues }, { closeDb }] = await Promise.all([
+    import('@/lib/platform/queue'),
+    import('@/lib/platform/db'),
+  ]);
+  await closeQueues();
+  await closeDb();
 }
 
 /**

@@ -50,6 +50,9 @@ const environmentSchema = z.object({
 
 export const SETTING_NAMES = Object.keys(environmentSchema.shape);
 
+/** Unsets every setting in a child's environment, in a way that also keeps Next from filling it from a .env file. */
+export const BLANK_SETTINGS = Object.fromEntries(SETTING_NAMES.map((name) => [name, '']));
+
 type Environment = Record<string, string | undefined>;
 
 /** An empty variable counts as unset. Messages never repeat a value, which may hold a password. */

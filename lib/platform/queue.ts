@@ -32,10 +32,20 @@ const LOCK_MS = 15_000;
 const STALLED_CHECK_MS = 5_000;
 const REPLY_TIMEOUT_MS = 10_000;
 const RECONNECT_MS = 2_000;
+const WARNING_INTERVAL_MS = 15_000;
 
 // Next bundles this module more than once, and the copies must share their connections.
 const shared = globalThis as { gatehouseQueues?: { producers: Map<QueueName, Queue>; consumers: Set<Consumer> } };
 const { producers, consumers } = (shared.gatehouseQueues ??= { producers: new Map(), consumers: new Set() });
+
+let quietUntil = 0;
+
+/** During an outage every connection of every queue reports every retry. */
+function warnOfConnection(error: Error): void {
+  if (performance.now() < quietUntil) return;
+  quietUntil = performance.now() + WARNING_INTERVAL_MS;
+  log.warn(`The job queue has a problem and will keep trying: ${error.message}`);
+}
 
 function selectBackend(): Pick<QueueOptions, 'connection'> {
   const { redisUrl, databaseUrl } = config();
@@ -52,7 +62,7 @@ function producerFor(name: QueueName): Queue {
   const existing = producers.get(name);
   if (existing) return existing;
   const producer = new Queue(name, selectBackend());
-  producer.on('error', (error) => log.warn({ queue: name }, `Queue connection: ${error.message}`));
+  producer.on('error', warnOfConnection);
   producers.set(name, producer);
   return producer;
 }
@@ -77,7 +87,7 @@ async function orUnavailable(name: QueueName, use: (producer: Queue) => Promise<
   }
 }
 
-/** Connects, and on PostgreSQL creates the queue's tables. */
+/** Rejects unless the queue answers. */
 export async function checkQueues(): Promise<void> {
   await orUnavailable(QUEUES[0], (producer) => producer.getWaitingCount());
 }
@@ -112,7 +122,7 @@ export function consume<T>(
       maxStalledCount: 2,
     });
     started.on('failed', (job, err) => log.error({ queue, job: job?.id, err }, 'A job failed'));
-    started.on('error', (error) => log.warn({ queue }, `Queue connection: ${error.message}`));
+    started.on('error', warnOfConnection);
     started.waitUntilReady().catch(() => {
       if (!consumers.has(consumer)) return;
       started.close(true).catch(() => {});
