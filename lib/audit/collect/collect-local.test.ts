@@ -120,6 +120,11 @@ describe('launch forms', () => {
     expect(collection.snapshot?.artifact).toMatchObject({ type: 'files', name: 'app', version: '1.2.3' });
   });
 
+  it('runs a shell line', async () => {
+    const args = ['-c', `cd "${folderWith({ 'server.js': source() })}" && node server.js 2>/dev/null`];
+    expect(toolsOf(await collectFrom({ type: 'command', command: 'sh', args }))).toEqual(tools);
+  });
+
   it('runs an executable script', async () => {
     const script = `${folderWith({ server: source() })}/server`;
     chmodSync(script, 0o700);

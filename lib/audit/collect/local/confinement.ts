@@ -31,9 +31,9 @@ const SHARED_IN_HOME = [
 ];
 const NEVER_SHOWN = ['/proc', '/sys', '/dev', '/run', '/etc', '/boot'];
 
-/** Keys, logins and history. They appear empty wherever they lie. */
+/** Keys, logins, history, and client configs with other servers' tokens. They appear empty wherever they lie. */
 export const PRIVATE_NAME =
-  /^(\.(git|hg|ssh|aws|azure|gnupg|kube|docker|npmrc|pypirc|netrc|git-credentials|gatehouse)|\.env(\..*)?)$/;
+  /^(\.?mcp(_config)?\.json|claude_desktop_config\.json|\.(claude\.json|git|hg|ssh|aws|azure|gnupg|kube|docker|npmrc|pypirc|netrc|git-credentials|gatehouse)|\.env(\..*)?)$/;
 
 function homeFolders(): string[] {
   try {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { CollectError } from '../collect-error';
-import { ancestorsOf, isWithin, realPathOf, statOf } from '../paths';
+import { ancestorsOf, isWithin, realPathOf, realPathsOf, statOf } from '../paths';
 import { valueOf } from '../sandbox/launch-inputs';
 import { INSIDE, type Mount } from '../sandbox/spec';
 import type { Confinement } from './confinement';
@@ -53,12 +53,16 @@ export function planCommand({ command, args, cwd }: Command, confinement: Confin
   });
   const files = named.flatMap((file) => (file === main || CODE_FILE.test(file) ? codeOf(file, confinement) : [file]));
 
+  if (/sh$/.test(command) && args[0] === '-c') {
+    files.push(...scriptsInShell(args[1] ?? '', base, confinement).flatMap((file) => codeOf(file, confinement)));
+  }
+
   if (main === null && cwd === null && !confinement.unconfined) {
     const message = `"${command}" names no script. Give the path of the server's script, or its working folder.`;
     throw new CollectError('path-refused', message);
   }
   // `python -m`, and launchers such as `npm start`, find their code in the working folder.
-  const selfContained = cwd === null && args.some((arg) => INLINE_CODE.test(arg));
+  const selfContained = (cwd === null || files.length > 0) && args.some((arg) => INLINE_CODE.test(arg));
   const isLauncher = script !== null && !command.includes('/') && cwd !== null && confinement.allows(base);
   if ((isLauncher || (main === null && !selfContained)) && !confinement.isShared(confinement.admit(base))) {
     files.push(...codeOf(base, confinement));
@@ -130,6 +134,14 @@ function findScriptArgument(args: string[], base: string): number {
     if (CODE_FILE.test(arg) || arg.includes('/') || existsSync(withExtension(base, arg))) return index;
   }
   return -1;
+}
+
+/** The code files that a shell line names, such as `cd /srv/notes && node server.js`. Nothing is expanded. */
+function scriptsInShell(line: string, base: string, confinement: Confinement): string[] {
+  const words = (line.match(/"[^"]*"|'[^']*'|[^\s"';&|<>]+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''));
+  const folder = path.resolve(base, words[0] === 'cd' ? (words[1] ?? '.') : '.');
+  const scripts = words.filter((word) => CODE_FILE.test(word)).map((word) => path.resolve(folder, word));
+  return realPathsOf(scripts).filter(confinement.allows);
 }
 
 /** Node runs `server` as `server.js`. */

@@ -18,10 +18,11 @@ const PROTOCOL_HEADERS =
 
 /** Puts a remote server's secrets back where they are sent. */
 export function endpointOf(address: string, credentials: Credentials, surface: CollectOptions['surface']): Endpoint {
-  const restored = address.replace(SECRET_PLACEHOLDER, (_, name: string) => {
+  const restored = address.replace(SECRET_PLACEHOLDER, (placeholder, name: string, at: number) => {
     const value = Object.hasOwn(credentials.inline, name) ? credentials.inline[name] : undefined;
     // Values are kept as they stood in the URL, so only what would end their part of it is escaped.
-    if (value) return value.replace(/[#&\s]/g, encodeURIComponent);
+    const endings = address[at + placeholder.length] === '@' ? /[#/?\\\s]/g : /[#&\s]/g;
+    if (value) return value.replace(endings, encodeURIComponent);
     const message = `Needs credentials: the address has no value for ${name}. ${FIXES[surface].secret}`;
     throw new CollectError('needs-credentials', message);
   });

@@ -27,6 +27,13 @@ const MADE_UP_FILES = {
   '/etc/group': 'sandbox:x:1000:\n',
   '/etc/hosts': '127.0.0.1 localhost sandbox\n::1 localhost\n',
 };
+/** Takes pairs of source and place, then `--` and a command. /sys is covered because no source lies in it. */
+const MOVE_MOUNTS = `set -e; PATH=/usr/bin:/bin; mount -n -t tmpfs -o mode=755 tmpfs /sys
+while [ "$1" != -- ]; do
+  if [ -d "$1" ]; then mkdir "$2"; else : > "$2"; fi
+  mount -n --rbind "$1" "$2"; shift 2
+done
+shift; exec "$@"`;
 const SMALL_FOLDER_BYTES = 16 * MEGABYTE;
 /** They would run code in prlimit, before the limits are set. */
 const LOADER_VARIABLES = /^(LD_|GCONV_PATH$)/;
@@ -61,12 +68,10 @@ function dropRoot(mounts: Mount[]): { prefix: string[]; sourceOf: (mount: Mount)
   if (mounts.every((mount) => isReachableByOthers(mount.source))) {
     return { prefix: setpriv, sourceOf: (mount) => mount.source };
   }
-  const sourceOf = (mount: Mount): string => `/tmp/${mounts.indexOf(mount)}`;
-  const prefix = [
-    ...[program('bwrap'), '--die-with-parent', '--dev-bind', '/', '/', '--tmpfs', '/tmp', '--chdir', '/'],
-    ...mounts.flatMap((mount) => ['--bind', mount.source, sourceOf(mount)]),
-    ...['--cap-add', 'CAP_SETUID', '--cap-add', 'CAP_SETGID', '--', ...setpriv],
-  ];
+  const sourceOf = (mount: Mount): string => `/sys/${mounts.indexOf(mount)}`;
+  // Each program replaces the one before: a root parent left in between would keep the sandbox alive past a kill.
+  const moves = mounts.flatMap((mount) => [mount.source, sourceOf(mount)]);
+  const prefix = [program('unshare'), '--mount', '/bin/sh', '-c', MOVE_MOUNTS, 'sh', ...moves, '--', ...setpriv];
   return { prefix, sourceOf };
 }
 

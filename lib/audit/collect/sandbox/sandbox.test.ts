@@ -1,11 +1,12 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, it, vi } from 'vitest';
-import { closedAfterTest } from '@/test/fixtures/collecting';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { closedAfterTest, folderWith } from '@/test/fixtures/collecting';
 import { listenOnLoopback } from '@/test/fixtures/loopback';
 import { MEGABYTE } from '../limits';
 import { sandboxCommand } from './command';
 import { probeSandbox } from './probe';
-import { measureTree } from './process-tree';
+import { isRunning, measureTree } from './process-tree';
 import { runInSandbox } from './run';
 import { sandboxSpec } from './runtime';
 import { SERVER_LIMITS, type Limits } from './spec';
@@ -27,6 +28,23 @@ it('is not root, inside or outside', async () => {
   expect(String(inside)).toBe('1000\n');
   expect(status).toMatch(/^Uid:\t[1-9]/m);
   expect(status).toMatch(/^CapEff:\t0+$[^]*^NoNewPrivs:\t1$[^]*^Seccomp:\t2$/m);
+});
+
+it('dies with Gatehouse, also when its files lie beneath a private folder', async () => {
+  const source = `${folderWith({ 'open/file': '' })}/open`;
+  const script = `const { runInSandbox } = await import('${import.meta.dirname}/run.ts');
+    const { sandboxSpec } = await import('${import.meta.dirname}/runtime.ts');
+    const mounts = [{ source: '${source}', target: '/open' }];
+    await runInSandbox(sandboxSpec({ argv: ['sleep', '60'], mounts }), new AbortController().signal);`;
+  const parent = spawn(process.execPath, ['--import', './bin/typescript.mjs', '--input-type=module', '-e', script]);
+  onTestFinished(() => void parent.kill('SIGKILL'));
+  const sleeper = await vi.waitFor(() => {
+    const newest = measureTree(parent.pid!).pids.at(-1)!;
+    expect(readFileSync(`/proc/${newest}/comm`, 'utf8')).toBe('sleep\n');
+    return newest;
+  }, 20_000);
+  parent.kill('SIGKILL');
+  await expect.poll(() => isRunning(sleeper), { timeout: 5000 }).toBe(false);
 });
 
 it('writes only to its scratch folders', async () => {

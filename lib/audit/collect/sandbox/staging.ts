@@ -11,9 +11,12 @@ const CAP_SYS_ADMIN = 1 << 21;
 /** Beyond this, one copy of the whole mount is simpler than a mount for each part. */
 const MAX_CLOSED_PARTS = 50;
 
-/** Whether a user who owns nothing can get to the path. */
+/** Whether the user that root's servers run as can get to the path. */
 export function isReachableByOthers(file: string): boolean {
-  return ancestorsOf(file).every((folder) => statSync(folder).mode & 0o001);
+  return ancestorsOf(file).every((folder) => {
+    const { mode, gid } = statSync(folder);
+    return mode & (gid === UNPRIVILEGED_ID ? 0o010 : 0o001);
+  });
 }
 
 /** Root in a container often may not mount. */
