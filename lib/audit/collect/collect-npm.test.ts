@@ -92,6 +92,31 @@ it('refuses dependencies that are not from the registry, without reaching for th
   expect(reached).not.toHaveBeenCalled();
 });
 
+it('installs a package with a bundle, a shrinkwrap and an optional local dependency', async () => {
+  const { integrity, tarball: resolved } = (await (await fetch(`${registry.url}helper`)).json()).versions['1.0.0'].dist;
+  const packages = {
+    '': { dependencies: { helper: '*' } },
+    'node_modules/helper': { version: '1.0.0', integrity, resolved },
+  };
+  registry.publishServer({
+    name: 'wrapped',
+    version: '1.0.0',
+    tools,
+    script: `tools = [require('helper'), require('inner/package.json').name];`,
+    manifest: {
+      _hasShrinkwrap: true,
+      dependencies: { helper: '*', inner: '1.0.0' },
+      bundleDependencies: ['inner'],
+      optionalDependencies: { other: 'file:../other' },
+    },
+    files: {
+      'npm-shrinkwrap.json': JSON.stringify({ lockfileVersion: 3, packages }),
+      'node_modules/inner/package.json': '{"name":"inner","version":"1.0.0"}',
+    },
+  });
+  expect(toolsOf(await collectFrom(npm('wrapped')))).toEqual(['1.0.0', 'inner']);
+});
+
 it.each([npm('../up'), npm('--global'), npm('a', { version: 'file:..' }), npm('a', { version: 'owner/repo' })])(
   'refuses %o before npm sees it',
   async (source) => expect((await collectFrom(source)).failure?.message).toContain('not a registry package'),

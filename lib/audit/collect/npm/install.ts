@@ -58,9 +58,21 @@ export async function resolveTree(
   const npm = await guardedNpm(options);
   return withWorkFolder(options.cacheDir, async (cwd) => {
     await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies }));
-    const args = ['install', '--package-lock-only', '--prefer-online'];
-    await runNpm(npm, args, { cwd, step: `Resolving ${label}` }, options);
+    const install = (...flags: string[]): Promise<void> =>
+      runNpm(npm, ['install', '--prefer-online', ...flags], { cwd, step: `Resolving ${label}` }, options);
+    // Without unpacking, npm takes a registry package that has a bundle or a shrinkwrap for a URL dependency.
+    // Unpacking tells them apart under the same restrictions, and is slower.
+    await install('--package-lock-only').catch((error: unknown) => {
+      if (error instanceof CollectError && error.output.includes('EALLOWREMOTE')) return install('--no-bin-links');
+      throw error;
+    });
     const { packages } = parseLockfile(await readFile(path.join(cwd, 'package-lock.json'), 'utf8'));
+    // npm has left out optional dependencies that are not from the registry, and `npm ci` would miss them.
+    for (const { optionalDependencies = {} } of Object.values(packages)) {
+      for (const [name, spec] of Object.entries(optionalDependencies)) {
+        if (!isRegistrySpec(spec)) Reflect.deleteProperty(optionalDependencies, name);
+      }
+    }
     return { packages: { ...packages, '': { dependencies } } };
   });
 }
