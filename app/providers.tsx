@@ -1,10 +1,11 @@
 'use client';
 
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { ThemeProvider } from 'next-themes';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
+import { ApiError } from '@/components/api/client';
 import { Toaster } from '@/components/ui/toaster';
 
 const MAX_RETRIES = 2;
@@ -14,8 +15,24 @@ function shouldRetry(failures: number, error: Error): boolean {
   return !refused && failures < MAX_RETRIES;
 }
 
+function signInIfSessionEnded(error: Error): void {
+  const { pathname, search, hash } = window.location;
+  // A spent one-time link is a 401 too, and its page explains that.
+  if (!(error instanceof ApiError) || error.status !== 401 || ['/welcome', '/sign-in'].includes(pathname)) return;
+  window.location.assign(`/sign-in?next=${encodeURIComponent(pathname + search + hash)}`);
+}
+
+function createClient(): QueryClient {
+  return new QueryClient({
+    queryCache: new QueryCache({ onError: signInIfSessionEnded }),
+    mutationCache: new MutationCache({ onError: signInIfSessionEnded }),
+    // Gatehouse often runs on this same machine, where it answers while the browser thinks itself offline.
+    defaultOptions: { queries: { retry: shouldRetry, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+  });
+}
+
 export function Providers({ children }: { children: ReactNode }): ReactNode {
-  const [client] = useState(() => new QueryClient({ defaultOptions: { queries: { retry: shouldRetry } } }));
+  const [client] = useState(createClient);
   return (
     <ThemeProvider attribute="class" disableTransitionOnChange>
       <QueryClientProvider client={client}>

@@ -1,0 +1,4 @@
+'use client';
+
+// Repeated here so that it shows beside the sidebar.
+export { default } from '@/app/error';

@@ -1,0 +1,2 @@
+// Repeated here so that it shows beside the sidebar.
+export { default } from '@/app/forbidden';

@@ -1,0 +1,51 @@
+import {
+  BookOpen,
+  Braces,
+  CircleUser,
+  Gauge,
+  GitPullRequestArrow,
+  History,
+  Inbox,
+  Plus,
+  Scale,
+  Server,
+  Settings,
+  ShieldAlert,
+  ShieldOff,
+  Users,
+  type LucideIcon,
+} from 'lucide-react';
+import { can, type Actor, type Permission } from '@/lib/access/permissions';
+
+export interface Destination {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  permission: Permission;
+  /** Its heading in the sidebar. Without one, only the palette lists it. */
+  group?: (typeof GROUPS)[number];
+}
+
+export const GROUPS = ['Overview', 'Fleet', 'Governance', 'Administration'] as const;
+
+const DESTINATIONS: Destination[] = [
+  // Nothing ever awaits a person who cannot answer it.
+  { href: '/', label: 'Inbox', icon: Inbox, permission: 'findings:answer', group: 'Overview' },
+  { href: '/posture', label: 'Posture', icon: Gauge, permission: 'fleet:read', group: 'Overview' },
+  { href: '/servers', label: 'Servers', icon: Server, permission: 'fleet:read', group: 'Fleet' },
+  { href: '/requests', label: 'Requests', icon: GitPullRequestArrow, permission: 'fleet:read', group: 'Fleet' },
+  { href: '/findings', label: 'Findings', icon: ShieldAlert, permission: 'fleet:read', group: 'Fleet' },
+  { href: '/exceptions', label: 'Exceptions', icon: ShieldOff, permission: 'fleet:read', group: 'Fleet' },
+  { href: '/trail', label: 'Trail', icon: History, permission: 'trail:read', group: 'Governance' },
+  { href: '/rules', label: 'Rules', icon: BookOpen, permission: 'fleet:read', group: 'Governance' },
+  { href: '/policy', label: 'Policy', icon: Scale, permission: 'fleet:read', group: 'Governance' },
+  { href: '/people', label: 'People', icon: Users, permission: 'people:manage', group: 'Administration' },
+  { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
+  { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
+  { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },
+  { href: '/api-reference', label: 'API reference', icon: Braces, permission: 'fleet:read' },
+];
+
+export function destinationsFor(actor: Actor): Destination[] {
+  return DESTINATIONS.filter(({ permission }) => can(actor, permission));
+}
