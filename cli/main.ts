@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['audit', async () => (await import('./commands/audit')).auditCommand()],
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
+  ['reset-password', async () => (await import('./commands/reset-password')).resetPasswordCommand()],
 ]);
 
 async function buildProgram(firstWord = ''): Promise<Command> {

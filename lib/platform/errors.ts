@@ -43,3 +43,8 @@ export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: u
   const message = problems.map(([field, problem]) => (field ? `${field}: ${problem}` : problem)).join('; ');
   throw new AppError('invalid', message, Object.fromEntries(problems));
 }
+
+export function found<Row>(row: Row | null | undefined, what: string): Row {
+  if (row == null) throw new AppError('not-found', `There is no such ${what}. Check the address or id.`);
+  return row;
+}

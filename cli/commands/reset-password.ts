@@ -1,0 +1,16 @@
+import { Command } from 'commander';
+import { OPERATOR } from '../operator';
+
+export function resetPasswordCommand(): Command {
+  return new Command('reset-password')
+    .description('print a link that sets a new password, for when no admin can sign in')
+    .argument('<email>', 'whose password to void')
+    .option('--data-dir <dir>', 'the data folder of the installation')
+    .action(async (email: string, options: { dataDir?: string }) => {
+      const { withDatabase } = await import('../launcher/with-database');
+      const { link } = await withDatabase(options.dataDir, async () =>
+        (await import('@/lib/access/invitations')).resetPasswordAsOperator(OPERATOR, email),
+      );
+      console.log(link);
+    });
+}

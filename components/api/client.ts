@@ -1,0 +1,72 @@
+import type { z } from 'zod';
+import type { Operations } from '@/lib/api/operations';
+
+export type Route = keyof Operations;
+export type Reply<R extends Route> = z.output<Operations[R]['reply']>;
+export type QueryOf<R extends Route> = z.input<NonNullable<Operations[R]['query']>>;
+export type BodyOf<R extends Route> = z.input<NonNullable<Operations[R]['body']>>;
+
+export type Input<R extends Route> = (R extends `${string}{id}${string}` ? { id: string } : unknown) &
+  (R extends `${string}{revision}${string}` ? { revision: 'live' | 'candidate' } : unknown) &
+  (BodyOf<R> extends undefined ? unknown : { body: BodyOf<R> }) & { query?: QueryOf<R> };
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    /** Messages by input field. */
+    readonly fields: Record<string, string> = {},
+  ) {
+    super(message);
+  }
+}
+
+interface LooseInput {
+  id?: string;
+  revision?: string;
+  query?: Record<string, unknown>;
+  body?: unknown;
+}
+
+export function urlOf<R extends Route>(route: R, input: Input<R>): string {
+  const { id = '', revision = '', query = {} } = input as LooseInput;
+  const path = route
+    .slice(route.indexOf(' ') + 1)
+    .replace('{id}', encodeURIComponent(id))
+    .replace('{revision}', revision);
+  const search = new URLSearchParams(
+    Object.entries(query)
+      .map(([name, value]) => [name, String(value ?? '')])
+      .filter(([, value]) => value !== ''),
+  ).toString();
+  return `/api/v1${path}${search && `?${search}`}`;
+}
+
+/** Calls /api/v1, typed by the same schemas that the server parses with. */
+export async function api<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Reply<R>> {
+  const { body } = input as LooseInput;
+  const response = await fetch(urlOf(route, input), {
+    method: route.slice(0, route.indexOf(' ')),
+    signal,
+    ...(body === undefined ? {} : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }),
+  }).catch((error: unknown) => {
+    if (signal?.aborted) throw error;
+    throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');
+  });
+  if (response.status === 204) return undefined as Reply<R>;
+  const reply = await response.json().catch(() => null);
+  if (response.ok) return reply as Reply<R>;
+  const message = reply?.error?.message ?? `Gatehouse answered with status ${response.status}.`;
+  throw new ApiError(response.status, message, reply?.error?.fields);
+}
+
+/** A file as the API takes it. */
+export async function toUpload(file: File): Promise<{ name: string; base64: string }> {
+  const dataUrl = await new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new ApiError(400, `${file.name} could not be read. Choose it again.`));
+    reader.readAsDataURL(file);
+  });
+  return { name: file.name, base64: file.size === 0 ? '' : dataUrl.slice(dataUrl.lastIndexOf(',') + 1) };
+}

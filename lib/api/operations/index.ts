@@ -1,0 +1,19 @@
+import { approvalOperations } from './approvals';
+import { evidenceOperations } from './evidence';
+import { findingOperations } from './findings';
+import { installationOperations } from './installation';
+import { peopleOperations } from './people';
+import { postureOperations } from './posture';
+import { serverOperations } from './servers';
+
+/** Every route under /api/v1, by method and path. The router, OpenAPI and the portal's client all read it. */
+export const OPERATIONS = {
+  ...serverOperations,
+  ...findingOperations,
+  ...approvalOperations,
+  ...evidenceOperations,
+  ...postureOperations,
+  ...peopleOperations,
+  ...installationOperations,
+};
+export type Operations = typeof OPERATIONS;

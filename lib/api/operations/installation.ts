@@ -1,0 +1,53 @@
+import { pageOf } from '@/lib/platform/paging';
+import { currentPolicy, listPolicies } from '@/lib/policy/current-policy';
+import { publishPolicy } from '@/lib/policy/publish-policy';
+import { policyInputSchema, policyVersionSchema } from '@/lib/policy/schemas';
+import { changeSettings } from '@/lib/settings/change-settings';
+import { readSettings } from '@/lib/settings/read-settings';
+import { installationSettingsSchema } from '@/lib/settings/schemas';
+import { listEvents } from '@/lib/trail/list-events';
+import { trailEventSchema, trailQuerySchema } from '@/lib/trail/schemas';
+import { listOf, operation } from '../operation';
+
+export const installationOperations = {
+  'GET /policies': operation({
+    summary: 'List the policy’s versions, newest first',
+    permission: 'fleet:read',
+    reply: listOf(policyVersionSchema),
+    run: async () => ({ items: await listPolicies() }),
+  }),
+  'GET /policies/current': operation({
+    summary: 'Get the policy in force',
+    permission: 'fleet:read',
+    reply: policyVersionSchema,
+    run: () => currentPolicy(),
+  }),
+  'POST /policies': operation({
+    summary: 'Publish a new version of the policy',
+    permission: 'policy:edit',
+    body: policyInputSchema,
+    reply: policyVersionSchema,
+    status: 201,
+    run: ({ actor, body }) => publishPolicy(actor, body),
+  }),
+  'GET /settings': operation({
+    summary: 'Get the installation’s settings',
+    permission: 'settings:manage',
+    reply: installationSettingsSchema,
+    run: () => readSettings(),
+  }),
+  'PATCH /settings': operation({
+    summary: 'Change the installation’s settings',
+    permission: 'settings:manage',
+    body: installationSettingsSchema.partial(),
+    reply: installationSettingsSchema,
+    run: ({ actor, body }) => changeSettings(actor, body),
+  }),
+  'GET /events': operation({
+    summary: 'Read the trail, newest first',
+    permission: 'trail:read',
+    query: trailQuerySchema,
+    reply: pageOf(trailEventSchema),
+    run: ({ actor, query }) => listEvents(actor, query),
+  }),
+};

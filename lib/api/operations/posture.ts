@@ -1,0 +1,44 @@
+import { pageOf } from '@/lib/platform/paging';
+import { listCountedResults, listRepairs } from '@/lib/posture/drill-down';
+import { getInbox } from '@/lib/posture/get-inbox';
+import { getPosture } from '@/lib/posture/get-posture';
+import {
+  countedResultQuerySchema,
+  countedResultSchema,
+  inboxSchema,
+  postureQuerySchema,
+  postureSchema,
+  repairQuerySchema,
+  repairSchema,
+} from '@/lib/posture/schemas';
+import { operation } from '../operation';
+
+export const postureOperations = {
+  'GET /posture': operation({
+    summary: 'The four signals against their targets, with trends',
+    permission: 'fleet:read',
+    query: postureQuerySchema,
+    reply: postureSchema,
+    run: ({ query }) => getPosture(query),
+  }),
+  'GET /results': operation({
+    summary: 'The results behind the pass rate',
+    permission: 'fleet:read',
+    query: countedResultQuerySchema,
+    reply: pageOf(countedResultSchema),
+    run: ({ query }) => listCountedResults(query),
+  }),
+  'GET /repairs': operation({
+    summary: 'The repairs behind MTTR; critical and high unless `severity` says otherwise',
+    permission: 'fleet:read',
+    query: repairQuerySchema,
+    reply: pageOf(repairSchema),
+    run: ({ query }) => listRepairs(query),
+  }),
+  'GET /inbox': operation({
+    summary: 'What awaits the caller',
+    permission: 'fleet:read',
+    reply: inboxSchema,
+    run: ({ actor }) => getInbox(actor),
+  }),
+};

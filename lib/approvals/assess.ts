@@ -1,0 +1,123 @@
+import { PERMISSIONS } from '@/lib/access/permissions';
+import type { Change } from '@/lib/audit/model/change';
+import { atLeast, type Severity } from '@/lib/audit/model/severity';
+import { diffSnapshots } from '@/lib/audit/suites/drift/diff-snapshots';
+import { ruleById } from '@/lib/audit/suites/registry';
+import { twinOf } from '@/lib/findings/hand-over-findings';
+import { isOpen, type FindingStatus } from '@/lib/findings/lifecycle';
+import { coverageCutoff, isCovered } from '@/lib/inventory/filter';
+import type { ServerKind } from '@/lib/inventory/kinds';
+import { settingsOf, type LoadedRevision, type LoadedServer } from '@/lib/inventory/load-server';
+import { identitiesSchema } from '@/lib/inventory/schemas';
+import { differs, readSnapshot } from '@/lib/inventory/snapshots';
+import { isDeployed, type DeployedStage } from '@/lib/inventory/stages';
+import { worksheetSchema, type RiskTier } from '@/lib/inventory/worksheet';
+import { now } from '@/lib/platform/clock';
+import type { Tx } from '@/lib/platform/db';
+import { digestOf } from '@/lib/platform/hash';
+import { currentPolicy } from '@/lib/policy/current-policy';
+import { readSettings } from '@/lib/settings/read-settings';
+import { standingOf } from './standing';
+import { computeTable, type Table } from './table/compute-table';
+import type { Facts, FindingFact } from './table/facts';
+
+export interface Assessment extends Table {
+  revision: LoadedRevision;
+  facts: Facts;
+  policyVersion: number;
+  changes: Change[];
+  harmless: boolean;
+  /** Changes whenever anything that a reviewer would have weighed does. */
+  basis: string;
+}
+
+async function findingFacts(tx: Tx, server: LoadedServer, revisionId: string): Promise<FindingFact[]> {
+  const rows = await tx.finding.findMany({
+    where: { revisionId: { in: [revisionId, server.live.id] }, status: { not: 'resolved' } },
+    omit: { evidence: true },
+    include: { exceptions: { where: { endedAt: null, expiresAt: { gt: now() } }, select: { id: true } } },
+    orderBy: [{ rank: 'asc' }, { id: 'asc' }],
+  });
+  // An exception stops counting on its date, not when the scheduler next gets to it.
+  const all = rows.map((row) => ({
+    ...row,
+    status: row.status === 'accepted' && row.exceptions.length === 0 ? 'open' : row.status,
+  }));
+  const triagedOnLive = all.filter((row) => row.revisionId !== revisionId && !isOpen(row.status));
+
+  return all
+    .filter((row) => row.revisionId === revisionId)
+    .map((row) => {
+      const twin = isOpen(row.status) ? twinOf(row, triagedOnLive) : undefined;
+      const { id, suite, message, evidenceDigest } = row;
+      return {
+        ...{ id, suite, message, evidenceDigest },
+        hazard: ruleById(row.rule)?.hazard ?? null,
+        severity: row.severity as Severity,
+        status: (twin?.evidenceDigest === evidenceDigest ? twin.status : row.status) as FindingStatus,
+      };
+    });
+}
+
+function basisOf(server: LoadedServer, revisionId: string, policyVersion: number, facts: Facts, table: Table): string {
+  return digestOf({
+    server: [server.id, server.version, server.stage, server.approvalId],
+    subject: [revisionId, facts.stage, facts.snapshot?.digest ?? null, facts.snapshot?.listing.origin ?? null],
+    policyVersion,
+    rows: table.rows.map(({ id, status, links }) => [id, status, links.map((link) => link.id)]),
+    // An acknowledgement changes nothing that is being decided.
+    findings: facts.findings.map(({ id, status, evidenceDigest }) => [id, isOpen(status) || status, evidenceDigest]),
+  });
+}
+
+/** The decision table for a revision at a stage. To act on it, hold the server's lock. */
+export async function assess(
+  tx: Tx,
+  server: LoadedServer,
+  revision: LoadedRevision,
+  stage: DeployedStage,
+): Promise<Assessment> {
+  const { approval, owner, id: serverId } = server;
+  const { policy, version: policyVersion } = await currentPolicy(tx);
+  const snapshot = revision.snapshotId ? await readSnapshot(tx, revision.snapshotId) : null;
+  const changed = differs(revision.snapshot, approval?.snapshot);
+  const changes =
+    changed && snapshot && approval ? diffSnapshots(await readSnapshot(tx, approval.snapshotId), snapshot) : [];
+  const harmless = changes.every(({ severity }) => !atLeast(severity, 'medium'));
+  const inherited = approval && harmless ? [approval.snapshot.digest, ...approval.lineage] : [];
+  const request = await tx.stageRequest.findFirst({
+    where: { serverId, status: 'open', revisionId: revision.id, stage },
+  });
+  const oldestFirst = { createdAt: 'asc' } as const;
+
+  const facts: Facts = {
+    ...{ now: now(), policy, stage, snapshot, changed },
+    standing: standingOf(server),
+    stageSince: server.stageSince,
+    inUse: revision.id === server.live.id && isDeployed(server.stage),
+    waitingSince: request?.createdAt ?? (server.stage === 'intake' && !owner ? server.stageSince : null),
+    owner: owner && { name: owner.name, active: !owner.disabledAt && owner.role in PERMISSIONS['servers:edit'].roles },
+    riskTier: server.riskTier as RiskTier | null,
+    worksheet: worksheetSchema.parse(server.worksheet),
+    identities: identitiesSchema.parse(server.identities),
+    record: server,
+    kind: revision.kind as ServerKind,
+    settings: settingsOf(revision),
+    audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
+    equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
+    findings: await findingFacts(tx, server, revision.id),
+    evidence: await tx.evidence.findMany({
+      where: { serverId, kind: { not: 'run' } },
+      omit: { ciphertext: true },
+      orderBy: oldestFirst,
+    }),
+    signOffs: await tx.signOff.findMany({ where: { serverId }, orderBy: oldestFirst }),
+    exceptions: await tx.exception.findMany({
+      where: { serverId, row: { not: null }, endedAt: null },
+      orderBy: oldestFirst,
+    }),
+  };
+  const table = computeTable(facts);
+  const basis = basisOf(server, revision.id, policyVersion, facts, table);
+  return { ...table, revision, facts, policyVersion, changes, harmless, basis };
+}

@@ -1,0 +1,131 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
+import type { Actor } from '@/lib/access/permissions';
+import { closeFindings } from '@/lib/findings/close-findings';
+import {
+  APPROVAL_INCLUDE,
+  lockServer,
+  settingsOf,
+  type LoadedApproval,
+  type LoadedServer,
+} from '@/lib/inventory/load-server';
+import { readSnapshot } from '@/lib/inventory/snapshots';
+import { isDeployed, rung, stageName } from '@/lib/inventory/stages';
+import { now } from '@/lib/platform/clock';
+import type { Prisma, Tx } from '@/lib/platform/db';
+import { AppError, found } from '@/lib/platform/errors';
+import { digestOf } from '@/lib/platform/hash';
+import { auditAfresh } from '@/lib/runs/queue-run';
+import { doWork } from '@/lib/trail/work';
+import { leaveLadder } from './end-server';
+import { putInForce } from './grant-approval';
+import { closeRequests } from './requests';
+import type { rollbackInputSchema } from './schemas';
+
+type Input = z.output<typeof rollbackInputSchema>;
+
+function refuse(message: string): never {
+  throw new AppError('conflict', message);
+}
+
+async function requireRestorable(tx: Tx, earlier: LoadedApproval): Promise<void> {
+  const revision = await tx.revision.findUniqueOrThrow({
+    where: { id: earlier.revisionId },
+    include: { results: { where: { outcome: 'fail' } }, findings: { where: { severity: 'critical' } } },
+  });
+  const { settings } = await readSnapshot(tx, earlier.snapshotId);
+  const instead = 'Add it as a candidate to have it reviewed again.';
+  if (digestOf(settings) !== digestOf(settingsOf(revision)))
+    refuse(`That revision was edited after its approval. ${instead}`);
+  if (revision.findings.some(({ rule }) => revision.results.some((result) => result.rule === rule))) {
+    refuse(`That revision had a critical finding when it was replaced. ${instead}`);
+  }
+}
+
+/** The approval to put in force. It never allows more, or for longer, than one that was granted. */
+async function restored(
+  tx: Tx,
+  actor: Actor,
+  server: LoadedServer,
+  current: LoadedApproval,
+  input: Input,
+): Promise<LoadedApproval> {
+  if (input.to === 'stage') {
+    if (rung(input.stage) >= rung(current.stage)) refuse(`Choose a stage below ${stageName(current.stage)}.`);
+    const lower = await tx.approval.findFirst({
+      where: { serverId: server.id, stage: input.stage },
+      orderBy: { id: 'desc' },
+    });
+    const allowedTools = current.allowedTools.filter((name) => lower?.allowedTools.includes(name) ?? true);
+    return { ...current, stage: input.stage, allowedTools, audience: lower?.audience ?? current.audience };
+  }
+  if (input.to === 'fewer-tools') {
+    const allowedTools = current.allowedTools.filter((name) => !input.withhold.includes(name));
+    if (allowedTools.length === current.allowedTools.length) refuse('None of these tools is allowed at present.');
+    return { ...current, allowedTools };
+  }
+
+  const where = { id: input.approvalId, serverId: server.id };
+  const earlier = found(await tx.approval.findFirst({ where, include: APPROVAL_INCLUDE }), 'approval');
+  if (earlier.expiresAt <= now()) refuse('That approval has expired. Add its version as a candidate instead.');
+  if (rung(earlier.stage) > rung(current.stage))
+    refuse('That approval is for a higher stage. Request the stage instead.');
+  if (earlier.revisionId !== current.revisionId) {
+    await authorizeJudge(tx, actor, 'stages:decide', server);
+    await requireRestorable(tx, earlier);
+    return earlier;
+  }
+  if (earlier.snapshot.digest !== current.snapshot.digest) {
+    refuse('Gatehouse cannot make this server serve its earlier tools again. Withhold tools or suspend it instead.');
+  }
+  if (earlier.stage === current.stage) refuse('That approval is for the same revision and stage as the current one.');
+  return { ...earlier, allowedTools: earlier.allowedTools.filter((name) => current.allowedTools.includes(name)) };
+}
+
+export async function rollBack(actor: Actor, serverId: string, input: Input): Promise<void> {
+  authorize(actor, 'stages:decide');
+  const { reason } = input;
+  await doWork(actor, async (work) => {
+    const { tx } = work;
+    const server = await lockServer(tx, serverId);
+    const current = isDeployed(server.stage) ? server.approval : null;
+    if (!current) refuse(`${server.name} is not deployed, so there is nothing to roll back.`);
+    const event = { from: server.stage, reason };
+
+    if (input.to === 'stage' && input.stage === 'intake') {
+      await leaveLadder(work, server, 'intake', reason);
+      await closeFindings(work, { serverId, suite: 'drift' }, 'retired');
+      await auditAfresh(work, server.live.id);
+      return work.record('server.rolled-back', serverId, { ...event, stage: 'intake', approvalId: null });
+    }
+
+    const {
+      id,
+      serverId: _,
+      createdAt,
+      snapshot,
+      revision,
+      rows,
+      ...terms
+    } = await restored(tx, actor, server, current, input);
+    const otherRevision = revision.id !== server.live.id;
+    if (otherRevision || terms.stage !== server.stage) {
+      await closeRequests(work, { serverId }, 'withdrawn', 'The server was rolled back.');
+    }
+    const approval = await putInForce(
+      work,
+      server,
+      {
+        ...terms,
+        rows: rows as Prisma.InputJsonValue,
+        kind: 'rollback',
+        note: reason,
+        approvers: [{ id: actor.id, name: actor.name }],
+        teamOfOne: terms.teamOfOne || (otherRevision && conflictOfInterest(actor, server) !== null),
+      },
+      { keepsTimeInStage: !otherRevision },
+    );
+    work.record('server.rolled-back', serverId, { ...event, stage: approval.stage, approvalId: approval.id });
+  });
+}

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { changeSchema } from '@/lib/audit/model/change';
+import { deployedStageSchema } from '@/lib/inventory/stages';
+import { idField, listParam, reasonField, refSchema, requiredText, textField, timeField } from '@/lib/platform/fields';
+import { pageQuerySchema } from '@/lib/platform/paging';
+import { rowIdSchema } from '@/lib/policy/rows';
+import { tableRowSchema, verdictSchema } from './table/schemas';
+
+export const revisionChoiceSchema = z.enum(['live', 'candidate']);
+export type RevisionChoice = z.infer<typeof revisionChoiceSchema>;
+
+export const requestKindSchema = z.enum(['promotion', 're-approval']);
+export type RequestKind = z.infer<typeof requestKindSchema>;
+export const requestStatusSchema = z.enum(['open', 'approved', 'changes-requested', 'rejected', 'withdrawn']);
+export type RequestStatus = z.infer<typeof requestStatusSchema>;
+
+export const requestSchema = z.object({
+  id: z.string(),
+  server: refSchema,
+  revisionId: z.string(),
+  kind: requestKindSchema,
+  stage: deployedStageSchema,
+  status: requestStatusSchema,
+  requestedBy: refSchema.nullable().describe('Null when Gatehouse opened it, because the live revision changed.'),
+  note: z.string(),
+  decidedByName: z.string().nullable(),
+  decisionNote: z.string(),
+  createdAt: timeField,
+  decidedAt: timeField.nullable(),
+});
+export type RequestView = z.infer<typeof requestSchema>;
+
+export const requestQuerySchema = pageQuerySchema.extend({
+  serverId: idField.optional(),
+  status: listParam(requestStatusSchema),
+});
+export const requestInputSchema = z.strictObject({
+  stage: deployedStageSchema.describe('The next stage, or the current one for a re-approval.'),
+  revision: revisionChoiceSchema.default('live'),
+  note: textField(2000).default(''),
+});
+
+export const approvalKindSchema = z.enum([...requestKindSchema.options, 'adoption', 'rollback']);
+export type ApprovalKind = z.infer<typeof approvalKindSchema>;
+
+export const approvalSummarySchema = z.object({
+  id: z.string(),
+  kind: approvalKindSchema,
+  stage: deployedStageSchema,
+  revision: z.object({ id: z.string(), number: z.number(), target: z.string() }),
+  snapshotId: z.string(),
+  snapshotDigest: z.string(),
+  verdict: verdictSchema,
+  policyVersion: z.number(),
+  approvers: z.array(refSchema),
+  allowedTools: z.array(z.string()),
+  audience: z.string(),
+  note: z.string(),
+  provisional: z.boolean(),
+  teamOfOne: z.boolean(),
+  current: z.boolean(),
+  expired: z.boolean(),
+  createdAt: timeField,
+  expiresAt: timeField,
+});
+export type ApprovalSummary = z.infer<typeof approvalSummarySchema>;
+export const approvalSchema = approvalSummarySchema.extend({ rows: z.array(tableRowSchema) });
+export type ApprovalView = z.infer<typeof approvalSchema>;
+
+export const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string() });
+export type Terms = z.infer<typeof termsSchema>;
+
+export const decisionQuerySchema = z.object({
+  revision: revisionChoiceSchema.optional().describe('Default: that of the open request, else the live one.'),
+  stage: deployedStageSchema.optional().describe('Default: the stage that can be requested next.'),
+});
+
+export const decisionSchema = z.object({
+  revision: revisionChoiceSchema,
+  revisionId: z.string(),
+  stage: deployedStageSchema,
+  kind: requestKindSchema,
+  snapshotDigest: z.string().nullable(),
+  policyVersion: z.number(),
+  verdict: verdictSchema,
+  reasons: z.array(z.string()).describe('Why the verdict is what it is.'),
+  rows: z.array(tableRowSchema),
+  changes: z.array(changeSchema).describe('Against the approved snapshot.'),
+  harmless: z.boolean().describe('The changes keep time in stage, sign-offs and exceptions.'),
+  basis: z.string().describe('Names all that this table rests on. An approval must quote it.'),
+  request: requestSchema.nullable().describe('The open request for this revision and stage.'),
+  approversNeeded: z.number(),
+  approvedSoFar: z.array(refSchema),
+  tools: z.array(z.object({ name: z.string(), readOnly: z.boolean() })),
+  terms: termsSchema.describe('Those of the first approver, or else the default.'),
+  refusals: z
+    .object({ request: z.string().nullable(), approve: z.string().nullable(), review: z.string().nullable() })
+    .describe('Why the caller cannot request, approve, or sign off and grant exceptions; null when they can.'),
+});
+export type Decision = z.infer<typeof decisionSchema>;
+
+export const approveInputSchema = z.strictObject({
+  basis: requiredText(100),
+  allowedTools: z.array(z.string().max(1000)).max(10_000).optional(),
+  audience: requiredText(500).optional(),
+  note: textField(2000).default(''),
+});
+export const approveResultSchema = z.object({
+  approval: approvalSchema.nullable().describe('Null while more approvers are needed.'),
+  approversStillNeeded: z.number(),
+});
+
+export const reasonInputSchema = z.strictObject({ reason: reasonField });
+
+export const signOffInputSchema = z.strictObject({
+  row: rowIdSchema,
+  revision: revisionChoiceSchema.default('live'),
+  stage: deployedStageSchema,
+  basis: requiredText(100).describe('Of the table that was read.'),
+  note: textField(2000).default(''),
+});
+
+export const rollbackInputSchema = z.discriminatedUnion('to', [
+  z.strictObject({ to: z.literal('approval'), approvalId: idField, reason: reasonField }),
+  z.strictObject({
+    to: z.literal('stage'),
+    stage: z.enum(['intake', ...deployedStageSchema.options]),
+    reason: reasonField,
+  }),
+  z.strictObject({ to: z.literal('fewer-tools'), withhold: z.array(z.string()).min(1), reason: reasonField }),
+]);
+
+export const adoptionInputSchema = z.strictObject({
+  serverIds: z.array(idField).min(1).max(500),
+  stage: deployedStageSchema,
+  reason: reasonField,
+});
+export const adoptionResultSchema = z.object({
+  adopted: z.array(refSchema.extend({ gaps: z.array(z.string()) })),
+  refused: z.array(refSchema.extend({ message: z.string() })),
+});

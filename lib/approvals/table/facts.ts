@@ -1,0 +1,67 @@
+import type { Settings } from '@/lib/audit/model/launch';
+import type { Hazard } from '@/lib/audit/model/rule';
+import type { Severity } from '@/lib/audit/model/severity';
+import type { Snapshot } from '@/lib/audit/model/snapshot';
+import type { FindingStatus } from '@/lib/findings/lifecycle';
+import type { ServerKind } from '@/lib/inventory/kinds';
+import type { DeployedStage, Stage } from '@/lib/inventory/stages';
+import type { RiskTier, Worksheet } from '@/lib/inventory/worksheet';
+import type { Policy } from '@/lib/policy/schemas';
+
+export interface FindingFact {
+  id: string;
+  suite: string;
+  hazard: Hazard | null;
+  severity: Severity;
+  /** With the triage that a candidate would inherit, and without an exception whose date has passed. */
+  status: FindingStatus;
+  message: string;
+  evidenceDigest: string;
+}
+
+export interface EvidenceFact {
+  id: string;
+  title: string;
+  rows: string[];
+  status: string;
+  calls: number | null;
+  snapshotDigest: string | null;
+  artifactPart: string | null;
+  createdAt: Date;
+}
+
+/** All that the decision table is computed from. */
+export interface Facts {
+  now: Date;
+  policy: Policy;
+  /** The stage being decided. */
+  stage: DeployedStage;
+
+  /** Where the server stands; for a suspended one, where it stood. */
+  standing: Stage;
+  stageSince: Date;
+  /** Whether this is the live revision of a deployed server. */
+  inUse: boolean;
+  /** When the wait for this decision began, if it has. */
+  waitingSince: Date | null;
+
+  owner: { name: string; active: boolean } | null;
+  riskTier: RiskTier | null;
+  worksheet: Worksheet;
+  identities: { name: string; owner: string }[];
+  record: { incidentContact: string; rollbackSteps: string; deployedBy: string; changeNotice: string };
+
+  kind: ServerKind;
+  settings: Settings;
+  audit: { covered: boolean; problem: string | null };
+  snapshot: Snapshot | null;
+  /** Whether the snapshot is other than the approved one. */
+  changed: boolean;
+  /** This snapshot's digest, and those of the earlier ones that it differs from only harmlessly. */
+  equivalents: string[];
+
+  findings: FindingFact[];
+  evidence: EvidenceFact[];
+  signOffs: { row: string; snapshotDigest: string; answersDigest: string; reviewerName: string }[];
+  exceptions: { id: string; row: string | null; covers: string; reason: string; expiresAt: Date }[];
+}

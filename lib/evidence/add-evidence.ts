@@ -1,0 +1,50 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import type { Actor } from '@/lib/access/permissions';
+import { lockServer, revisionOf } from '@/lib/inventory/load-server';
+import { partsOf } from '@/lib/inventory/snapshots';
+import { AppError } from '@/lib/platform/errors';
+import { doWork } from '@/lib/trail/work';
+import type { evidenceInputSchema, EvidenceView } from './schemas';
+import { evidenceView, storeEvidence } from './store-evidence';
+
+export async function addEvidence(
+  actor: Actor,
+  serverId: string,
+  input: z.output<typeof evidenceInputSchema>,
+): Promise<EvidenceView> {
+  const { file, statement, title, calls } = input;
+  const rows = [...new Set(input.rows)];
+  if (Boolean(file) === Boolean(statement)) throw new AppError('invalid', 'Give either a file or a statement.');
+  const bytes = file ? Buffer.from(file.base64, 'base64') : Buffer.from(statement ?? '');
+  if (bytes.length === 0) throw new AppError('invalid', 'The file is empty. Choose another.');
+  if (calls === undefined && rows.some((row) => row === 'pilot-record' || row === 'limited-record')) {
+    const message = 'Say how many calls the log shows.';
+    throw new AppError('invalid', message, { calls: message });
+  }
+
+  return doWork(actor, async (work) => {
+    const server = await lockServer(work.tx, serverId);
+    authorize(actor, 'evidence:add', server);
+    const { snapshot } = revisionOf(server, input.revision);
+    if (!snapshot && rows.length > 0) {
+      throw new AppError(
+        'conflict',
+        'Evidence for a row binds to a snapshot, and there is none yet. Get an audit through first.',
+      );
+    }
+    const evidence = await storeEvidence(
+      work,
+      {
+        ...{ serverId, rows, title, calls, status: 'pending' },
+        kind: file ? 'upload' : 'statement',
+        filename: file?.name ?? 'statement.txt',
+        snapshotDigest: snapshot?.digest,
+        artifactPart: snapshot && partsOf(snapshot).artifact,
+      },
+      bytes,
+    );
+    work.record('evidence.added', serverId, { evidenceId: evidence.id, title, hash: evidence.hash });
+    return evidenceView(evidence);
+  });
+}

@@ -1,0 +1,37 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import type { Actor } from '@/lib/access/permissions';
+import { db } from '@/lib/platform/db';
+import { found } from '@/lib/platform/errors';
+import { oneOf, pageArgs, toPage, type Page } from '@/lib/platform/paging';
+import { doWork } from '@/lib/trail/work';
+import type { evidenceQuerySchema, EvidenceView } from './schemas';
+import { evidenceView, openEvidence } from './store-evidence';
+
+export async function listEvidence(
+  actor: Actor,
+  serverId: string,
+  query: z.output<typeof evidenceQuerySchema>,
+): Promise<Page<EvidenceView>> {
+  authorize(actor, 'evidence:read', found(await db().server.findUnique({ where: { id: serverId } }), 'server'));
+  const where = { serverId, kind: oneOf(query.kind) };
+  const [rows, total] = await Promise.all([
+    db().evidence.findMany({
+      where,
+      omit: { ciphertext: true },
+      orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+      ...pageArgs(query),
+    }),
+    db().evidence.count({ where }),
+  ]);
+  return toPage(rows, total, query, evidenceView);
+}
+
+export async function downloadEvidence(actor: Actor, id: string): Promise<{ filename: string; bytes: Uint8Array }> {
+  return doWork(actor, async ({ tx, record }) => {
+    const evidence = found(await tx.evidence.findUnique({ where: { id }, include: { server: true } }), 'evidence');
+    authorize(actor, 'evidence:read', evidence.server);
+    record('evidence.read', evidence.serverId, { evidenceId: id, title: evidence.title });
+    return { filename: evidence.filename, bytes: openEvidence(evidence) };
+  });
+}

@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import { isoOrNull, now } from '@/lib/platform/clock';
+import type { Evidence, Prisma } from '@/lib/platform/db';
+import { decrypt, encrypt } from '@/lib/platform/encryption';
+import { sha256 } from '@/lib/platform/hash';
+import type { Work } from '@/lib/trail/work';
+import type { EvidenceView } from './schemas';
+
+type Description = Omit<
+  Prisma.EvidenceUncheckedCreateInput,
+  'id' | 'size' | 'hash' | 'ciphertext' | 'addedByName' | 'createdAt'
+>;
+export type EvidenceHead = Omit<Evidence, 'ciphertext'>;
+
+export async function storeEvidence(work: Work, description: Description, bytes: Uint8Array): Promise<EvidenceHead> {
+  const id = randomUUID();
+  return work.tx.evidence.create({
+    data: {
+      ...description,
+      id,
+      size: bytes.length,
+      hash: sha256(bytes),
+      ciphertext: encrypt(bytes, `evidence:${id}`),
+      addedByName: work.author.name,
+      createdAt: now(),
+    },
+    omit: { ciphertext: true },
+  });
+}
+
+export function openEvidence({ id, ciphertext }: Evidence): Buffer {
+  return decrypt(ciphertext, `evidence:${id}`);
+}
+
+export function evidenceView({ serverId, artifactPart, createdAt, reviewedAt, ...head }: EvidenceHead): EvidenceView {
+  return { ...head, createdAt: createdAt.toISOString(), reviewedAt: isoOrNull(reviewedAt) } as EvidenceView;
+}

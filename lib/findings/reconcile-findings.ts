@@ -1,0 +1,106 @@
+import { fingerprintOf } from '@/lib/audit/evaluate/fingerprint';
+import type { FindingDraft, RuleResult } from '@/lib/audit/model/rule';
+import { SEVERITIES } from '@/lib/audit/model/severity';
+import { now } from '@/lib/platform/clock';
+import type { Finding } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
+import { digestOf } from '@/lib/platform/hash';
+import { currentPolicy } from '@/lib/policy/current-policy';
+import type { Policy } from '@/lib/policy/schemas';
+import type { Work } from '@/lib/trail/work';
+import { closeFinding } from './close-findings';
+import { dueDate, moveFinding, noteFinding } from './move-finding';
+
+type Reported = Pick<
+  Finding,
+  'severity' | 'rank' | 'confidence' | 'tool' | 'message' | 'evidence' | 'evidenceDigest' | 'ruleVersion'
+>;
+
+/** A server that renames its tools on every call could otherwise add findings for ever. Criticals always get in. */
+const MAX_UNRESOLVED_PER_RULE = 1000;
+
+function columnsOf(draft: FindingDraft, ruleVersion: number): Reported {
+  const { severity, confidence, tool, message, evidence } = draft;
+  return {
+    ...{ severity, confidence, ruleVersion },
+    rank: SEVERITIES.indexOf(severity),
+    tool: tool && storable(tool),
+    message: storable(message),
+    evidence: JSON.stringify(evidence),
+    evidenceDigest: digestOf({ severity, evidence }),
+  };
+}
+
+/** A finding that gets worse is due as a new one would be, unless it was due sooner. */
+function dueAfterChange(policy: Policy, finding: Finding, reported: Reported): Date | null {
+  if (reported.rank === finding.rank) return finding.dueAt;
+  if (reported.rank > finding.rank) return dueDate(policy, reported.severity, finding.openedAt);
+  const due = dueDate(policy, reported.severity, now());
+  return finding.dueAt && due && finding.dueAt < due ? finding.dueAt : due;
+}
+
+async function update(work: Work, policy: Policy, finding: Finding, reported: Reported): Promise<boolean> {
+  const changed = finding.evidenceDigest !== reported.evidenceDigest;
+  const returned = finding.status === 'resolved';
+  if (!changed && !returned && finding.ruleVersion === reported.ruleVersion) return false;
+
+  const data = { ...reported, dueAt: dueAfterChange(policy, finding, reported) };
+  const updated = await work.tx.finding.update({ where: { id: finding.id }, data });
+  const worse = reported.rank < finding.rank;
+  const note =
+    reported.rank === finding.rank
+      ? 'Its evidence changed.'
+      : `It went from ${finding.severity} to ${reported.severity}.`;
+
+  if (returned) await moveFinding(work, updated, 'recur', { note: 'An audit found it again.' });
+  else if (!changed) return false;
+  else if (finding.status === 'open' || (finding.status === 'acknowledged' && !worse)) {
+    await noteFinding(work, updated, 'changed', note);
+  } else await moveFinding(work, updated, 'lapse', { note, exceptionEnd: 'evidence-changed' });
+  return true;
+}
+
+/** Matches what a rule reported with the findings on record, and says whether any changed. */
+export async function reconcileFindings(
+  work: Work,
+  server: { id: string; liveId: string | null },
+  revisionId: string,
+  result: RuleResult,
+): Promise<boolean> {
+  const { rule, suite, ruleVersion } = result;
+  const drafts = new Map(result.findings.map((draft) => [fingerprintOf(revisionId, rule, draft.subject), draft]));
+  const known = await work.tx.finding.findMany({
+    where: { revisionId, rule, OR: [{ status: { not: 'resolved' } }, { fingerprint: { in: [...drafts.keys()] } }] },
+  });
+  if (known.length === 0 && drafts.size === 0) return false;
+  const { policy } = await currentPolicy(work.tx);
+  let changed = false;
+
+  for (const finding of known) {
+    const draft = drafts.get(finding.fingerprint);
+    drafts.delete(finding.fingerprint);
+    if (draft) {
+      if (await update(work, policy, finding, columnsOf(draft, ruleVersion))) changed = true;
+    } else if (result.exhaustive) {
+      const cause = finding.ruleVersion === ruleVersion ? 'repaired' : 'rule-changed';
+      await closeFinding(work, finding, cause, revisionId === server.liveId);
+      changed = true;
+    }
+  }
+
+  const full = !result.exhaustive && known.length >= MAX_UNRESOLVED_PER_RULE;
+  for (const [fingerprint, draft] of drafts) {
+    if (full && draft.severity !== 'critical') continue;
+    const at = now();
+    const finding = await work.tx.finding.create({
+      data: {
+        ...{ serverId: server.id, revisionId, fingerprint, rule, suite, subject: storable(draft.subject) },
+        ...columnsOf(draft, ruleVersion),
+        ...{ status: 'open', firstSeenAt: at, openedAt: at, dueAt: dueDate(policy, draft.severity, at) },
+      },
+    });
+    await noteFinding(work, finding, 'opened');
+    changed = true;
+  }
+  return changed;
+}

@@ -1,0 +1,64 @@
+import type { Rule, Suite } from '@/lib/audit/model/rule';
+import type { Confidence, Severity } from '@/lib/audit/model/severity';
+import { ruleById, RULES } from '@/lib/audit/suites/registry';
+import type { Stage } from '@/lib/inventory/stages';
+import { isoOrNull, now } from '@/lib/platform/clock';
+import type { Prisma } from '@/lib/platform/db';
+import type { RowId } from '@/lib/policy/rows';
+import { isOpen, type FindingStatus, type Resolution } from './lifecycle';
+import type { ExceptionEnd, ExceptionView, FindingSummary, RuleView } from './schemas';
+
+export function ruleView({ id, suite, severity, cwe, owasp, doc }: Rule): RuleView {
+  return { id, suite, severity, cwe, owasp, ...doc };
+}
+
+export function listRules(): RuleView[] {
+  return RULES.map(ruleView);
+}
+
+export function ruleTitle(id: string): string {
+  return ruleById(id)?.doc.title ?? id;
+}
+
+export const FINDING_SUMMARY = {
+  omit: { evidence: true },
+  include: {
+    server: { select: { id: true, name: true, stage: true, ownerId: true, liveId: true, candidateId: true } },
+  },
+} as const;
+
+export function findingSummary(finding: Prisma.FindingGetPayload<typeof FINDING_SUMMARY>): FindingSummary {
+  const { id, rule, tool, message, fingerprint, evidenceDigest, revisionId, dueAt, server } = finding;
+  return {
+    ...{ id, rule, tool, message, fingerprint, evidenceDigest },
+    server: { id: server.id, name: server.name, stage: server.stage as Stage, ownerId: server.ownerId },
+    revision: revisionId === server.liveId ? 'live' : revisionId === server.candidateId ? 'candidate' : 'earlier',
+    title: ruleTitle(rule),
+    suite: finding.suite as Suite,
+    severity: finding.severity as Severity,
+    confidence: finding.confidence as Confidence,
+    status: finding.status as FindingStatus,
+    firstSeenAt: finding.firstSeenAt.toISOString(),
+    openedAt: finding.openedAt.toISOString(),
+    dueAt: isoOrNull(dueAt),
+    overdue: isOpen(finding.status) && dueAt !== null && dueAt < now(),
+    resolvedAt: isoOrNull(finding.resolvedAt),
+    resolution: finding.resolution as Resolution | null,
+  };
+}
+
+const ref = { select: { id: true, name: true } } as const;
+export const EXCEPTION_INCLUDE = { server: ref, owner: ref, finding: { select: { id: true, message: true } } } as const;
+
+export function exceptionView(row: Prisma.ExceptionGetPayload<{ include: typeof EXCEPTION_INCLUDE }>): ExceptionView {
+  const { id, server, owner, finding, reason, grantedByName } = row;
+  return {
+    ...{ id, server, owner, reason, grantedByName },
+    finding: finding && { id: finding.id, name: finding.message },
+    row: row.row as RowId | null,
+    createdAt: row.createdAt.toISOString(),
+    expiresAt: row.expiresAt.toISOString(),
+    endedAt: isoOrNull(row.endedAt),
+    endCause: row.endCause as ExceptionEnd | null,
+  };
+}

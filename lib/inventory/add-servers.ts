@@ -1,0 +1,127 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import { can, type Actor } from '@/lib/access/permissions';
+import { requireOwner } from '@/lib/access/users';
+import { parseFile } from '@/lib/audit/import/parse-file';
+import { parseInput } from '@/lib/audit/import/parse-input';
+import type { ImportedServer, ImportResult } from '@/lib/audit/import/result';
+import { targetOf } from '@/lib/audit/model/launch';
+import { db, type Tx } from '@/lib/platform/db';
+import { AppError } from '@/lib/platform/errors';
+import { storable, type Ref } from '@/lib/platform/fields';
+import { digestOf } from '@/lib/platform/hash';
+import { takeTurn } from '@/lib/platform/lock';
+import { readSettings } from '@/lib/settings/read-settings';
+import { doWork, type Author } from '@/lib/trail/work';
+import { parseOneServer, settingsColumns, settingsRefusal } from './check-settings';
+import { createServer, freeName, nameIsTaken } from './create-server';
+import { KIND_OF_SOURCE } from './kinds';
+import { settingsOf } from './load-server';
+import type { addServerSchema, importInputSchema, ImportOutcome, ImportPlan, importSourceSchema } from './schemas';
+
+function read({ text, file }: z.output<typeof importSourceSchema>): ImportResult {
+  if (file && text === undefined) return parseFile(Buffer.from(file.base64, 'base64'), file.name);
+  if (text !== undefined && !file) return parseInput(text);
+  throw new AppError('invalid', 'Give either `text` or `file`.');
+}
+
+/** The record that runs the same thing already. A saved catalogue has only its name to go by. */
+async function findTwin(tx: Tx, { name, settings }: ImportedServer): Promise<Ref | null> {
+  const candidates = await tx.server.findMany({
+    where: {
+      live: { target: settingsColumns(settings).target },
+      name: settings.source.type === 'catalogue' ? storable(name) : undefined,
+    },
+    select: { id: true, name: true, live: { select: { settings: true } } },
+  });
+  const twin = candidates.find(({ live }) => live && digestOf(settingsOf(live).source) === digestOf(settings.source));
+  return twin ? { id: twin.id, name: twin.name } : null;
+}
+
+/** Whoever may not assign owners owns what they add. */
+async function ownerFor(actor: Actor, wanted: string | null | undefined): Promise<string | null> {
+  if (wanted && wanted !== actor.id) authorize(actor, 'servers:assign');
+  if (!can(actor, 'servers:assign')) return actor.id;
+  return wanted ? (await requireOwner(db(), wanted)).id : null;
+}
+
+/** Returns the new server's id. */
+export async function addServer(actor: Actor, input: z.output<typeof addServerSchema>): Promise<string> {
+  authorize(actor, 'servers:add');
+  const ownerId = await ownerFor(actor, input.ownerId);
+  const server = parseOneServer(input.input);
+  const { env = {}, headers = {} } = input.credentials ?? {};
+  const { settings, credentials } = server;
+  settings.envNames = [...new Set([...settings.envNames, ...Object.keys(env)])];
+  settings.headerNames = [...new Set([...settings.headerNames, ...Object.keys(headers)])];
+  server.credentials = {
+    ...credentials,
+    env: { ...credentials.env, ...env },
+    headers: { ...credentials.headers, ...headers },
+  };
+
+  const refusal = settingsRefusal(settings, (await readSettings()).allowedRanges);
+  if (refusal) throw new AppError('invalid', refusal, { input: refusal });
+
+  return doWork(actor, async (work) => {
+    await takeTurn(work.tx, 'server-names');
+    if (input.name && (await nameIsTaken(work.tx, input.name))) {
+      const message = `There is a server named "${input.name}" already. Choose another name.`;
+      throw new AppError('conflict', message, { name: message });
+    }
+    const twin = input.name ? null : await findTwin(work.tx, server);
+    if (twin)
+      throw new AppError('conflict', `This is in the inventory as "${twin.name}". Give a name to add it again.`);
+    return (await createServer(work, server, input.name ?? (await freeName(work.tx, server.name)), ownerId)).id;
+  });
+}
+
+export async function planImport(input: z.output<typeof importSourceSchema>): Promise<ImportPlan> {
+  const { servers, problems } = read(input);
+  const { allowedRanges } = await readSettings();
+  const planned: ImportPlan['servers'] = [];
+  for (const server of servers) {
+    const { source, envNames, headerNames } = server.settings;
+    planned.push({
+      name: server.name,
+      kind: KIND_OF_SOURCE[source.type],
+      target: targetOf(source),
+      envNames,
+      headerNames,
+      tools: server.savedCatalogue?.catalogue.tools.length ?? null,
+      warnings: server.warnings,
+      existing: await findTwin(db(), server),
+      refusal: settingsRefusal(server.settings, allowedRanges),
+    });
+  }
+  return { servers: planned, problems };
+}
+
+/** One transaction a server, so that a bad entry costs only itself. Importing a file again adds nothing. */
+export async function saveImported(
+  author: Author,
+  { servers, problems }: ImportResult,
+  options: { ownerId: string | null; only?: string[] },
+): Promise<ImportOutcome> {
+  const { allowedRanges } = await readSettings();
+  const outcome: ImportOutcome = { added: [], problems: [...problems] };
+  for (const server of servers.filter(({ name }) => options.only?.includes(name) ?? true)) {
+    const result =
+      settingsRefusal(server.settings, allowedRanges) ??
+      (await doWork(author, async (work) => {
+        await takeTurn(work.tx, 'server-names');
+        const twin = options.only ? null : await findTwin(work.tx, server);
+        if (twin && !outcome.added.some(({ id }) => id === twin.id))
+          return `Already in the inventory as "${twin.name}".`;
+        return createServer(work, server, await freeName(work.tx, server.name), options.ownerId);
+      }));
+    if (typeof result === 'string') outcome.problems.push({ entry: server.name, message: result });
+    else outcome.added.push(result);
+  }
+  return outcome;
+}
+
+export async function importServers(actor: Actor, input: z.output<typeof importInputSchema>): Promise<ImportOutcome> {
+  authorize(actor, 'servers:add');
+  return saveImported(actor, read(input), { ownerId: await ownerFor(actor, input.ownerId), only: input.only });
+}

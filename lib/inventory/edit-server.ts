@@ -1,0 +1,52 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import type { Actor } from '@/lib/access/permissions';
+import { requireOwner } from '@/lib/access/users';
+import { AppError } from '@/lib/platform/errors';
+import { takeTurn } from '@/lib/platform/lock';
+import { queueRuns } from '@/lib/runs/queue-run';
+import { fieldChanges } from '@/lib/trail/field-changes';
+import { doWork } from '@/lib/trail/work';
+import { nameIsTaken } from './create-server';
+import { lockServer } from './load-server';
+import type { serverChangeSchema } from './schemas';
+import { riskTierOf, worksheetSchema } from './worksheet';
+
+export async function editServer(actor: Actor, id: string, input: z.output<typeof serverChangeSchema>): Promise<void> {
+  const { version, ...edits } = input;
+  await doWork(actor, async (work) => {
+    const { tx } = work;
+    if (edits.name) await takeTurn(tx, 'server-names');
+    const server = await lockServer(tx, id);
+    authorize(actor, 'servers:edit', server);
+    if (version !== undefined && version !== server.version) {
+      throw new AppError(
+        'conflict',
+        'Someone else has edited this record meanwhile. Check their edit, then save again.',
+      );
+    }
+
+    const before = { ...server, worksheet: worksheetSchema.parse(server.worksheet) };
+    const changed = (field: keyof typeof edits): boolean =>
+      edits[field] !== undefined && edits[field] !== before[field];
+    if (changed('ownerId') || changed('riskTier')) authorize(actor, 'servers:assign');
+    if (edits.name && changed('name') && (await nameIsTaken(tx, edits.name))) {
+      const message = `There is a server named "${edits.name}" already. Choose another name.`;
+      throw new AppError('conflict', message, { name: message });
+    }
+    const owner = edits.ownerId && changed('ownerId') ? await requireOwner(tx, edits.ownerId) : null;
+    const outcomes = edits.worksheet?.outcomes;
+    const reassessed = outcomes && fieldChanges(before.worksheet.outcomes, outcomes).length > 0;
+    const data = reassessed && !changed('riskTier') ? { ...edits, riskTier: riskTierOf(outcomes) } : edits;
+
+    const changes = Object.entries(data).flatMap(([field, value]) =>
+      fieldChanges(before[field as keyof typeof edits], value, field),
+    );
+    if (changes.length === 0) return;
+    const ownerHistory = [...new Set([...server.ownerHistory, ...(owner ? [owner.id] : [])])];
+    await tx.server.update({ where: { id }, data: { ...data, ownerHistory, version: { increment: 1 } } });
+    const ownerChange = { field: 'owner', before: server.owner?.name ?? null, after: owner?.name ?? null };
+    work.record('server.changed', id, { changes: changes.map((one) => (one.field === 'ownerId' ? ownerChange : one)) });
+    await queueRuns(work, server, 'change');
+  });
+}

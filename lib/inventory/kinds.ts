@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import type { Source } from '@/lib/audit/model/launch';
+
+export const SERVER_KINDS = ['hosted', 'package', 'image', 'local', 'catalogue'] as const;
+export const serverKindSchema = z.enum(SERVER_KINDS);
+export type ServerKind = z.infer<typeof serverKindSchema>;
+
+export const KIND_LABELS: Record<ServerKind, string> = {
+  hosted: 'Hosted',
+  package: 'Package',
+  image: 'Image',
+  local: 'Local command',
+  catalogue: 'Saved catalogue',
+};
+
+export const KIND_OF_SOURCE: Record<Source['type'], ServerKind> = {
+  remote: 'hosted',
+  npm: 'package',
+  pypi: 'package',
+  oci: 'image',
+  command: 'local',
+  folder: 'local',
+  catalogue: 'catalogue',
+};

@@ -1,0 +1,49 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import type { Snapshot } from '@/lib/audit/model/snapshot';
+import { sameSnapshot } from '@/lib/audit/snapshot/same-snapshot';
+import { after, DAY, now } from '@/lib/platform/clock';
+import type { Tx } from '@/lib/platform/db';
+import { digestOf } from '@/lib/platform/hash';
+
+/** Bounds what a server that changes on every call can make Gatehouse store. */
+export const MAX_SNAPSHOTS_A_DAY = 100;
+
+/** Bytes, because jsonb would reorder keys and refuse some of what servers send. */
+export function pack(value: unknown): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(gzipSync(JSON.stringify(value)));
+}
+
+export function unpack<Value>(bytes: Uint8Array): Value {
+  return JSON.parse(gunzipSync(bytes).toString());
+}
+
+export async function readSnapshot(tx: Tx, id: string): Promise<Snapshot> {
+  return unpack((await tx.snapshot.findUniqueOrThrow({ where: { id }, select: { body: true } })).body);
+}
+
+/** The id of this snapshot, stored once per server; null when the server has used up its day's allowance. */
+export async function storeSnapshot(tx: Tx, serverId: string, snapshot: Snapshot): Promise<string | null> {
+  const { digest, parts, listing, catalogue } = snapshot;
+  const contentDigest = digestOf({ digest, listing });
+  const select = { id: true };
+  const stored = await tx.snapshot.findUnique({
+    where: { serverId_contentDigest: { serverId, contentDigest } },
+    select,
+  });
+  if (stored) return stored.id;
+
+  const recent = await tx.snapshot.count({ where: { serverId, createdAt: { gt: after(now(), -DAY) } } });
+  if (recent >= MAX_SNAPSHOTS_A_DAY) return null;
+  const toolCount = catalogue.tools.length;
+  const data = { serverId, digest, contentDigest, parts, toolCount, body: pack(snapshot), createdAt: now() };
+  return (await tx.snapshot.create({ data, select })).id;
+}
+
+export function partsOf(head: { parts: unknown }): Snapshot['parts'] {
+  return head.parts as Snapshot['parts'];
+}
+
+/** Whether a revision was last seen to differ from what was approved. */
+export function differs(seen: { parts: unknown } | null, approved: { parts: unknown } | undefined): boolean {
+  return Boolean(seen && approved && !sameSnapshot({ parts: partsOf(seen) }, { parts: partsOf(approved) }));
+}

@@ -1,0 +1,47 @@
+import { countOpenFindings } from '@/lib/findings/count-findings';
+import { isoOrNull } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
+import { UNFINISHED } from '@/lib/runs/schemas';
+import { readSettings } from '@/lib/settings/read-settings';
+import { coverageCutoff, isCovered } from './filter';
+import type { ServerKind } from './kinds';
+import type { LoadedServer } from './load-server';
+import type { ServerSummary } from './schemas';
+import { differs } from './snapshots';
+import type { DeployedStage } from './stages';
+import type { RiskTier } from './worksheet';
+
+/** Loads what these servers' summaries need in a fixed number of queries, and returns the view. */
+export async function summarizer(servers: LoadedServer[]): Promise<(server: LoadedServer) => ServerSummary> {
+  const liveIds = servers.map((server) => server.live.id);
+  const [findingsOf, active, requests, settings] = await Promise.all([
+    countOpenFindings(liveIds),
+    db().run.findMany({
+      where: { revisionId: { in: liveIds }, status: { in: UNFINISHED } },
+      select: { revisionId: true },
+    }),
+    db().stageRequest.findMany({ where: { serverId: { in: servers.map(({ id }) => id) }, status: 'open' } }),
+    readSettings(),
+  ]);
+
+  return ({ id, name, stage, owner, riskTier, live, candidate, approval }) => ({
+    id,
+    name,
+    kind: live.kind as ServerKind,
+    target: live.target,
+    stage,
+    owner: owner && { id: owner.id, name: owner.name },
+    riskTier: riskTier as RiskTier | null,
+    toolCount: live.snapshot?.toolCount ?? null,
+    findings: findingsOf(live.id),
+    covered: isCovered(live, coverageCutoff(settings)),
+    auditing: active.some((run) => run.revisionId === live.id),
+    lastRunAt: isoOrNull(live.lastRunAt),
+    lastRunProblem: live.lastRunProblem,
+    changed: differs(live.snapshot, approval?.snapshot),
+    hasCandidate: candidate !== null,
+    requestedStage: (requests.find((request) => request.serverId === id)?.stage as DeployedStage | undefined) ?? null,
+    provisional: approval?.provisional ?? false,
+    approvalExpiresAt: isoOrNull(approval?.expiresAt),
+  });
+}

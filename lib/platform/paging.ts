@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { idField } from './fields';
+
+export const pageQuerySchema = z.object({
+  cursor: idField.optional().describe('`nextCursor` of the page before.'),
+  limit: z.coerce.number<number>().int().min(1).max(200).default(50),
+});
+export type PageQuery = z.output<typeof pageQuerySchema>;
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor: string | null;
+  total: number;
+}
+
+export function pageOf<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), nextCursor: z.string().nullable(), total: z.number() });
+}
+
+/** Counts by value, each under every filter but its own. */
+export const facetSchema = z.record(z.string(), z.number());
+
+/**
+ * Prisma arguments for one page. The cursor is the next page's first row, not this page's last, so nothing is
+ * skipped when that row has since left the filter.
+ */
+export function pageArgs(query: PageQuery): { take: number; cursor?: { id: string } } {
+  return { take: query.limit + 1, ...(query.cursor ? { cursor: { id: query.cursor } } : {}) };
+}
+
+export function toPage<Row extends { id: string }, Item>(
+  rows: Row[],
+  total: number,
+  query: PageQuery,
+  view: (row: Row) => Item,
+): Page<Item> {
+  return { items: rows.slice(0, query.limit).map(view), nextCursor: rows[query.limit]?.id ?? null, total };
+}
+
+/** A Prisma filter for "one of these", where none chosen means any. */
+export function oneOf<Value>(values: readonly Value[]): { in: Value[] } | undefined {
+  return values.length > 0 ? { in: [...values] } : undefined;
+}
+
+/** A Prisma filter for typed search text, in which % and _ are ordinary characters. */
+export function containing(text: string): { contains: string; mode: 'insensitive' } {
+  return { contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' };
+}
+
+/** Counts from a Prisma `groupBy`; rows with no value count under "none". */
+export function facetOf<Field extends string>(
+  groups: (Record<Field, string | null> & { _count: number })[],
+  field: Field,
+): Record<string, number> {
+  return Object.fromEntries(groups.map((group) => [group[field] ?? 'none', group._count]));
+}

@@ -1,0 +1,104 @@
+import { bySeverity } from '@/lib/findings/count-findings';
+import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
+import { findingWhere } from '@/lib/findings/list-findings';
+import { coverageCutoff, coveredWhere, fleetWhere } from '@/lib/inventory/filter';
+import { after, DAY, isoOrNull } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
+import { facetOf } from '@/lib/platform/paging';
+import { schedulerStatus } from '@/lib/runs/heartbeat';
+import { readSettings } from '@/lib/settings/read-settings';
+import { pastDays, type Tally } from './history';
+import { TARGETS, type Posture, type PostureQuery } from './schemas';
+import { countedResults, mttrSeverities, repairsIn, resolveScope } from './scope';
+
+interface RepairGroup {
+  day: string;
+  severity: string;
+  count: number;
+  hours: number;
+}
+
+function ratio(part: number, whole: number): number | null {
+  return whole > 0 ? part / whole : null;
+}
+
+function sum(groups: RepairGroup[], field: 'count' | 'hours'): number {
+  return groups.reduce((total, group) => total + group[field], 0);
+}
+
+function meanHours(groups: RepairGroup[]): number | null {
+  return ratio(sum(groups, 'hours'), sum(groups, 'count'));
+}
+
+/** No data is null, never a perfect score. */
+function signalsOf(tally: Tally | undefined): Record<'passRate' | 'criticalOpen' | 'coverage', number | null> {
+  if (!tally || tally.servers === 0) return { passRate: null, criticalOpen: null, coverage: null };
+  const { passed, failed, critical, covered, servers } = tally;
+  return {
+    passRate: ratio(passed, passed + failed),
+    criticalOpen: passed + failed + critical > 0 ? critical : null,
+    coverage: ratio(covered, servers),
+  };
+}
+
+function against(value: number | null, target: number, better: 'higher' | 'lower'): Posture['criticalOpen'] {
+  return { value, target, met: value === null ? null : better === 'higher' ? value >= target : value <= target };
+}
+
+export async function getPosture(query: PostureQuery): Promise<Posture> {
+  const scope = await resolveScope(query);
+  const fleet = fleetWhere(scope);
+  const cutoff = coverageCutoff(await readSettings());
+  const [[results], open, stages, covered, repairs, history, scheduler] = await Promise.all([
+    db().$queryRaw<[{ passed: number; failed: number }]>`
+      SELECT count(*) FILTER (WHERE NOT failed)::int AS passed, count(*) FILTER (WHERE failed)::int AS failed
+      FROM (${countedResults(scope)}) counted`,
+    db().finding.groupBy({
+      by: ['severity'],
+      where: findingWhere({ ...scope, severity: [], status: OPEN_STATUSES }),
+      _count: true,
+      _min: { openedAt: true },
+    }),
+    db().server.groupBy({ by: ['stage'], where: fleetWhere({ ...scope, stage: [] }), _count: true }),
+    db().server.count({ where: { AND: [fleet, coveredWhere(true, cutoff)] } }),
+    db().$queryRaw<RepairGroup[]>`
+      SELECT to_char("repairedAt" AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day, severity, count(*)::int, sum(hours) AS hours
+      FROM (${repairsIn(scope)}) repairs GROUP BY 1, 2`,
+    pastDays(scope),
+    schedulerStatus(),
+  ]);
+
+  const serversByStage = facetOf(stages, 'stage');
+  const servers = [...new Set(scope.stage)].reduce((total, stage) => total + (serversByStage[stage] ?? 0), 0);
+  const today: Tally = { ...results, covered, servers, critical: facetOf(open, 'severity').critical ?? 0 };
+  const current = signalsOf(today);
+  const shown = open.filter(
+    ({ severity }) => scope.severity.length === 0 || (scope.severity as string[]).includes(severity),
+  );
+  const oldestOpenAt = shown.flatMap(({ _min }) => isoOrNull(_min.openedAt) ?? []).sort()[0] ?? null;
+  const headline = repairs.filter(({ severity }) => (mttrSeverities(scope) as string[]).includes(severity));
+
+  return {
+    stages: scope.stage,
+    intakeOnly: scope.intakeOnly,
+    scheduler,
+    passRate: { ...against(current.passRate, TARGETS.passRate, 'higher'), ...results },
+    criticalOpen: against(current.criticalOpen, TARGETS.criticalOpen, 'lower'),
+    mttrHours: {
+      ...against(meanHours(headline), TARGETS.mttrHours, 'lower'),
+      repairs: sum(headline, 'count'),
+      bySeverity: bySeverity((severity) => meanHours(repairs.filter((group) => group.severity === severity))),
+      oldestOpenAt,
+    },
+    coverage: { ...against(current.coverage, TARGETS.coverage, 'higher'), covered, servers },
+    openFindings: bySeverity((severity) => facetOf(shown, 'severity')[severity] ?? 0),
+    serversByStage,
+    trend: Array.from({ length: scope.days }, (_, index) => {
+      const day = after(scope.since, index * DAY)
+        .toISOString()
+        .slice(0, 10);
+      const signals = index === scope.days - 1 ? current : signalsOf(history.get(day));
+      return { day, ...signals, mttrHours: meanHours(headline.filter((group) => group.day === day)) };
+    }),
+  };
+}

@@ -1,0 +1,135 @@
+import { EXPIRY_WARNING } from '@/lib/approvals/watch-expiry';
+import type { Severity } from '@/lib/audit/model/severity';
+import { shorten } from '@/lib/audit/text/shorten';
+import { stageName } from '@/lib/inventory/stages';
+import { after, isoOrNull, now } from '@/lib/platform/clock';
+import { db, type Prisma } from '@/lib/platform/db';
+import type { Ref } from '@/lib/platform/fields';
+import type { Inbox } from './schemas';
+
+type Item = Inbox['sections'][number]['items'][number];
+export interface Listed {
+  total: number;
+  items: Item[];
+}
+
+const take = 8;
+const ref = { select: { id: true, name: true } } as const;
+
+function item(
+  id: string,
+  server: Ref,
+  text: string,
+  href: string,
+  more: { since?: Date | null; dueAt?: Date | null; severity?: string },
+): Item {
+  return {
+    id,
+    server: { id: server.id, name: server.name },
+    text: shorten(text, 200),
+    href,
+    severity: (more.severity as Severity | undefined) ?? null,
+    since: isoOrNull(more.since),
+    dueAt: isoOrNull(more.dueAt),
+  };
+}
+
+export async function findings(where: Prisma.FindingWhereInput): Promise<Listed> {
+  const rows = await db().finding.findMany({
+    where,
+    omit: { evidence: true },
+    include: { server: ref },
+    orderBy: [{ rank: 'asc' }, { openedAt: 'asc' }],
+    take,
+  });
+  return {
+    total: await db().finding.count({ where }),
+    items: rows.map((row) =>
+      item(row.id, row.server, row.message, `/findings/${row.id}`, { ...row, since: row.openedAt }),
+    ),
+  };
+}
+
+export async function requests(where: Prisma.StageRequestWhereInput): Promise<Listed> {
+  const rows = await db().stageRequest.findMany({
+    where,
+    include: { server: true, requestedBy: ref },
+    orderBy: { createdAt: 'asc' },
+    take,
+  });
+  return {
+    total: await db().stageRequest.count({ where }),
+    items: rows.map(({ id, server, revisionId, requestedBy, kind, stage, note, createdAt }) => {
+      const wanted = `${kind === 're-approval' ? 're-approval for ' : ''}${stageName(stage)}`;
+      const href = `/servers/${server.id}/review${revisionId === server.candidateId ? '?revision=candidate' : ''}`;
+      return item(id, server, requestedBy ? `${requestedBy.name} requests ${wanted}.` : note, href, {
+        since: createdAt,
+      });
+    }),
+  };
+}
+
+/** Servers whose last request was sent back. */
+export async function sentBack(servers: Prisma.ServerWhereInput): Promise<Listed> {
+  const rows = await db().server.findMany({
+    where: { ...servers, requests: { some: { status: 'changes-requested' }, none: { status: 'open' } } },
+    include: { requests: { orderBy: { id: 'desc' }, take: 1 } },
+  });
+  const items = rows.flatMap((server) =>
+    server.requests
+      .filter(({ status }) => status === 'changes-requested')
+      .map(({ id, decidedByName, decisionNote, decidedAt }) =>
+        item(id, server, `${decidedByName}: ${decisionNote}`, `/servers/${server.id}/review`, { since: decidedAt }),
+      ),
+  );
+  return { total: items.length, items: items.slice(0, take) };
+}
+
+export async function pendingEvidence(server: Prisma.ServerWhereInput): Promise<Listed> {
+  const where = { status: 'pending', server };
+  const rows = await db().evidence.findMany({
+    where,
+    select: { id: true, title: true, createdAt: true, server: ref },
+    orderBy: { createdAt: 'asc' },
+    take,
+  });
+  return {
+    total: await db().evidence.count({ where }),
+    items: rows.map((row) =>
+      item(row.id, row.server, row.title, `/servers/${row.server.id}/evidence`, { since: row.createdAt }),
+    ),
+  };
+}
+
+export async function expiringExceptions(scope: Prisma.ExceptionWhereInput): Promise<Listed> {
+  const where = { ...scope, endedAt: null, expiresAt: { lte: after(now(), EXPIRY_WARNING) } };
+  const rows = await db().exception.findMany({ where, include: { server: ref }, orderBy: { expiresAt: 'asc' }, take });
+  return {
+    total: await db().exception.count({ where }),
+    items: rows.map(({ id, server, findingId, reason, expiresAt }) =>
+      item(id, server, reason, findingId ? `/findings/${findingId}` : `/servers/${server.id}/review`, {
+        dueAt: expiresAt,
+      }),
+    ),
+  };
+}
+
+const SERVER_FACTS = {
+  live: { select: { lastRunProblem: true, target: true } },
+  approval: { select: { stage: true, expiresAt: true } },
+} as const;
+type ServerFacts = Prisma.ServerGetPayload<{ include: typeof SERVER_FACTS }>;
+
+export async function servers(
+  where: Prisma.ServerWhereInput,
+  describe: (server: ServerFacts) => { text: string; tab?: string; dueAt?: Date },
+): Promise<Listed> {
+  const rows = await db().server.findMany({ where, include: SERVER_FACTS, orderBy: { stageSince: 'asc' }, take });
+  return {
+    total: await db().server.count({ where }),
+    items: rows.map((server) => {
+      const { text, tab = '', dueAt } = describe(server);
+      return item(server.id, server, text, `/servers/${server.id}${tab}`, { dueAt });
+    }),
+  };
+}

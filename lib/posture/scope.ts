@@ -1,0 +1,64 @@
+import { FAILING_SEVERITIES, type Severity } from '@/lib/audit/model/severity';
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
+import type { FleetFilter } from '@/lib/inventory/filter';
+import { DEPLOYED_STAGES } from '@/lib/inventory/stages';
+import { after, DAY, now } from '@/lib/platform/clock';
+import { db, Prisma } from '@/lib/platform/db';
+import type { PostureQuery } from './schemas';
+
+export interface Scope extends PostureQuery {
+  intakeOnly: boolean;
+  /** The start of the window's first UTC day. */
+  since: Date;
+}
+
+export const MTTR_SEVERITIES: Severity[] = ['critical', 'high'];
+
+export function startOfDay(time: Date): Date {
+  return new Date(Math.floor(time.getTime() / DAY) * DAY);
+}
+
+export async function resolveScope(query: PostureQuery): Promise<Scope> {
+  const since = after(startOfDay(now()), -(query.days - 1) * DAY);
+  if (query.stage.length > 0) return { ...query, since, intakeOnly: false };
+  const deployed = await db().server.findFirst({
+    where: { stage: { in: [...DEPLOYED_STAGES] } },
+    select: { id: true },
+  });
+  return { ...query, since, stage: deployed ? [...DEPLOYED_STAGES] : ['intake'], intakeOnly: !deployed };
+}
+
+export function among(column: Prisma.Sql, values: readonly string[]): Prisma.Sql {
+  return values.length > 0 ? Prisma.sql`${column} = ANY(${values}::text[])` : Prisma.sql`TRUE`;
+}
+
+/** `fleetWhere` in SQL, for a table aliased `s` with a stage and an owner. */
+export function inFleet({ stage, ownerId, serverId }: FleetFilter, idColumn = Prisma.sql`s.id`): Prisma.Sql {
+  return Prisma.sql`${among(Prisma.sql`s.stage`, stage)}
+    AND ${among(Prisma.sql`coalesce(s."ownerId", 'none')`, ownerId)} AND ${among(idColumn, serverId)}`;
+}
+
+/** The results that count towards the pass rate. A failure whose findings are all false positives counts as passed. */
+export function countedResults(scope: FleetFilter & { suite: string[] }): Prisma.Sql {
+  return Prisma.sql`
+    SELECT s.id AS "serverId", s.name AS "serverName", r.rule, r.suite, r."changedAt",
+      r.outcome = 'fail' AND EXISTS (
+        SELECT 1 FROM "Finding" f
+        WHERE f."revisionId" = r."revisionId" AND f.rule = r.rule
+          AND ${among(Prisma.sql`f.status`, STANDING_STATUSES)} AND ${among(Prisma.sql`f.severity`, FAILING_SEVERITIES)}
+      ) AS failed
+    FROM "Server" s JOIN "Result" r ON r."revisionId" = s."liveId"
+    WHERE r.outcome IN ('pass', 'fail') AND ${inFleet(scope)} AND ${among(Prisma.sql`r.suite`, scope.suite)}`;
+}
+
+/** The repairs made within the window, of every severity. */
+export function repairsIn(scope: Scope): Prisma.Sql {
+  return Prisma.sql`
+    SELECT p.*, s.name AS "serverName", extract(epoch FROM p."repairedAt" - p."openedAt")::float8 / 3600 AS hours
+    FROM "Repair" p JOIN "Server" s ON s.id = p."serverId"
+    WHERE p."repairedAt" >= ${scope.since} AND ${inFleet(scope)} AND ${among(Prisma.sql`p.suite`, scope.suite)}`;
+}
+
+export function mttrSeverities(scope: Scope): Severity[] {
+  return scope.severity.length > 0 ? scope.severity : MTTR_SEVERITIES;
+}

@@ -1,0 +1,112 @@
+import { followLiveChange } from '@/lib/approvals/follow-live-change';
+import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
+import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
+import { keepRunOutput } from '@/lib/evidence/keep-run-output';
+import { lockServer, revisionsOf, type LoadedRevision } from '@/lib/inventory/load-server';
+import { MAX_SNAPSHOTS_A_DAY, storeSnapshot } from '@/lib/inventory/snapshots';
+import { isAudited } from '@/lib/inventory/stages';
+import { now } from '@/lib/platform/clock';
+import type { Prisma, Tx } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
+import { digestOf } from '@/lib/platform/hash';
+import { doWork, GATEHOUSE } from '@/lib/trail/work';
+import { heldBy, type Claim } from './claim-run';
+import { recordResults, type ResultAsRead } from './record-results';
+import type { Check } from './schemas';
+
+export interface Observation extends Collection {
+  results: RuleResult[];
+}
+
+interface RevisionAsRead {
+  id: string;
+  serverId: string;
+  epoch: number;
+  results: ResultAsRead[];
+}
+
+const TOO_MANY_SNAPSHOTS = `The server has changed more than ${MAX_SNAPSHOTS_A_DAY} times in a day, so this version was checked but not stored. Ask its publisher for a stable tool list.`;
+
+export async function supersede(tx: Tx, claim: Claim): Promise<void> {
+  await tx.run.updateMany({ where: heldBy(claim), data: { status: 'superseded', step: null, finishedAt: now() } });
+}
+
+/** The run's problem is left out of its checks, so that runs which failed in different words share one set. */
+async function storeResultSet(tx: Tx, { results, failure }: Observation): Promise<string> {
+  const checks = results.map(({ rule, suite, outcome, reason }): Check => ({
+    ...{ rule, suite, outcome },
+    reason: reason === null || (outcome === 'skipped' && failure) ? null : storable(reason),
+  }));
+  const digest = digestOf(checks);
+  await tx.resultSet.createMany({ data: [{ digest, checks }], skipDuplicates: true });
+  return digest;
+}
+
+/** What the revision learns from a snapshot. Its first artifact becomes its pin. */
+function learnFrom(
+  revision: LoadedRevision,
+  snapshot: Snapshot,
+  snapshotId: string,
+): Prisma.RevisionUncheckedUpdateInput {
+  const { artifact, listing } = snapshot;
+  return {
+    // A list that was cut short proves no removal, so it never replaces one that was seen.
+    snapshotId: listing.complete ? snapshotId : (revision.snapshotId ?? snapshotId),
+    pinnedSnapshotId: revision.pinnedSnapshotId ?? (artifact?.lockfile ? snapshotId : null),
+    savedCatalogueBinding: revision.savedCatalogueBinding ?? (listing.origin === 'saved' ? artifact?.hash : null),
+  };
+}
+
+/** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
+export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
+  const { snapshot, failure, results } = observation;
+  await doWork(GATEHOUSE, async (work) => {
+    const { tx } = work;
+    const server = await lockServer(tx, asRead.serverId);
+    const held = await tx.run.updateMany({ where: heldBy(claim), data: { step: null } });
+    if (held.count === 0) return;
+    const revision = revisionsOf(server).find(({ id }) => id === asRead.id);
+    if (
+      !revision ||
+      !isAudited(server.stage) ||
+      revision.epoch !== asRead.epoch ||
+      revision.committedFence > claim.fence
+    ) {
+      return supersede(tx, claim);
+    }
+
+    const snapshotId = snapshot && (await storeSnapshot(tx, server.id, snapshot));
+    const findingsChanged = await recordResults(work, server, revision.id, results, asRead.results);
+    const unfinished = results.find((result) => !result.exhaustive);
+    const cause = failure?.message ?? (snapshot && !snapshotId ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
+    const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
+    const status = problem ? 'incomplete' : 'complete';
+    const resultSetDigest = await storeResultSet(tx, observation);
+    const snapshotDigest = snapshot?.digest ?? null;
+    const at = now();
+
+    const updated = await tx.revision.update({
+      where: { id: revision.id },
+      data: {
+        ...(snapshot && snapshotId ? learnFrom(revision, snapshot, snapshotId) : {}),
+        committedFence: claim.fence,
+        resultSetDigest,
+        lastRunAt: at,
+        lastRunProblem: problem,
+        lastCompleteAt: problem ? undefined : at,
+        slow: failure?.code === 'timeout',
+      },
+      select: { snapshotId: true },
+    });
+    await tx.run.update({
+      where: { id: claim.id },
+      data: { status, problem, problemCode: failure?.code, snapshotDigest, resultSetDigest, finishedAt: at },
+    });
+
+    const snapshotChanged = updated.snapshotId !== revision.snapshotId;
+    if (!snapshotChanged && !findingsChanged && resultSetDigest === revision.resultSetDigest) return;
+    work.record('audit.changed', server.id, { revision: revision.number, status, snapshotDigest, problem });
+    await keepRunOutput(work, revision, { runId: claim.id, snapshotDigest, problem });
+    if (snapshotChanged && revision.id === server.live.id) await followLiveChange(work, server.id);
+  });
+}

@@ -1,0 +1,101 @@
+import path from 'node:path';
+import { collect } from '@/lib/audit/collect/collect';
+import { evaluate } from '@/lib/audit/evaluate/evaluate';
+import type { RuleResult } from '@/lib/audit/model/rule';
+import type { Catalogue, Collection } from '@/lib/audit/model/snapshot';
+import { RULES } from '@/lib/audit/suites/registry';
+import { openCredentials } from '@/lib/inventory/credentials';
+import { settingsOf } from '@/lib/inventory/load-server';
+import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
+import { isAudited } from '@/lib/inventory/stages';
+import { now } from '@/lib/platform/clock';
+import { config } from '@/lib/platform/config';
+import { db, type Prisma } from '@/lib/platform/db';
+import { isAppError } from '@/lib/platform/errors';
+import { storable } from '@/lib/platform/fields';
+import { log } from '@/lib/platform/log';
+import { readSettings } from '@/lib/settings/read-settings';
+import { claimRun, heldBy, releaseRun, type Claim } from './claim-run';
+import { commitRun, supersede, type Observation } from './commit-run';
+
+/** After this many workers have died on a run, it is given up, in case the server is what kills them. */
+const MAX_ATTEMPTS = 3;
+
+const include = { results: true, server: { include: { approval: { select: { snapshotId: true } } } } } as const;
+type RevisionToAudit = Prisma.RevisionGetPayload<{ include: typeof include }>;
+
+function failedInside(problem: string): Observation {
+  const results = RULES.map(({ id, suite, version }): RuleResult => ({
+    ...{ rule: id, suite, ruleVersion: version, inputDigest: '' },
+    ...{ outcome: 'error', reason: problem, exhaustive: false, findings: [] },
+  }));
+  return { snapshot: null, failure: null, results };
+}
+
+async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSignal): Promise<Observation> {
+  const { allowedRanges, allowedRoots, answerTimeoutSeconds } = await readSettings();
+  const settings = settingsOf(revision);
+  const { credentials, exposedSecrets } = await openCredentials(db(), revision, settings.source);
+  const pinned = revision.pinnedSnapshotId ? (await readSnapshot(db(), revision.pinnedSnapshotId)).artifact : null;
+  const approvedId = revision.server.approval?.snapshotId;
+  const savedCatalogue = revision.savedCatalogue && {
+    catalogue: unpack<Catalogue>(revision.savedCatalogue),
+    artifactHash: revision.savedCatalogueBinding,
+  };
+
+  // In order, and never in the audit's way: progress is only for show.
+  let shown: Promise<unknown> = Promise.resolve();
+  const onProgress = (step: string): void => {
+    shown = shown
+      .then(() => db().run.updateMany({ where: heldBy(claim), data: { step: storable(step) } }))
+      .catch(() => {});
+  };
+
+  const { dataDir } = config();
+  const collection: Collection = await collect(
+    { name: revision.server.name, settings, credentials, exposedSecrets, savedCatalogue },
+    {
+      ...{ allowedRanges, allowedRoots, onProgress, signal },
+      cacheDir: path.join(dataDir, 'packages'),
+      hiddenPaths: [dataDir],
+      timeoutMs: answerTimeoutSeconds * 1000,
+      surface: 'portal',
+      pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
+    },
+  );
+  onProgress('Checking the rules');
+  const baseline = approvedId ? await readSnapshot(db(), approvedId) : null;
+  // A reused result's findings are on record already, so they need not travel with it.
+  const previous = revision.results
+    .filter(({ expiresAt }) => !expiresAt || expiresAt > now())
+    .map((result) => ({ ...result, findings: [] }) as RuleResult);
+  const results = await evaluate(
+    { settings, exposedSecrets, snapshot: collection.snapshot, baseline },
+    { failure: collection.failure, previous },
+  );
+  await shown;
+  return { ...collection, results };
+}
+
+/** Audits one revision and records the outcome. Safe to call twice for the same run. */
+export async function executeRun(runId: string, signal?: AbortSignal): Promise<void> {
+  const claim = await claimRun(runId);
+  if (!claim) return;
+  const revision = await db().revision.findUniqueOrThrow({ where: { id: claim.revisionId }, include });
+  const { server } = revision;
+  if (!isAudited(server.stage) || ![server.liveId, server.candidateId].includes(revision.id)) {
+    return supersede(db(), claim);
+  }
+
+  const observation =
+    claim.attempts > MAX_ATTEMPTS
+      ? failedInside(`The worker stopped ${MAX_ATTEMPTS} times during this audit. Its log may say why.`)
+      : await observe(claim, revision, signal).catch((error: unknown) => {
+          if (!signal?.aborted) log.error({ err: error, runId }, 'An audit failed inside Gatehouse');
+          return failedInside(
+            isAppError(error) ? error.message : 'Gatehouse itself failed. The worker’s log has the cause.',
+          );
+        });
+  if (signal?.aborted) return releaseRun(claim);
+  await commitRun(claim, revision, observation);
+}

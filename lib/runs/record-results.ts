@@ -1,0 +1,66 @@
+import type { RuleResult } from '@/lib/audit/model/rule';
+import { closeFindings } from '@/lib/findings/close-findings';
+import { reconcileFindings } from '@/lib/findings/reconcile-findings';
+import type { LoadedServer } from '@/lib/inventory/load-server';
+import { now } from '@/lib/platform/clock';
+import type { Result } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
+import type { Work } from '@/lib/trail/work';
+
+export type ResultAsRead = Pick<Result, 'rule' | 'ruleVersion' | 'inputDigest' | 'exhaustive' | 'expiresAt'>;
+
+function stands(earlier: ResultAsRead | undefined, result: RuleResult): boolean {
+  return (
+    earlier?.exhaustive === true &&
+    result.exhaustive &&
+    earlier.inputDigest === result.inputDigest &&
+    earlier.ruleVersion === result.ruleVersion &&
+    (!earlier.expiresAt || earlier.expiresAt > now())
+  );
+}
+
+/** Brings a revision's results and findings up to date with a run, and says whether any finding changed. */
+export async function recordResults(
+  work: Work,
+  server: LoadedServer,
+  revisionId: string,
+  results: RuleResult[],
+  asRead: ResultAsRead[],
+): Promise<boolean> {
+  const { tx } = work;
+  const stored = await tx.result.findMany({ where: { revisionId } });
+  let findingsChanged = false;
+
+  for (const result of results) {
+    const { rule, suite, ruleVersion, inputDigest, exhaustive } = result;
+    // A reused result came without its findings, so it must close none.
+    if (
+      stands(
+        asRead.find((one) => one.rule === rule),
+        result,
+      )
+    )
+      continue;
+
+    const earlier = stored.find((one) => one.rule === rule);
+    const outcome = !exhaustive && earlier?.outcome === 'fail' ? 'fail' : result.outcome;
+    const reason = result.reason && storable(result.reason);
+    const changedAt = earlier?.outcome === outcome ? earlier.changedAt : now();
+    const data = { suite, ruleVersion, inputDigest, exhaustive, outcome, reason, origin: 'audit', changedAt };
+    await tx.result.upsert({
+      where: { revisionId_rule: { revisionId, rule } },
+      create: { revisionId, rule, ...data },
+      update: data,
+    });
+    if (await reconcileFindings(work, server, revisionId, result)) findingsChanged = true;
+  }
+
+  const withdrawn = stored
+    .filter(({ rule, origin }) => origin === 'audit' && !results.some((result) => result.rule === rule))
+    .map(({ rule }) => rule);
+  if (withdrawn.length > 0) {
+    await tx.result.deleteMany({ where: { revisionId, rule: { in: withdrawn } } });
+    await closeFindings(work, { revisionId, rule: { in: withdrawn } }, 'rule-changed');
+  }
+  return findingsChanged;
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { requiredText } from '@/lib/platform/fields';
+
+/** What an admin sets for the whole installation. */
+export const installationSettingsSchema = z.strictObject({
+  teamOfOne: z.boolean().describe('Lets one person request and approve; each such approval is marked.'),
+  allowedRanges: z.array(requiredText(64)).max(100).describe('Loopback and private CIDR ranges that audits may reach.'),
+  allowedRoots: z.array(requiredText(1024)).max(100).describe('Folders that local servers may be run from.'),
+  auditIntervalMinutes: z.number().int().min(1).max(1440),
+  answerTimeoutSeconds: z.number().int().min(1).max(300).describe('How long a server has to list its tools.'),
+});
+export type InstallationSettings = z.infer<typeof installationSettingsSchema>;
+
+export const DEFAULT_SETTINGS: InstallationSettings = {
+  teamOfOne: false,
+  allowedRanges: [],
+  allowedRoots: [],
+  auditIntervalMinutes: 60,
+  answerTimeoutSeconds: 30,
+};

@@ -1,0 +1,44 @@
+import { now } from '@/lib/platform/clock';
+import type { Tx } from '@/lib/platform/db';
+import { canonicalJson, digestOf, sha256 } from '@/lib/platform/hash';
+import type { EventType } from './events';
+
+export interface PendingEvent {
+  type: EventType;
+  serverId: string | null;
+  actorId: string | null;
+  actorName: string;
+  payload: unknown;
+}
+
+interface Link {
+  seq: bigint;
+  at: Date;
+  type: string;
+  serverId: string | null;
+  actorId: string | null;
+  actorName: string;
+  payloadHash: string;
+}
+
+/** A stored format: the chain can only be verified while this stays as it is. */
+export function chainHash(previous: string, link: Link): string {
+  const { seq, at, type, serverId, actorId, actorName, payloadHash } = link;
+  return digestOf([previous, String(seq), at.toISOString(), type, serverId, actorId, actorName, payloadHash]);
+}
+
+export async function appendEvents(tx: Tx, events: PendingEvent[]): Promise<void> {
+  if (events.length === 0) return;
+  const [head] = await tx.$queryRaw<[{ seq: bigint; hash: string }]>`SELECT seq, hash FROM "TrailHead" FOR UPDATE`;
+  let { seq, hash } = head;
+  const at = now();
+
+  const data = events.map((event) => {
+    const payload = canonicalJson(event.payload);
+    const link = { ...event, seq: ++seq, at, payload, payloadHash: sha256(payload) };
+    hash = chainHash(hash, link);
+    return { ...link, hash };
+  });
+  await tx.trailEvent.createMany({ data });
+  await tx.trailHead.update({ where: { id: 1 }, data: { seq, hash } });
+}

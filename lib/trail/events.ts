@@ -1,0 +1,81 @@
+import { z } from 'zod';
+
+const text = z.string();
+const reason = { reason: text };
+const person = { email: text };
+const finding = { findingId: text, rule: text, severity: text, tool: text.nullable() };
+const changes = z.array(z.object({ field: text, before: z.unknown(), after: z.unknown() }));
+
+function event<Shape extends z.ZodRawShape>(
+  label: string,
+  shape: Shape,
+): { label: string; payload: z.ZodObject<Shape> } {
+  return { label, payload: z.object(shape) };
+}
+
+/** Every type of event, with its payload. Types are permanent, and a payload never holds a secret. */
+export const EVENTS = {
+  'user.joined': event('Joined', { ...person, role: text }),
+  'user.invited': event('Invited a person', { ...person, role: text }),
+  'user.invitation-revoked': event('Revoked an invitation', person),
+  'user.changed': event('Changed a person’s access', { ...person, changes }),
+  'user.password-changed': event('Changed their password', person),
+  'user.password-reset': event('Reset a password', person),
+  'session.started': event('Signed in', person),
+  'session.throttled': event('Throttled sign-in attempts', person),
+  'session.ended': event('Ended a session', { ...person, sessions: z.number() }),
+  'token.created': event('Created an API token', { name: text, scopes: z.array(text) }),
+  'token.revoked': event('Revoked an API token', { name: text }),
+  'settings.changed': event('Changed settings', { changes }),
+  'policy.changed': event('Changed the policy', { version: z.number(), ...reason, changes }),
+  'server.added': event('Added the server', { name: text, target: text }),
+  'server.changed': event('Edited the record', { changes }),
+  'server.suspended': event('Suspended the server', { from: text, ...reason }),
+  'server.reinstated': event('Reinstated the server', { stage: text, ...reason }),
+  'server.rejected': event('Rejected the server', { from: text, ...reason }),
+  'server.retired': event('Retired the server', { from: text, ...reason }),
+  'server.rolled-back': event('Rolled back', { from: text, stage: text, approvalId: text.nullable(), ...reason }),
+  'revision.changed': event('Edited a revision', { revision: z.number(), changes }),
+  'revision.proposed': event('Added a candidate', { revision: z.number(), target: text }),
+  'revision.discarded': event('Discarded a candidate', { revision: z.number() }),
+  'credential.changed': event('Changed a credential', { revision: z.number(), name: text, stored: z.boolean() }),
+  'audit.requested': event('Started an audit', {}),
+  'audit.changed': event('An audit’s results changed', {
+    revision: z.number(),
+    status: text,
+    snapshotDigest: text.nullable(),
+    problem: text.nullable(),
+  }),
+  'finding.opened': event('Opened a finding', finding),
+  'finding.changed': event('A finding’s evidence changed', finding),
+  'finding.commented': event('Commented on a finding', { ...finding, note: text }),
+  'finding.acknowledged': event('Acknowledged a finding', { ...finding, note: text }),
+  'finding.accepted': event('Accepted a finding’s risk', { ...finding, note: text }),
+  'finding.false-positive': event('Marked a false positive', { ...finding, note: text }),
+  'finding.reopened': event('Reopened a finding', { ...finding, note: text }),
+  'finding.resolved': event('Resolved a finding', { ...finding, note: text }),
+  'exception.granted': event('Granted an exception', { exceptionId: text, on: text, expiresAt: text, ...reason }),
+  'exception.ended': event('An exception ended', { exceptionId: text, cause: text }),
+  'evidence.added': event('Added evidence', { evidenceId: text, title: text, hash: text }),
+  'evidence.reviewed': event('Reviewed evidence', { evidenceId: text, title: text, status: text, note: text }),
+  'evidence.read': event('Downloaded evidence', { evidenceId: text, title: text }),
+  'row.signed-off': event('Signed off a row', { row: text, snapshotDigest: text, note: text }),
+  'request.opened': event('Requested a stage', { requestId: text, stage: text, kind: text, note: text }),
+  'request.endorsed': event('Gave one of the approvals needed', { requestId: text, stage: text, note: text }),
+  'request.closed': event('Closed a request', { requestId: text, stage: text, status: text, ...reason }),
+  'approval.granted': event('Approved a stage', {
+    approvalId: text,
+    kind: text,
+    stage: text,
+    snapshotDigest: text,
+    approvers: z.array(text),
+    teamOfOne: z.boolean(),
+  }),
+  'approval.expiring': event('An approval is about to expire', { approvalId: text, expiresAt: text }),
+  'approval.expired': event('An approval expired', { approvalId: text }),
+};
+
+export type EventType = keyof typeof EVENTS;
+export type EventPayload<Type extends EventType> = z.input<(typeof EVENTS)[Type]['payload']>;
+export const EVENT_TYPES = Object.keys(EVENTS) as EventType[];
+export type FieldChange = z.infer<typeof changes>[number];

@@ -1,0 +1,40 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import type { Actor } from '@/lib/access/permissions';
+import { db } from '@/lib/platform/db';
+import { oneOf, toPage, type Page } from '@/lib/platform/paging';
+import { EVENTS, type EventType } from './events';
+import type { TrailEventView, trailQuerySchema } from './schemas';
+
+export async function listEvents(
+  actor: Actor,
+  query: z.output<typeof trailQuerySchema>,
+): Promise<Page<TrailEventView>> {
+  authorize(actor, 'trail:read');
+  const where = { type: oneOf(query.type), serverId: oneOf(query.serverId), actorId: oneOf(query.actorId) };
+  const [events, total] = await Promise.all([
+    db().trailEvent.findMany({
+      where: { ...where, seq: query.cursor ? { lte: BigInt(query.cursor) } : undefined },
+      orderBy: { seq: 'desc' },
+      take: query.limit + 1,
+    }),
+    db().trailEvent.count({ where }),
+  ]);
+  const servers = await db().server.findMany({
+    where: { id: { in: events.flatMap((event) => event.serverId ?? []) } },
+    select: { id: true, name: true },
+  });
+
+  const rows = events.map((event) => ({ ...event, id: String(event.seq) }));
+  return toPage(rows, total, query, (event) => ({
+    id: event.id,
+    at: event.at.toISOString(),
+    type: event.type,
+    label: EVENTS[event.type as EventType].label,
+    actorId: event.actorId,
+    actorName: event.actorName,
+    server: servers.find((server) => server.id === event.serverId) ?? null,
+    payload: event.payload === null ? null : JSON.parse(event.payload),
+    hash: event.hash,
+  }));
+}

@@ -1,0 +1,17 @@
+import { availableParallelism } from 'node:os';
+import { consume, QUEUES, type QueueName } from '@/lib/platform/queue';
+import { executeRun } from '@/lib/runs/execute-run';
+import { auditJobSchema } from '@/lib/runs/schemas';
+
+// Remote audits mostly wait, and sandboxed ones mostly compute.
+const CONCURRENCY: Record<QueueName, number> = {
+  'audit-remote': 12,
+  'audit-sandbox': Math.min(availableParallelism(), 8),
+  'audit-slow': 4,
+};
+
+export function consumeAudits(signal: AbortSignal): void {
+  for (const queue of QUEUES) {
+    consume(queue, auditJobSchema, CONCURRENCY[queue], ({ runId }) => executeRun(runId, signal));
+  }
+}

@@ -1,0 +1,17 @@
+import { setMaxListeners } from 'node:events';
+import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
+import { closeDb } from '@/lib/platform/db';
+import { closeQueues } from '@/lib/platform/queue';
+import { consumeAudits } from './audits';
+import { runScheduler } from './scheduler';
+
+const stop = new AbortController();
+setMaxListeners(0, stop.signal);
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+
+prepareToEvaluate();
+consumeAudits(stop.signal);
+await runScheduler(stop.signal);
+await closeQueues();
+await closeDb();
+process.exit(0);

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { forgetExpiredAccess } from '@/lib/access/sessions';
+import { recordApprovalExpiries } from '@/lib/approvals/watch-expiry';
+import { lapseExpiredExceptions } from '@/lib/findings/revoke-exception';
+import { HOUR, MINUTE } from '@/lib/platform/clock';
+import { log } from '@/lib/platform/log';
+import { recordToday } from '@/lib/posture/history';
+import { beat } from '@/lib/runs/heartbeat';
+import { requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
+
+// Each chore is idempotent, so every worker runs them all and none needs to be the leader.
+const CHORES: Record<string, { every: number; run: () => Promise<unknown> }> = {
+  // The heartbeat says that audits are being scheduled, not merely that the process is up.
+  'schedule audits': { every: MINUTE / 4, run: () => scheduleRuns().then(beat) },
+  'requeue lost audits': { every: MINUTE, run: requeueLostRuns },
+  'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
+  'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },
+  'record posture': { every: 5 * MINUTE, run: recordToday },
+  'forget expired sessions': { every: HOUR, run: forgetExpiredAccess },
+};
+
+/** Resolves once the signal has fired and the chores in hand are done. */
+export async function runScheduler(signal: AbortSignal): Promise<void> {
+  await Promise.all(
+    Object.entries(CHORES).map(async ([chore, { every, run }]) => {
+      while (!signal.aborted) {
+        await run().catch((error: unknown) => log.error({ err: error }, `Could not ${chore}`));
+        await sleep(every, null, { signal }).catch(() => {});
+      }
+    }),
+  );
+}
