@@ -1,0 +1,85 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { useAction } from '@/components/api/hooks';
+import { useMe } from '@/components/api/me';
+import { CurlExample } from '@/components/shell/curl-example';
+import { ShownOnce } from '@/components/shell/shown-once';
+import { Checkbox } from '@/components/ui/checkbox';
+import { Field } from '@/components/ui/field';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { Input } from '@/components/ui/input';
+import { Select } from '@/components/ui/select';
+import { PERMISSIONS, SCOPE_DESCRIPTIONS, TOKEN_SCOPES, type Role, type TokenScope } from '@/lib/access/permissions';
+
+const LIFETIMES = [7, 30, 90, 365];
+
+function scopesOfUseTo(role: Role): TokenScope[] {
+  return TOKEN_SCOPES.filter((scope) =>
+    Object.values(PERMISSIONS).some((each) => each.scope === scope && role in each.roles),
+  );
+}
+
+export function CreateTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { role } = useMe();
+  const create = useAction('POST /tokens');
+  const [scopes, setScopes] = useState<TokenScope[]>(['read']);
+
+  async function submit(form: FormData): Promise<false> {
+    await create.mutateAsync({
+      body: { name: String(form.get('name')), scopes, expiresInDays: Number(form.get('days')) },
+    });
+    return false;
+  }
+
+  if (create.data) {
+    return (
+      <ShownOnce
+        title="Your new token"
+        description="Keep it in a secret store, as you would a password."
+        label="Token"
+        secret={create.data.token}
+        onClose={onClose}
+      >
+        {create.data.scopes.includes('read') && <CurlExample token={create.data.token} />}
+      </ShownOnce>
+    );
+  }
+  return (
+    <FormDialog
+      open
+      onOpenChange={onClose}
+      title="New API token"
+      submitLabel="Create token"
+      disabledReason={scopes.length === 0 && 'Choose at least one scope.'}
+      onSubmit={submit}
+    >
+      <Field label="Name" hint="What will use it. The trail shows this name.">
+        <Input name="name" maxLength={100} autoComplete="off" required />
+      </Field>
+      <fieldset className="flex flex-col gap-2.5">
+        <legend className="mb-2 text-[13px] font-medium">Scopes</legend>
+        {scopesOfUseTo(role).map((scope) => (
+          <Checkbox
+            key={scope}
+            label={scope}
+            hint={SCOPE_DESCRIPTIONS[scope]}
+            checked={scopes.includes(scope)}
+            onCheckedChange={(checked) =>
+              setScopes(checked ? [...scopes, scope] : scopes.filter((each) => each !== scope))
+            }
+          />
+        ))}
+      </fieldset>
+      <Field label="Expires after">
+        <Select name="days" defaultValue={90}>
+          {LIFETIMES.map((days) => (
+            <option key={days} value={days}>
+              {days} days
+            </option>
+          ))}
+        </Select>
+      </Field>
+    </FormDialog>
+  );
+}

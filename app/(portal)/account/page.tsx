@@ -1,0 +1,21 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { requirePage } from '@/app/require-page';
+import { PageHeader } from '@/components/ui/page-header';
+import { PasswordCard } from './password-card';
+import { SessionsCard } from './sessions-card';
+import { TokensCard } from './tokens-card';
+
+export const metadata: Metadata = { title: 'Account' };
+
+export default async function AccountPage(): Promise<ReactNode> {
+  await requirePage('account:manage');
+  return (
+    <div className="max-w-4xl space-y-6">
+      <PageHeader title="Account" description="Your password, where you are signed in, and your API tokens." />
+      <PasswordCard />
+      <SessionsCard />
+      <TokensCard />
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { countOf } from '@/components/ui/format';
+import { stageName } from '@/lib/inventory/stages';
+import { ROWS, type RowId } from '@/lib/policy/rows';
+import { EVENTS, type EventPayload, type EventType, type FieldChange } from '@/lib/trail/events';
+import type { TrailEventView } from '@/lib/trail/schemas';
+import { fieldLabel } from './field-text';
+
+const NAMED_FIELDS = 3;
+
+function fields(changes: FieldChange[]): string {
+  const names = [...new Set(changes.map(({ field }) => fieldLabel(field.split('.')[0] ?? '').toLowerCase()))];
+  const more = names.length - NAMED_FIELDS;
+  return names.slice(0, NAMED_FIELDS).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function finding({ severity, rule, tool }: EventPayload<'finding.opened'>): string {
+  return `the ${severity} finding ${rule}${tool ? ` in ${tool}` : ''}`;
+}
+
+const rowTitle = (row: string): string => ROWS[row as RowId]?.title ?? row;
+const words = (code: string): string => code.replaceAll('-', ' ');
+
+/** Each follows the name of whoever did it. */
+const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string } = {
+  'user.joined': ({ role }) => `joined as ${role}`,
+  'user.invited': ({ email, role }) => `invited ${email} as ${role}`,
+  'user.invitation-revoked': ({ email }) => `revoked the link for ${email}`,
+  'user.changed': ({ email }) => `changed the access of ${email}`,
+  'user.password-changed': () => 'changed their password',
+  'user.password-reset': ({ email }) => `reset the password of ${email}`,
+  'session.started': () => 'signed in',
+  'session.throttled': ({ email }) => `paused sign-in for ${email} after too many attempts`,
+  'session.ended': ({ email, sessions }) => `ended ${countOf(sessions, 'session')} of ${email}`,
+  'token.created': ({ name, scopes }) => `created the API token “${name}” (${scopes.join(', ')})`,
+  'token.revoked': ({ name }) => `revoked the API token “${name}”`,
+  'settings.changed': ({ changes }) => `changed settings: ${fields(changes)}`,
+  'policy.changed': ({ version }) => `published version ${version} of the policy`,
+  'server.added': ({ target }) => `added the server from ${target}`,
+  'server.changed': ({ changes }) => `edited the record: ${fields(changes)}`,
+  'server.suspended': ({ from }) => `suspended the server from ${stageName(from)}`,
+  'server.reinstated': ({ stage }) => `reinstated the server to ${stageName(stage)}`,
+  'server.rejected': () => 'rejected the server',
+  'server.retired': () => 'retired the server',
+  'server.rolled-back': ({ from, stage }) =>
+    from === stage
+      ? 'rolled back to an earlier revision'
+      : `rolled back from ${stageName(from)} to ${stageName(stage)}`,
+  'revision.changed': ({ revision, changes }) => `edited revision ${revision}: ${fields(changes)}`,
+  'revision.proposed': ({ target }) => `added ${target} as a candidate`,
+  'revision.discarded': ({ revision }) => `discarded candidate revision ${revision}`,
+  'credential.changed': ({ name, stored }) => `${stored ? 'stored' : 'removed'} the credential ${name}`,
+  'audit.requested': () => 'started an audit',
+  'audit.changed': ({ revision, status }) => `recorded new audit results for revision ${revision} (${words(status)})`,
+  'finding.opened': (payload) => `opened ${finding(payload)}`,
+  'finding.changed': (payload) => `saw new evidence for ${finding(payload)}`,
+  'finding.commented': (payload) => `commented on ${finding(payload)}`,
+  'finding.acknowledged': (payload) => `acknowledged ${finding(payload)}`,
+  'finding.accepted': (payload) => `accepted the risk of ${finding(payload)}`,
+  'finding.false-positive': (payload) => `marked ${finding(payload)} as a false positive`,
+  'finding.reopened': (payload) => `reopened ${finding(payload)}`,
+  'finding.resolved': (payload) => `resolved ${finding(payload)}`,
+  'exception.granted': ({ on, expiresAt }) =>
+    `granted an exception on “${rowTitle(on)}” until ${expiresAt.slice(0, 10)}`,
+  'exception.ended': ({ cause }) => `ended an exception (${words(cause)})`,
+  'evidence.added': ({ title }) => `added the evidence “${title}”`,
+  'evidence.reviewed': ({ title, status }) => `marked the evidence “${title}” as ${status}`,
+  'evidence.read': ({ title }) => `downloaded the evidence “${title}”`,
+  'row.signed-off': ({ row }) => `signed off “${rowTitle(row)}”`,
+  'request.opened': ({ stage }) => `requested approval for ${stageName(stage)}`,
+  'request.endorsed': ({ stage }) => `gave one of the approvals needed for ${stageName(stage)}`,
+  'request.closed': ({ stage, status }) => `closed the request for ${stageName(stage)} (${words(status)})`,
+  'approval.granted': ({ stage, kind, teamOfOne }) =>
+    `approved ${stageName(stage)} (${words(kind)}${teamOfOne ? ', as a team of one' : ''})`,
+  'approval.expiring': ({ expiresAt }) => `warned that the approval expires on ${expiresAt.slice(0, 10)}`,
+  'approval.expired': () => 'recorded that the approval expired',
+};
+
+/** What was done. An event whose payload has been erased, or that a newer version wrote, reads as its label. */
+export function eventPredicate({ type, label, payload }: Pick<TrailEventView, 'type' | 'label' | 'payload'>): string {
+  const parsed = EVENTS[type as EventType]?.payload.safeParse(payload);
+  return parsed?.success ? PREDICATES[type as EventType](parsed.data as never) : `· ${label}`;
+}
