@@ -14,6 +14,8 @@ interface FacetFilterProps<Value> {
   options: readonly { value: Value; label: string; count?: number }[];
   selected: readonly Value[];
   onChange: (selected: Value[]) => void;
+  /** Above the options, such as a box that searches them. */
+  header?: ReactNode;
 }
 
 export function FacetFilter<Value extends string>({
@@ -21,6 +23,7 @@ export function FacetFilter<Value extends string>({
   options,
   selected,
   onChange,
+  header,
 }: FacetFilterProps<Value>): ReactNode {
   return (
     <Popover.Root>
@@ -46,6 +49,7 @@ export function FacetFilter<Value extends string>({
           collisionPadding={8}
           className="floating w-64 text-[13px]"
         >
+          {header && <div className="border-b p-1.5">{header}</div>}
           <div className="max-h-72 overflow-y-auto p-1">
             {options.map((option) => (
               <label

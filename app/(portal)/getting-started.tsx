@@ -1,0 +1,63 @@
+'use client';
+
+import { Check } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useMe } from '@/components/api/me';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { cn } from '@/components/ui/cn';
+import { can } from '@/lib/access/permissions';
+import type { Inbox } from '@/lib/posture/schemas';
+
+export function GettingStarted({ progress }: { progress: Inbox['gettingStarted'] }): ReactNode {
+  const me = useMe();
+  const steps = [
+    {
+      title: 'Add a server',
+      text: 'Paste a URL, a package name or a client’s config. Gatehouse audits it at once.',
+      done: progress.servers > 0,
+      link: { label: 'Add server', href: '/servers/new' },
+    },
+    {
+      title: 'Invite people',
+      text: 'Nobody approves a server that they own, so it takes an owner and a reviewer. An admin who works alone can turn on team-of-one mode in Settings.',
+      done: progress.people > 1 || me.teamOfOne,
+      link: can(me, 'people:manage') && { label: 'Invite people', href: '/people' },
+    },
+    {
+      title: 'Approve a first stage',
+      text: 'The owner requests sandbox and a reviewer approves it on the evidence. Servers already in use can be adopted from the list.',
+      done: progress.approvals > 0,
+      link: progress.servers > 0 && { label: 'Choose a server', href: '/servers' },
+    },
+  ];
+  const next = steps.find(({ done }) => !done);
+  return (
+    <Card flush title="Get started" description="Three steps to a first approved server.">
+      <ol className="divide-y">
+        {steps.map((step, index) => (
+          <li key={step.title} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-4">
+            <span
+              className={cn(
+                'grid size-7 place-items-center rounded-full text-xs font-semibold',
+                step.done ? 'bg-success-soft text-success' : 'bg-accent-soft text-accent',
+              )}
+            >
+              {step.done ? <Check role="img" aria-label="Done" className="size-4" /> : index + 1}
+            </span>
+            <div className="flex-1 basis-56">
+              <p className={cn('font-medium', step.done && 'text-muted')}>{step.title}</p>
+              {!step.done && <p className="max-w-2xl text-[13px] text-muted">{step.text}</p>}
+            </div>
+            {!step.done && step.link && (
+              <Button asChild variant={step === next ? 'primary' : 'secondary'}>
+                <Link href={step.link.href}>{step.link.label}</Link>
+              </Button>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

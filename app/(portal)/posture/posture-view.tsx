@@ -1,0 +1,152 @@
+'use client';
+
+import { keepPreviousData } from '@tanstack/react-query';
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/api/hooks';
+import {
+  OwnerFilter,
+  ResetFilters,
+  ServerFilter,
+  SeverityFilter,
+  StageFilter,
+  SuiteFilter,
+} from '@/components/lists/filters';
+import { choicesParam, IDLE_POLL_MS, idsParam } from '@/components/lists/list-params';
+import { Breakdowns } from '@/components/posture/breakdowns';
+import { DrillDown } from '@/components/posture/drill-down';
+import { SignalCard } from '@/components/posture/signal-card';
+import { SIGNAL_IDS } from '@/components/posture/signals';
+import { Callout } from '@/components/ui/callout';
+import { ErrorState } from '@/components/ui/error-state';
+import { countOf } from '@/components/ui/format';
+import { Select } from '@/components/ui/select';
+import { Skeleton } from '@/components/ui/skeleton';
+import { Time } from '@/components/ui/time';
+import { SUITES } from '@/lib/audit/model/rule';
+import { SEVERITIES } from '@/lib/audit/model/severity';
+import { stageName, STAGES } from '@/lib/inventory/stages';
+import type { Posture, PostureQuery } from '@/lib/posture/schemas';
+
+const PARAMS = {
+  stage: choicesParam(STAGES),
+  ownerId: idsParam,
+  serverId: idsParam,
+  suite: choicesParam(SUITES),
+  severity: choicesParam(SEVERITIES),
+  days: parseAsInteger.withDefault(30),
+  signal: parseAsStringLiteral(SIGNAL_IDS),
+  cursor: parseAsString,
+};
+const WINDOWS = [7, 30, 90, 365];
+const NO_FILTERS = { stage: [], ownerId: [], serverId: [], suite: [], severity: [] };
+const inWords = new Intl.ListFormat('en-GB');
+
+function Filters({
+  filter,
+  onChange,
+}: {
+  filter: PostureQuery;
+  onChange: (change: Partial<PostureQuery>) => void;
+}): ReactNode {
+  const { days, ...lists } = filter;
+  return (
+    <div className="flex flex-wrap items-center gap-2">
+      <StageFilter selected={filter.stage} onChange={(stage) => onChange({ stage })} />
+      <OwnerFilter selected={filter.ownerId} onChange={(ownerId) => onChange({ ownerId })} />
+      <ServerFilter selected={filter.serverId} onChange={(serverId) => onChange({ serverId })} />
+      <SuiteFilter selected={filter.suite} onChange={(suite) => onChange({ suite })} />
+      <SeverityFilter selected={filter.severity} onChange={(severity) => onChange({ severity })} />
+      {Object.values(lists).some(({ length }) => length > 0) && <ResetFilters onReset={() => onChange(NO_FILTERS)} />}
+      <Select
+        aria-label="Window"
+        className="sm:ml-auto"
+        value={days}
+        onChange={(event) => onChange({ days: Number(event.target.value) })}
+      >
+        {[...new Set([...WINDOWS, days])].map((window) => (
+          <option key={window} value={window}>
+            Last {countOf(window, 'day')}
+          </option>
+        ))}
+      </Select>
+    </div>
+  );
+}
+
+function Notices({ posture: { scheduler, intakeOnly } }: { posture: Posture }): ReactNode {
+  return (
+    <>
+      {!scheduler.running && (
+        <Callout tone="danger" title="The scheduler is stopped">
+          No server is being re-audited, so these figures cannot be trusted.{' '}
+          {scheduler.lastSeenAt && (
+            <>
+              It was last seen <Time value={scheduler.lastSeenAt} />.{' '}
+            </>
+          )}
+          Ask an admin to restart Gatehouse’s worker.
+        </Callout>
+      )}
+      {intakeOnly && (
+        <Callout title="Showing intake only">
+          Nothing is deployed yet. Once a server is approved for sandbox, this page shows the deployed fleet.
+        </Callout>
+      )}
+    </>
+  );
+}
+
+export function PostureView(): ReactNode {
+  const [{ signal, cursor, ...filter }, setParams] = useQueryStates(PARAMS);
+  const {
+    data: posture,
+    error,
+    refetch,
+  } = useApi('GET /posture', { query: filter }, { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS });
+
+  return (
+    <div className="space-y-4">
+      <Filters filter={filter} onChange={(change) => void setParams({ ...change, cursor: null })} />
+      {error && !posture && <ErrorState message={error.message} onRetry={() => void refetch()} />}
+      {error && posture && (
+        <Callout tone="danger" title="These figures may be out of date">
+          {error.message}
+        </Callout>
+      )}
+      {posture && <Notices posture={posture} />}
+      <div className="grid gap-4 sm:grid-cols-2 xl:grid-cols-4">
+        {SIGNAL_IDS.map((id) =>
+          posture ? (
+            <SignalCard
+              key={id}
+              signal={id}
+              posture={posture}
+              chosen={id === signal}
+              onChoose={() => void setParams({ signal: id === signal ? null : id, cursor: null })}
+            />
+          ) : (
+            !error && <Skeleton key={id} className="h-68 rounded-lg" />
+          ),
+        )}
+      </div>
+      {posture && (
+        <>
+          <p className="text-xs text-muted">
+            Counting {countOf(posture.coverage.servers, 'server')} in {inWords.format(posture.stages.map(stageName))}.
+            Dashed lines are targets. Choose a signal to list what is behind it.
+          </p>
+          {signal && (
+            <DrillDown
+              signal={signal}
+              filter={{ ...filter, stage: posture.stages }}
+              cursor={cursor}
+              onCursorChange={(next) => void setParams({ cursor: next })}
+            />
+          )}
+          <Breakdowns posture={posture} filter={filter} />
+        </>
+      )}
+    </div>
+  );
+}

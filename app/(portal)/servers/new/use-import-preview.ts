@@ -1,0 +1,42 @@
+'use client';
+
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { api, toUpload, type BodyOf } from '@/components/api/client';
+import type { ImportPlan } from '@/lib/inventory/schemas';
+
+const TYPING_PAUSE_MS = 300;
+
+/** What was typed, or a file with the time that it was chosen, since a corrected file keeps its name. */
+export type Source = string | { file: File; chosenAt: number };
+
+export async function bodyOf(source: Source): Promise<BodyOf<'POST /import-previews'>> {
+  return typeof source === 'string' ? { text: source } : { file: await toUpload(source.file) };
+}
+
+interface Preview {
+  plan: ImportPlan | undefined;
+  error: Error | null;
+  /** False while the plan is still that of an earlier source. */
+  current: boolean;
+}
+
+export function useImportPreview(source: Source): Preview {
+  const [settled, setSettled] = useState(source);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(source), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [source]);
+
+  const isEmpty = (given: Source): boolean => typeof given === 'string' && given.trim() === '';
+  const { data, error, isPlaceholderData, isPending } = useQuery({
+    queryKey: ['POST /import-previews', settled],
+    queryFn: async ({ signal }) => api('POST /import-previews', { body: await bodyOf(settled) }, signal),
+    enabled: !isEmpty(settled),
+    placeholderData: keepPreviousData,
+    // A pasted config may hold secrets, so it does not stay in the cache.
+    gcTime: 0,
+  });
+  if (isEmpty(source) || isEmpty(settled)) return { plan: undefined, error: null, current: isEmpty(source) };
+  return { plan: data, error, current: settled === source && !isPlaceholderData && !isPending };
+}

@@ -1,0 +1,69 @@
+import { CircleAlert, CircleCheck } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
+import { cn } from '@/components/ui/cn';
+import type { Posture } from '@/lib/posture/schemas';
+import { SIGNALS, type SignalId } from './signals';
+import { TrendChart } from './trend-chart';
+
+interface SignalCardProps {
+  signal: SignalId;
+  posture: Posture;
+  chosen: boolean;
+  onChoose: () => void;
+}
+
+export function SignalCard({ signal, posture, chosen, onChoose }: SignalCardProps): ReactNode {
+  const nameId = useId();
+  const { name, format, bound, basis } = SIGNALS[signal];
+  const { value, target, met } = posture[signal];
+  const stale = !posture.scheduler.running;
+  return (
+    <section
+      aria-labelledby={nameId}
+      onClick={onChoose}
+      className={cn(
+        'flex min-w-0 cursor-pointer flex-col rounded-lg border bg-surface p-4 pb-2 shadow-xs transition-colors hover:border-line-strong',
+        stale && 'border-danger/50 bg-danger-soft',
+        chosen && 'ring-2 ring-accent',
+      )}
+    >
+      <h2 id={nameId} className="text-[13px] font-medium">
+        {/* Its click reaches the card, which makes the whole card a target for the keyboard too. */}
+        <button type="button" aria-pressed={chosen} className="rounded text-left">
+          {name}
+        </button>
+      </h2>
+      <div className="mt-2 flex flex-wrap items-center justify-between gap-x-2">
+        <p
+          className={cn(
+            'text-3xl font-semibold tracking-tight',
+            value === null && 'text-muted',
+            met === false && 'text-danger',
+          )}
+        >
+          {value === null ? 'No data' : format(value)}
+        </p>
+        {met === false && (
+          <Badge tone="danger">
+            <CircleAlert aria-hidden />
+            Off target
+          </Badge>
+        )}
+        {met && stale && <Badge tone="danger">Out of date</Badge>}
+        {met && !stale && (
+          <Badge tone="success">
+            <CircleCheck aria-hidden />
+            On target
+          </Badge>
+        )}
+      </div>
+      <p className="mt-1 text-xs font-medium text-muted">
+        Target {bound}
+        {format(target)}
+      </p>
+      <p className="mt-0.5 mb-auto text-xs text-muted">{basis(posture)}</p>
+      <TrendChart signal={signal} posture={posture} />
+    </section>
+  );
+}

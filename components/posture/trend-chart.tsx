@@ -1,0 +1,94 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { CartesianGrid, Line, LineChart, ReferenceLine, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import { CHART_AXIS, CHART_COLORS, CHART_GRID, CHART_TOOLTIP } from '@/components/ui/chart-theme';
+import type { Posture } from '@/lib/posture/schemas';
+import { SIGNALS, type SignalId } from './signals';
+
+const HEIGHT = 128;
+const AXIS = { ...CHART_AXIS, tick: { ...CHART_AXIS.tick, fontSize: 11 } };
+
+function formatDay(day: unknown): string {
+  return new Date(String(day)).toLocaleDateString('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
+}
+
+/** Two round ends that hold every value and the target. */
+function rangeOf(signal: SignalId, values: number[]): [number, number] {
+  if (signal === 'criticalOpen') return [0, Math.max(2, ...values)];
+  if (signal === 'mttrHours') return [0, Math.ceil(Math.max(48, ...values) / 24) * 24];
+  return [Math.floor(Math.min(0.9, ...values) * 10) / 10, 1];
+}
+
+export function TrendChart({ signal, posture }: { signal: SignalId; posture: Posture }): ReactNode {
+  const { name, format } = SIGNALS[signal];
+  const { trend } = posture;
+  const values = trend.flatMap((point) => point[signal] ?? []);
+  if (values.length === 0) {
+    return (
+      <p className="grid place-items-center text-xs text-muted" style={{ height: HEIGHT, marginTop: 12 }}>
+        No trend yet
+      </p>
+    );
+  }
+  const range = rangeOf(signal, values);
+  const known = (index: number): boolean => trend[index]?.[signal] != null;
+  // A day with no data is a gap, so a point with no neighbour would be invisible without a dot.
+  const dotted = (index: number): boolean => known(index) && !known(index + 1);
+
+  return (
+    <div
+      role="img"
+      aria-label={`Daily trend, from ${format(values[0] ?? 0)} to ${format(values.at(-1) ?? 0)}`}
+      className="mt-3"
+    >
+      <ResponsiveContainer height={HEIGHT}>
+        <LineChart data={trend} accessibilityLayer={false} margin={{ top: 8, right: 6, bottom: 0, left: 0 }}>
+          <CartesianGrid {...CHART_GRID} />
+          <XAxis
+            {...AXIS}
+            dataKey="day"
+            tickFormatter={formatDay}
+            interval="preserveStartEnd"
+            minTickGap={60}
+            height={24}
+            tickMargin={6}
+          />
+          <YAxis
+            {...AXIS}
+            domain={range}
+            ticks={range}
+            interval={0}
+            width={40}
+            tickFormatter={(tick) => (tick === 0 ? '0' : format(tick))}
+          />
+          <ReferenceLine
+            y={posture[signal].target}
+            stroke={CHART_COLORS.good}
+            strokeDasharray="4 3"
+            strokeWidth={1.5}
+          />
+          <Tooltip
+            {...CHART_TOOLTIP}
+            labelFormatter={formatDay}
+            separator=": "
+            formatter={(value, _name, { payload }) => {
+              const shown = format(Number(value));
+              if (signal !== 'passRate' || payload.coverage === null) return [shown, name];
+              return [`${shown} at ${SIGNALS.coverage.format(payload.coverage)} coverage`, 'Passed'];
+            }}
+          />
+          <Line
+            dataKey={signal}
+            stroke={CHART_COLORS.accent}
+            strokeWidth={2}
+            isAnimationActive={false}
+            dot={({ cx, cy, index }) =>
+              dotted(index) && <circle key={index} cx={cx} cy={cy} r={3} fill={CHART_COLORS.accent} />
+            }
+          />
+        </LineChart>
+      </ResponsiveContainer>
+    </div>
+  );
+}
