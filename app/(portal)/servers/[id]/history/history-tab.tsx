@@ -1,0 +1,87 @@
+'use client';
+
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/api/hooks';
+import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
+import { DecisionTable } from '@/components/servers/decision-table';
+import { Disclosure } from '@/components/servers/disclosure';
+import { PagedCard } from '@/components/servers/paged-card';
+import { RequestSummary } from '@/components/servers/request-summary';
+import { useServer } from '@/components/servers/server-context';
+import { useCursor } from '@/components/servers/use-cursor';
+import { StageBadge } from '@/components/status/stage-badge';
+import { VerdictBadge } from '@/components/status/verdict-badge';
+import { TrailList } from '@/components/trail/trail-list';
+import { Badge } from '@/components/ui/badge';
+import { Card } from '@/components/ui/card';
+import { Time } from '@/components/ui/time';
+import type { ApprovalKind, ApprovalView } from '@/lib/approvals/schemas';
+
+const KINDS: Record<ApprovalKind, string> = {
+  promotion: 'Approved',
+  're-approval': 'Re-approved',
+  adoption: 'Adopted',
+  rollback: 'Rolled back',
+};
+
+function Approval({ approval }: { approval: ApprovalView }): ReactNode {
+  return (
+    <Disclosure
+      summary={
+        <>
+          <StageBadge stage={approval.stage} />
+          <span className="wrap-anywhere">
+            {KINDS[approval.kind]} by{' '}
+            <bdi className="font-medium">{approval.approvers.map(({ name }) => name).join(', ')}</bdi>
+          </span>
+          {approval.current && <Badge tone="success">Current</Badge>}
+          <ApprovalMarks approval={approval} />
+          <span className="ml-auto text-muted">
+            <Time value={approval.createdAt} format="local" />
+          </span>
+        </>
+      }
+    >
+      <ApprovalFacts approval={approval} />
+      <Card flush title="The table as it stood" actions={<VerdictBadge verdict={approval.verdict} />}>
+        <DecisionTable rows={approval.rows} />
+      </Card>
+    </Disclosure>
+  );
+}
+
+export function HistoryTab(): ReactNode {
+  const { server, whyNot } = useServer();
+  const approvalPage = useCursor('approvalCursor');
+  const requestPage = useCursor('requestCursor');
+  const options = { placeholderData: keepPreviousData };
+  const approvals = useApi('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
+  const requests = useApi('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
+  return (
+    <div className="space-y-5">
+      <PagedCard
+        title="Approvals"
+        noun="approval"
+        query={approvals}
+        pager={approvalPage.pager}
+        empty="Nothing has been approved yet."
+        render={(approval) => <Approval approval={approval} />}
+      />
+      <PagedCard
+        title="Requests"
+        noun="request"
+        query={requests}
+        pager={requestPage.pager}
+        empty="No stage has been requested yet."
+        render={(request) => <RequestSummary request={request} />}
+      />
+      {!whyNot('trail:read') && (
+        <section className="space-y-3">
+          <h2 className="font-semibold">Trail</h2>
+          <TrailList serverId={server.id} />
+        </section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,146 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import { useAction } from '@/components/api/hooks';
+import { ReasonDialog } from '@/components/servers/reason-dialog';
+import { useServer } from '@/components/servers/server-context';
+import { StageActionDialog } from '@/components/servers/stage-action-dialog';
+import { Button } from '@/components/ui/button';
+import type { Decision } from '@/lib/approvals/schemas';
+import { stageName } from '@/lib/inventory/stages';
+import { ApproveDialog, approverProgress } from './approve-dialog';
+
+type Step = 'request' | 'approve' | 'request-changes' | 'reject' | 'roll-back' | 'suspend';
+
+interface DecisionBarProps {
+  decision: Decision;
+  onApproved: () => void;
+}
+
+function requestLabel({ kind, stage }: Decision): string {
+  return `Request ${kind === 're-approval' ? 're-approval' : stageName(stage)}`;
+}
+
+function StepDialog({
+  step,
+  decision,
+  onApproved,
+  onClose,
+}: DecisionBarProps & { step: Step; onClose: () => void }): ReactNode {
+  const { server } = useServer();
+  const send = useAction('POST /servers/{id}/requests');
+  const sendBack = useAction('POST /requests/{id}/change-requests');
+  const reject = useAction('POST /requests/{id}/rejections');
+  const { stage, revision, request } = decision;
+
+  if (step === 'roll-back' || step === 'suspend') return <StageActionDialog action={step} onClose={onClose} />;
+  if (step === 'request' || !request) {
+    return (
+      <ReasonDialog
+        onClose={onClose}
+        title={requestLabel(decision)}
+        description="Reviewers see it in their inbox. You can go on meeting criteria while it is open."
+        label="Note"
+        optional
+        submitLabel="Send request"
+        onSubmit={(note) =>
+          send.mutateAsync({ id: server.id, body: { stage, revision, note } }).then(() => toast.success('Request sent'))
+        }
+      />
+    );
+  }
+  const { id } = request;
+  if (step === 'approve')
+    return <ApproveDialog decision={decision} requestId={id} onApproved={onApproved} onClose={onClose} />;
+  if (step === 'request-changes') {
+    return (
+      <ReasonDialog
+        onClose={onClose}
+        title="Request changes"
+        description="The request goes back to the owner, who can send it again."
+        label="What should change"
+        submitLabel="Request changes"
+        onSubmit={(reason) =>
+          sendBack.mutateAsync({ id, body: { reason } }).then(() => toast.success('Sent back to the owner'))
+        }
+      />
+    );
+  }
+  return (
+    <ReasonDialog
+      onClose={onClose}
+      title={revision === 'candidate' ? 'Reject the candidate' : 'Reject this server'}
+      description={
+        revision === 'candidate'
+          ? 'The candidate is discarded. The live revision stays as it is.'
+          : 'The whole server is rejected and may not be used at any stage. To turn down only this request, request changes.'
+      }
+      submitLabel="Reject"
+      confirmName={server.name}
+      onSubmit={(reason) => reject.mutateAsync({ id, body: { reason } }).then(() => toast.success('Rejected'))}
+    />
+  );
+}
+
+export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNode {
+  const { server, whyNot } = useServer();
+  // A dialog acts on the table that was on screen when it opened.
+  const [opened, setOpened] = useState<{ step: Step; decision: Decision } | null>(null);
+  const withdraw = useAction('DELETE /requests/{id}');
+  const open = (step: Step) => () => setOpened({ step, decision });
+  const { request, refusals, verdict } = decision;
+  const decides = !whyNot('stages:decide');
+  const status = request
+    ? (decides && refusals.approve) || `Awaiting review. ${approverProgress(decision)}`
+    : (refusals.request ?? 'No request is open. Send one, and a reviewer will decide.');
+
+  return (
+    <div role="group" aria-label="Decision" className="flex flex-wrap items-center justify-end gap-2">
+      <p className="min-w-0 flex-1 basis-56 text-[13px] wrap-anywhere text-muted">{status}</p>
+      {decides && verdict === 'roll-back' && (
+        <>
+          <Button variant="danger" onClick={open('roll-back')}>
+            Roll back
+          </Button>
+          <Button
+            variant="danger"
+            disabledReason={server.stage === 'suspended' && 'It is suspended already.'}
+            onClick={open('suspend')}
+          >
+            Suspend
+          </Button>
+        </>
+      )}
+      {!request && (
+        <Button variant="primary" disabledReason={refusals.request} onClick={open('request')}>
+          {requestLabel(decision)}
+        </Button>
+      )}
+      {request?.requestedBy && !whyNot('stages:request') && (
+        <Button
+          variant="ghost"
+          pending={withdraw.isPending}
+          onClick={() =>
+            withdraw.mutateAsync({ id: request.id }).then(
+              () => toast.success('Request withdrawn'),
+              (error: Error) => toast.error(error.message),
+            )
+          }
+        >
+          Withdraw
+        </Button>
+      )}
+      {request && decides && (
+        <>
+          <Button onClick={open('reject')}>Reject</Button>
+          <Button onClick={open('request-changes')}>Request changes</Button>
+          <Button variant="primary" disabledReason={refusals.approve} onClick={open('approve')}>
+            Approve
+          </Button>
+        </>
+      )}
+      {opened && <StepDialog {...opened} onApproved={onApproved} onClose={() => setOpened(null)} />}
+    </div>
+  );
+}
