@@ -23,7 +23,7 @@ const config: NextConfig = {
   turbopack: { root: process.cwd() },
   // `npm test` checks types. Next rewrites the tsconfig it is given unless that one extends another.
   typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.next.json' },
-  experimental: { authInterrupts: true, proxyClientMaxBodySize: '30mb' },
+  experimental: { agentUpgrade: false, authInterrupts: true, proxyClientMaxBodySize: '30mb' },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
   ],

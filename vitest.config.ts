@@ -5,6 +5,8 @@ const exclude = ['**/node_modules/**', '.next*/**', '.gatehouse/**'];
 
 export default defineConfig({
   test: {
+    // Tests mostly wait on the database and on child processes.
+    maxWorkers: '100%',
     projects: [
       {
         resolve: { alias },

@@ -1,0 +1,33 @@
+/**
+ * Who may use each route, written out apart from the permission table so that a slip in either shows.
+ * A admin, R reviewer, O the server's owner, o any other owner, V viewer; T an admin's token with every scope.
+ */
+const BY_AUDIENCE = {
+  AROoVT: `GET /servers, GET /servers/{id}, GET /snapshots/{id}, GET /servers/{id}/runs, GET /runs/{id}, GET /findings,
+    GET /findings/{id}, GET /exceptions, GET /rules, GET /servers/{id}/decision, GET /requests,
+    GET /servers/{id}/approvals, GET /posture, GET /results, GET /repairs, GET /inbox, GET /me, GET /owners,
+    GET /policies, GET /policies/current`,
+  AROoV: `PUT /me/password, GET /sessions, DELETE /sessions/{id}, GET /tokens, POST /tokens, DELETE /tokens/{id}`,
+  AROoT: `POST /servers, POST /import-previews, POST /imports`,
+  AROT: `PATCH /servers/{id}, PATCH /servers/{id}/revisions/{revision}, DELETE /servers/{id}/revisions/{revision},
+    PUT /servers/{id}/revisions/{revision}/credentials, PUT /servers/{id}/revisions/{revision}/catalogue,
+    POST /servers/{id}/runs, POST /findings/{id}/acknowledgements, POST /findings/{id}/comments,
+    POST /servers/{id}/requests, DELETE /requests/{id}, GET /servers/{id}/evidence, POST /servers/{id}/evidence,
+    GET /evidence/{id}/content`,
+  ART: `POST /servers/{id}/suspensions, GET /events`,
+  AR: `POST /findings/{id}/exceptions, POST /findings/{id}/false-positives, POST /findings/{id}/reopenings,
+    DELETE /exceptions/{id}, POST /servers/{id}/sign-offs, POST /servers/{id}/exceptions, POST /requests/{id}/approvals,
+    POST /requests/{id}/change-requests, POST /requests/{id}/rejections, POST /servers/{id}/reinstatements,
+    POST /servers/{id}/rejections, POST /servers/{id}/retirements, POST /servers/{id}/rollbacks, POST /adoptions,
+    POST /evidence/{id}/reviews`,
+  AT: `GET /settings, PATCH /settings`,
+  A: `GET /users, PATCH /users/{id}, DELETE /users/{id}/sessions, POST /users/{id}/password-resets, GET /invitations,
+    POST /invitations, DELETE /invitations/{id}, POST /policies`,
+};
+
+export const ACCESS: Record<string, string> = Object.fromEntries(
+  Object.entries(BY_AUDIENCE).flatMap(([audience, routes]) => routes.split(/,\s+/).map((route) => [route, audience])),
+);
+
+/** Open to whoever holds a one-time link. */
+export const LINK_ROUTES = ['POST /invitation-previews', 'POST /invitation-acceptances'];
