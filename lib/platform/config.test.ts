@@ -13,7 +13,6 @@ test('empty variables take their defaults', () => {
     redisUrl: null,
     dataDir: '/srv/gatehouse',
     publicUrl: 'http://127.0.0.1:3000',
-    trustProxy: false,
   });
 });
 
@@ -32,7 +31,6 @@ test.each([
   ['GATEHOUSE_DATA_DIR', 'relative/folder'],
   ['GATEHOUSE_URL', 'https://example.test/portal'],
   ['GATEHOUSE_URL', 'example.test:3000'],
-  ['GATEHOUSE_TRUST_PROXY', 'perhaps'],
   ['GATEHOUSE_KEY', 'hunter2'],
   ['GATEHOUSE_LOG_LEVEL', 'loud'],
 ])('%s=%s is refused by name, without repeating it', (name, value) => {

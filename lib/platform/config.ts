@@ -8,7 +8,6 @@ export interface Config {
   dataDir: string;
   /** The origin at which people reach the portal, with no trailing slash. */
   publicUrl: string;
-  trustProxy: boolean;
 }
 
 export const DEFAULT_PORT = 3000;
@@ -43,7 +42,6 @@ const environmentSchema = z.object({
     .string()
     .refine(isOrigin, 'must be an http or https address with no path, such as https://gatehouse.example.test')
     .optional(),
-  GATEHOUSE_TRUST_PROXY: z.stringbool('must be true or false').default(false),
   GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
 });
@@ -83,7 +81,6 @@ export function config(): Config {
       redisUrl: settings.REDIS_URL ?? null,
       dataDir: settings.GATEHOUSE_DATA_DIR,
       publicUrl: new URL(settings.GATEHOUSE_URL ?? `http://127.0.0.1:${settings.PORT}`).origin,
-      trustProxy: settings.GATEHOUSE_TRUST_PROXY,
     },
   };
   return cached.config;

@@ -10,7 +10,6 @@ const dataDir = mkdtempSync(join(tmpdir(), 'gatehouse-data-'));
 delete process.env.REDIS_URL;
 delete process.env.GATEHOUSE_KEY;
 delete process.env.GATEHOUSE_URL;
-delete process.env.GATEHOUSE_TRUST_PROXY;
 delete process.env.PORT;
 process.env.DATABASE_URL = await createDatabase('migrated');
 process.env.GATEHOUSE_DATA_DIR = dataDir;
