@@ -15,7 +15,8 @@ const shared = globalThis as { gatehouseDb?: PrismaClient };
 export function db(): PrismaClient {
   shared.gatehouseDb ??= new PrismaClient({
     adapter: new PrismaPg(
-      { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000 },
+      // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
+      { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
       { onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
