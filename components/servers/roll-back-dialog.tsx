@@ -21,7 +21,11 @@ export function RollBackDialog({ onClose }: { onClose: () => void }): ReactNode 
   const reached = rung(server.approval?.stage ?? 'intake');
   const lower = LADDER.slice(0, reached);
   const earlier = (approvals.data?.items ?? []).filter(
-    (one) => !one.current && !one.expired && rung(one.stage) <= reached,
+    (one) =>
+      !one.expired &&
+      rung(one.stage) <= reached &&
+      (one.revision.id !== server.live.id ||
+        (rung(one.stage) < reached && one.snapshotDigest === server.approval?.snapshotDigest)),
   );
   const allowed = server.approval?.allowedTools ?? [];
 

@@ -18,7 +18,7 @@ export function ActionsMenu(): ReactNode {
   const refusals: Record<StageAction, string | false> = {
     suspend: stage === 'suspended' ? already : !isAudited(stage) && `It is ${stage}.`,
     reinstate: (stage === 'intake' || isDeployed(stage)) && 'It is not suspended, rejected or retired.',
-    'roll-back': !(server.approval && isAudited(stage)) && 'It has no approval to roll back.',
+    'roll-back': !isDeployed(stage) && 'Only a deployed server can be rolled back.',
     adopt: stage !== 'intake' && 'Only a server in intake can be adopted.',
     reject: !isAudited(stage) && already,
     retire: stage === 'retired' && already,

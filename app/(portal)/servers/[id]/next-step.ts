@@ -9,6 +9,7 @@ const TAB_OF_ACTION: Partial<Record<NextAction, Tab>> = {
   worksheet: 'worksheet',
   findings: 'findings',
   audit: 'audits',
+  'review-evidence': 'evidence',
 };
 
 /** The one thing to do now, and the tab where it is done. */

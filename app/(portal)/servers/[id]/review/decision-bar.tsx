@@ -8,7 +8,7 @@ import { useServer } from '@/components/servers/server-context';
 import { StageActionDialog } from '@/components/servers/stage-action-dialog';
 import { Button } from '@/components/ui/button';
 import type { Decision } from '@/lib/approvals/schemas';
-import { stageName } from '@/lib/inventory/stages';
+import { isDeployed, stageName } from '@/lib/inventory/stages';
 import { ApproveDialog, approverProgress } from './approve-dialog';
 
 type Step = 'request' | 'approve' | 'request-changes' | 'reject' | 'roll-back' | 'suspend';
@@ -98,16 +98,12 @@ export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNo
   return (
     <div role="group" aria-label="Decision" className="flex flex-wrap items-center justify-end gap-2">
       <p className="min-w-0 flex-1 basis-56 text-[13px] wrap-anywhere text-muted">{status}</p>
-      {decides && verdict === 'roll-back' && (
+      {decides && verdict === 'roll-back' && isDeployed(server.stage) && (
         <>
           <Button variant="danger" onClick={open('roll-back')}>
             Roll back
           </Button>
-          <Button
-            variant="danger"
-            disabledReason={server.stage === 'suspended' && 'It is suspended already.'}
-            onClick={open('suspend')}
-          >
+          <Button variant="danger" onClick={open('suspend')}>
             Suspend
           </Button>
         </>

@@ -58,6 +58,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
     record: linkTo('settings', 'Open settings'),
     worksheet: linkTo('worksheet', 'Open worksheet'),
     findings: linkTo('findings', 'Open findings'),
+    'review-evidence': linkTo('evidence', 'Open evidence'),
     audit: <AuditButton size="sm" />,
     evidence: (
       <Button size="sm" disabledReason={whyNot('evidence:add')} onClick={() => setDialog('evidence')}>
