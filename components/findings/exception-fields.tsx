@@ -15,7 +15,7 @@ function dateIn(days: number, from: Date): string {
 }
 
 export function ExceptionFields({ defaultOwnerId }: { defaultOwnerId?: string | null }): ReactNode {
-  const maxDays = useApi('GET /policy', {}).data?.policy.maxExceptionDays;
+  const maxDays = useApi('GET /policies/current', {}).data?.policy.maxExceptionDays;
   const [today] = useState(() => new Date());
   const [chosen, setChosen] = useState<string | null>(null);
   return (

@@ -12,6 +12,7 @@ import { PagedTable } from '@/components/lists/paged-table';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';
 import { ServerLink } from '@/components/lists/server-link';
 import { SeverityBadge } from '@/components/status/severity-badge';
+import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Time } from '@/components/ui/time';
@@ -99,7 +100,7 @@ const REPAIR_COLUMNS: Column<RepairView>[] = [
     className: 'min-w-56',
     cell: ({ finding }) => (
       <Link href={`/findings/${finding.id}`} prefetch={false} className="font-medium hover:underline">
-        {finding.name}
+        <ServerText truncate text={finding.name} />
       </Link>
     ),
   },
