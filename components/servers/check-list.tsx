@@ -27,6 +27,7 @@ export function CheckList({ checks }: { checks: readonly Check[] }): ReactNode {
       {WORST_FIRST.flatMap((outcome) => checks.filter((check) => check.outcome === outcome)).map((check) => (
         <li key={check.rule} className="flex items-start justify-between gap-3 py-2">
           <div className="min-w-0">
+            <span className="text-muted">Looks for: </span>
             {rules?.find(({ id }) => id === check.rule)?.title ?? check.rule}
             <span className="ml-2 text-xs text-muted">{check.suite}</span>
             {check.reason && <ServerText text={check.reason} limit={200} className="block text-xs text-muted" />}

@@ -93,6 +93,11 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
         </Callout>
       )}
       {row.id === 'metadata' && snapshotDigest && <ToolsToRead key={snapshotDigest} digest={snapshotDigest} />}
+      {row.id === 'least-privilege' && row.next[0]?.action === 'sign-off' && (
+        <Link className="link block w-fit" href={hrefOf('worksheet')}>
+          Read the worksheet
+        </Link>
+      )}
       {row.exceptable && snapshotDigest && !whyNot('findings:triage') && (
         <Button
           size="sm"

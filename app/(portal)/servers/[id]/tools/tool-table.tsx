@@ -72,6 +72,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
       key: 'findings',
       header: 'Findings',
       cell: (tool) => {
+        if (!findings) return <span className="text-muted">Not loaded</span>;
         const own = findingsOf(tool);
         return own[0] ? (
           <SeverityBadge
@@ -101,7 +102,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
     <div className="space-y-3">
       <SearchInput
         label="Search tools"
-        placeholder="Search names and descriptions"
+        placeholder="Search tools"
         value={q}
         onChange={(text) => void setParams({ q: text, cursor: null })}
       />
