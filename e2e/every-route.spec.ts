@@ -1,0 +1,102 @@
+import { readdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, test, type Page } from '@playwright/test';
+import { POISON, toolNamed } from '@/test/fixtures/snapshots';
+import { ACCESS } from '@/test/portal/access-matrix';
+import { audited, call, PASSWORD, startPortal, type Portal } from './support/portal';
+
+test.describe.configure({ mode: 'serial' });
+
+/** The pages that not every role may open. */
+const RESTRICTED: Record<string, string> = { '/people': 'A', '/settings': 'A', '/trail': 'AR', '/servers/new': 'ARO' };
+
+/** Read from the tree, so that a new page is walked without being listed. */
+const PAGES = readdirSync('app/(portal)', { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('page.tsx'))
+  .map((file) => (dirname(file) === '.' ? '/' : `/${dirname(file)}`));
+
+let portal: Portal;
+let people: Record<string, Page>;
+let ids: Record<string, string>;
+
+const pathOf = (template: string) =>
+  template.replace(/\[id\]|\{id\}/, ids[template.split('/')[1]!] ?? 'unknown').replace('{revision}', 'live');
+
+test.beforeAll(async ({ browser }) => {
+  test.setTimeout(300_000);
+  portal = await startPortal(browser);
+  people = {
+    A: portal.admin,
+    R: await portal.invite('Reviewer'),
+    O: await portal.invite('Owner'),
+    V: await portal.invite('Viewer'),
+  };
+  const input = JSON.stringify({ tools: [toolNamed('search', POISON)] });
+  const { id } = await call(people.O!, 'POST /servers', { input, name: 'sample' });
+  await audited(people.O!, id);
+  ids = { servers: id, findings: (await call(people.O!, 'GET /findings')).items[0].id };
+});
+test.afterAll(() => portal?.stop());
+
+test('nobody gets any page, in whole or as a navigation, or any API route', async () => {
+  const { request } = await portal.stranger();
+  for (const template of PAGES) {
+    const page = await request.get(pathOf(template), { maxRedirects: 0 });
+    expect([page.status(), page.headers().location], template).toEqual([307, expect.stringMatching(/^\/sign-in/)]);
+    expect(await (await request.get(pathOf(template), { headers: { rsc: '1' } })).text(), template).not.toContain(
+      'sample',
+    );
+  }
+  for (const [method, template] of Object.keys(ACCESS).map((route) => route.split(' '))) {
+    expect((await request.fetch(`/api/v1${pathOf(template!)}`, { method })).status(), template).toBe(401);
+  }
+  expect((await request.get('/api/health')).status()).toBe(200);
+  expect((await request.get('/sign-in', { headers: { host: 'rebound.example.test' } })).status()).toBe(403);
+});
+
+for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O: 'an owner', V: 'a viewer' })) {
+  test(`${role} opens just the pages and routes of that role`, async () => {
+    const page = people[letter]!;
+    const refused: string[] = [];
+    page.on('response', (response) => {
+      if (response.url().includes('/api/') && response.status() >= 400) refused.push(response.url());
+    });
+    for (const template of PAGES) {
+      const response = await page.goto(pathOf(template));
+      expect(response!.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
+      await expect(page.getByRole('heading', { level: 1 }), template).toBeVisible();
+    }
+    expect([...refused, ...portal.pageErrors]).toEqual([]);
+
+    for (const [route, audience] of Object.entries(ACCESS)) {
+      const [method, template] = route.split(' ');
+      const status = (await page.request.fetch(`/api/v1${pathOf(template!)}`, { method })).status();
+      expect(
+        [401, 403, 500].filter((code) => code === status),
+        route,
+      ).toEqual(audience.includes(letter) ? [] : [403]);
+    }
+  });
+}
+
+test('signing in returns to the page asked for, and a revoked session is out at its next request', async () => {
+  const page = await portal.stranger();
+  await page.goto('/findings?severity=critical');
+  await page.getByLabel('Email').fill('viewer@example.test');
+  await page.getByLabel('Password').fill('not the password');
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(page.getByText('password is wrong')).toBeVisible();
+  await page.getByLabel('Password').fill(PASSWORD);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(page).toHaveURL(/\/findings\?severity=critical/);
+
+  const forged = await page.request.post('/api/v1/tokens', {
+    data: {},
+    headers: { origin: 'https://other.example.test' },
+  });
+  expect(forged.status()).toBe(403);
+  await call(portal.admin, `DELETE /users/${(await call(page, 'GET /me')).id}/sessions`);
+  expect((await page.request.get('/api/v1/servers')).status()).toBe(401);
+  await page.reload();
+  await expect(page).toHaveURL(/\/sign-in/);
+});
