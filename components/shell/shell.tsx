@@ -40,7 +40,10 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
 
   return (
     <div className="lg:pl-56">
-      <a href="#content" className="floating fixed top-2 left-2 px-3 py-2 font-medium not-focus:-translate-y-20">
+      <a
+        href="#content"
+        className="floating fixed top-2 left-2 px-3 py-2 font-medium not-focus:-translate-y-20 not-focus:opacity-0"
+      >
         Skip to content
       </a>
       <aside

@@ -60,7 +60,7 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'finding.reopened': (payload) => `reopened ${finding(payload)}`,
   'finding.resolved': (payload) => `resolved ${finding(payload)}`,
   'exception.granted': ({ on, expiresAt }) =>
-    `granted an exception on “${rowTitle(on)}” until ${expiresAt.slice(0, 10)}`,
+    `granted an exception on ${on in ROWS ? `“${rowTitle(on)}”` : 'a finding'} until ${expiresAt.slice(0, 10)}`,
   'exception.ended': ({ cause }) => `ended an exception (${words(cause)})`,
   'evidence.added': ({ title }) => `added the evidence “${title}”`,
   'evidence.reviewed': ({ title, status }) => `marked the evidence “${title}” as ${status}`,
