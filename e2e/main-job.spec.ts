@@ -162,7 +162,7 @@ test('it turns poisoned: a critical finding, roll back, acknowledgement, repair,
   });
 
   await reviewer.goto('/trail');
-  await expect(reviewer.getByText(/acknowledged a finding/i)).toBeVisible();
+  await expect(reviewer.getByRole('button', { name: /^Owner acknowledged the critical finding/ })).toBeVisible();
 });
 
 test('a change is re-approved from its diff, but not if the server changes again while it is read', async () => {
