@@ -11,7 +11,8 @@ import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { heldBy, type Claim } from './claim-run';
-import { recordResults, type ResultAsRead } from './record-results';
+import { queueRun } from './queue-run';
+import { recordResults, reusedReplaced, type ResultAsRead } from './record-results';
 import type { Check } from './schemas';
 
 export interface Observation extends Collection {
@@ -22,6 +23,7 @@ interface RevisionAsRead {
   id: string;
   serverId: string;
   epoch: number;
+  committedFence: bigint;
   results: ResultAsRead[];
 }
 
@@ -72,6 +74,11 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
       revision.epoch !== asRead.epoch ||
       revision.committedFence > claim.fence
     ) {
+      return supersede(tx, claim);
+    }
+    const overlapped = revision.committedFence !== asRead.committedFence;
+    if (overlapped && (await reusedReplaced(tx, revision.id, results, asRead.results))) {
+      await queueRun(work, revision, 'change');
       return supersede(tx, claim);
     }
 

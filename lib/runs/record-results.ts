@@ -3,13 +3,14 @@ import { closeFindings } from '@/lib/findings/close-findings';
 import { reconcileFindings } from '@/lib/findings/reconcile-findings';
 import type { LoadedServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
-import type { Result } from '@/lib/platform/db';
+import type { Result, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import type { Work } from '@/lib/trail/work';
 
 export type ResultAsRead = Pick<Result, 'rule' | 'ruleVersion' | 'inputDigest' | 'exhaustive' | 'expiresAt'>;
 
-function stands(earlier: ResultAsRead | undefined, result: RuleResult): boolean {
+function standsIn(known: ResultAsRead[], result: RuleResult): boolean {
+  const earlier = known.find(({ rule }) => rule === result.rule);
   return (
     earlier?.exhaustive === true &&
     result.exhaustive &&
@@ -17,6 +18,17 @@ function stands(earlier: ResultAsRead | undefined, result: RuleResult): boolean 
     earlier.ruleVersion === result.ruleVersion &&
     (!earlier.expiresAt || earlier.expiresAt > now())
   );
+}
+
+/** Whether a run reused a result that an overlapping run has replaced since, and whose findings it therefore lacks. */
+export async function reusedReplaced(
+  tx: Tx,
+  revisionId: string,
+  results: RuleResult[],
+  asRead: ResultAsRead[],
+): Promise<boolean> {
+  const stored = await tx.result.findMany({ where: { revisionId } });
+  return results.some((result) => standsIn(asRead, result) && !standsIn(stored, result));
 }
 
 /** Brings a revision's results and findings up to date with a run, and says whether any finding changed. */
@@ -34,13 +46,7 @@ export async function recordResults(
   for (const result of results) {
     const { rule, suite, ruleVersion, inputDigest, exhaustive } = result;
     // A reused result came without its findings, so it must close none.
-    if (
-      stands(
-        asRead.find((one) => one.rule === rule),
-        result,
-      )
-    )
-      continue;
+    if (standsIn(asRead, result)) continue;
 
     const earlier = stored.find((one) => one.rule === rule);
     const outcome = !exhaustive && earlier?.outcome === 'fail' ? 'fail' : result.outcome;

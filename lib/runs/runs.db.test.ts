@@ -22,24 +22,23 @@ async function stalling() {
       if (!stall || body?.method !== 'tools/list') return;
       stall = false;
       reply = (tools) =>
-        response
-          .writeHead(200, { 'content-type': 'application/json' })
-          .end(
-            JSON.stringify({
-              jsonrpc: '2.0',
-              id: body.id,
-              result: { resultType: 'complete', ttlMs: 0, cacheScope: 'private', tools },
-            }),
-          );
+        response.writeHead(200, { 'content-type': 'application/json' }).end(
+          JSON.stringify({
+            jsonrpc: '2.0',
+            id: body.id,
+            result: { resultType: 'complete', ttlMs: 0, cacheScope: 'private', tools },
+          }),
+        );
       return true;
     },
   });
   async function startStalled(signal?: AbortSignal) {
     stall = true;
+    reply = undefined;
     const runId = await queue(server.id);
     const running = executeRun(runId, signal);
-    await vi.waitUntil(() => reply, { timeout: 20_000 });
-    return { runId, running, release: (tools: unknown[]) => (reply!(tools), running) };
+    const answer = await vi.waitUntil(() => reply, { timeout: 20_000 });
+    return { runId, running, release: (tools: unknown[]) => (answer(tools), running) };
   }
   return { ...server, startStalled };
 }
@@ -121,4 +120,15 @@ test('a run whose job was lost is swept back onto the queue', async () => {
   onTestFinished(() => worker.close());
   await requeueLostRuns();
   await expect.poll(() => statusOf(lost.id), { timeout: 30_000 }).toBe('complete');
+});
+
+test('a run does not reuse a result that an overlapping run has replaced', async () => {
+  const { id, change, startStalled } = await stalling();
+  await change(POISONED);
+  const first = await startStalled();
+  const second = await startStalled();
+  await first.release(TOOLS);
+  await second.release(POISONED);
+  await drain();
+  expect(await fleet.findings(id)).toMatchObject([{ severity: 'critical', status: 'open' }]);
 });
