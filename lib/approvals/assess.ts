@@ -1,6 +1,7 @@
 import { PERMISSIONS } from '@/lib/access/permissions';
 import type { Change } from '@/lib/audit/model/change';
 import { atLeast, type Severity } from '@/lib/audit/model/severity';
+import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { diffSnapshots } from '@/lib/audit/suites/drift/diff-snapshots';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { twinOf } from '@/lib/findings/hand-over-findings';
@@ -9,7 +10,7 @@ import { coverageCutoff, isCovered } from '@/lib/inventory/filter';
 import type { ServerKind } from '@/lib/inventory/kinds';
 import { settingsOf, type LoadedRevision, type LoadedServer } from '@/lib/inventory/load-server';
 import { identitiesSchema } from '@/lib/inventory/schemas';
-import { differs, readSnapshot } from '@/lib/inventory/snapshots';
+import { differs, partsOf, readSnapshot } from '@/lib/inventory/snapshots';
 import { isDeployed, type DeployedStage } from '@/lib/inventory/stages';
 import { worksheetSchema, type RiskTier } from '@/lib/inventory/worksheet';
 import { now } from '@/lib/platform/clock';
@@ -31,7 +32,32 @@ export interface Assessment extends Table {
   basis: string;
 }
 
-async function findingFacts(tx: Tx, server: LoadedServer, revisionId: string): Promise<FindingFact[]> {
+/** The digest leaves out how the tools were listed, so no diff of snapshots shows this. */
+const NO_LONGER_LIVE: Change = {
+  area: 'controls',
+  kind: 'changed',
+  tool: null,
+  severity: 'high',
+  summary: 'Its tools now come from a saved catalogue, so audits will no longer see the server change.',
+  before: 'Listed live',
+  after: 'Read from a saved catalogue',
+};
+
+/** Whether a saved catalogue speaks for the very thing that the live revision lists, and so can repair nothing. */
+async function masksLive(tx: Tx, { live }: LoadedServer, snapshot: Snapshot | null): Promise<boolean> {
+  if (snapshot?.listing.origin !== 'saved' || !live.snapshot) return false;
+  const { source, artifact } = partsOf(live.snapshot);
+  if (source !== snapshot.parts.source || artifact !== snapshot.parts.artifact) return false;
+  return (await readSnapshot(tx, live.snapshot.id)).listing.origin === 'live';
+}
+
+async function findingFacts(
+  tx: Tx,
+  server: LoadedServer,
+  revisionId: string,
+  snapshot: Snapshot | null,
+): Promise<FindingFact[]> {
+  const masked = await masksLive(tx, server, snapshot);
   const rows = await tx.finding.findMany({
     where: { revisionId: { in: [revisionId, server.live.id] }, status: { not: 'resolved' } },
     omit: { evidence: true },
@@ -46,7 +72,7 @@ async function findingFacts(tx: Tx, server: LoadedServer, revisionId: string): P
   const triagedOnLive = all.filter((row) => row.revisionId !== revisionId && !isOpen(row.status));
 
   return all
-    .filter((row) => row.revisionId === revisionId)
+    .filter((row) => row.revisionId === revisionId || (masked && row.suite === 'poisoning'))
     .map((row) => {
       const twin = isOpen(row.status) ? twinOf(row, triagedOnLive) : undefined;
       const { id, suite, message, evidenceDigest } = row;
@@ -81,8 +107,12 @@ export async function assess(
   const { policy, version: policyVersion } = await currentPolicy(tx);
   const snapshot = revision.snapshotId ? await readSnapshot(tx, revision.snapshotId) : null;
   const changed = differs(revision.snapshot, approval?.snapshot);
-  const changes =
-    changed && snapshot && approval ? diffSnapshots(await readSnapshot(tx, approval.snapshotId), snapshot) : [];
+  const saved = snapshot?.listing.origin === 'saved';
+  const approved = approval && (changed || saved) ? await readSnapshot(tx, approval.snapshotId) : null;
+  const changes = [
+    ...(saved && approved?.listing.origin === 'live' ? [NO_LONGER_LIVE] : []),
+    ...(changed && snapshot && approved ? diffSnapshots(approved, snapshot) : []),
+  ];
   const harmless = changes.every(({ severity }) => !atLeast(severity, 'medium'));
   const inherited = approval && harmless ? [approval.snapshot.digest, ...approval.lineage] : [];
   const request = await tx.stageRequest.findFirst({
@@ -105,7 +135,7 @@ export async function assess(
     settings: settingsOf(revision),
     audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
     equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
-    findings: await findingFacts(tx, server, revision.id),
+    findings: await findingFacts(tx, server, revision.id, snapshot),
     evidence: await tx.evidence.findMany({
       where: { serverId, kind: { not: 'run' } },
       omit: { ciphertext: true },

@@ -1,15 +1,19 @@
 import { authorize } from '@/lib/access/authorize';
+import { authorizeJudge } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { doWork } from '@/lib/trail/work';
 import { dropCandidate } from './drop-candidate';
 import { endServer } from './end-server';
+import { followLiveChange } from './follow-live-change';
 import { closeRequests, lockOpenRequest } from './requests';
 
 export async function requestChanges(actor: Actor, id: string, reason: string): Promise<void> {
   authorize(actor, 'stages:decide');
   await doWork(actor, async (work) => {
-    await lockOpenRequest(work.tx, id);
+    const { server, revision, request } = await lockOpenRequest(work.tx, id);
+    if (!request.requestedById) await authorizeJudge(work.tx, actor, 'stages:decide', server);
     await closeRequests(work, { id }, 'changes-requested', reason);
+    if (revision.id === server.candidateId) await followLiveChange(work, server.id);
   });
 }
 
@@ -18,8 +22,9 @@ export async function rejectRequest(actor: Actor, id: string, reason: string): P
   await doWork(actor, async (work) => {
     const { server, revision } = await lockOpenRequest(work.tx, id);
     await closeRequests(work, { id }, 'rejected', reason);
-    if (revision.id === server.candidateId) await dropCandidate(work, server);
-    else await endServer(work, server, 'rejected', reason);
+    if (revision.id !== server.candidateId) return endServer(work, server, 'rejected', reason);
+    await dropCandidate(work, server);
+    await followLiveChange(work, server.id);
   });
 }
 
@@ -27,7 +32,9 @@ export async function withdrawRequest(actor: Actor, id: string): Promise<void> {
   await doWork(actor, async (work) => {
     const { server, request } = await lockOpenRequest(work.tx, id);
     // An owner cannot take a change that Gatehouse noticed out of the reviewers' sight.
-    authorize(actor, request.requestedById ? 'stages:request' : 'stages:decide', server);
+    if (request.requestedById) authorize(actor, 'stages:request', server);
+    else await authorizeJudge(work.tx, actor, 'stages:decide', server);
     await closeRequests(work, { id }, 'withdrawn', '');
+    if (request.requestedById) await followLiveChange(work, server.id);
   });
 }

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
+import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import {
   APPROVAL_INCLUDE,
@@ -11,17 +12,20 @@ import {
   type LoadedServer,
 } from '@/lib/inventory/load-server';
 import { readSnapshot } from '@/lib/inventory/snapshots';
-import { isDeployed, rung, stageName } from '@/lib/inventory/stages';
+import { rung, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import type { Prisma, Tx } from '@/lib/platform/db';
 import { AppError, found } from '@/lib/platform/errors';
+import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
 import { leaveLadder } from './end-server';
+import { followLiveChange } from './follow-live-change';
 import { putInForce } from './grant-approval';
 import { closeRequests } from './requests';
-import type { rollbackInputSchema } from './schemas';
+import type { rollbackInputSchema, Terms } from './schemas';
+import { AUDIENCES, isUsualAt } from './terms';
 
 type Input = z.output<typeof rollbackInputSchema>;
 
@@ -43,6 +47,18 @@ async function requireRestorable(tx: Tx, earlier: LoadedApproval): Promise<void>
   }
 }
 
+function alsoIn({ allowedTools }: Terms, others: string[]): string[] {
+  return allowedTools.filter((name) => others.includes(name));
+}
+
+/** Those that the server last had at a stage; an adopted one never stood there, and gets the usual ones. */
+async function termsAt(tx: Tx, { serverId, snapshotId }: LoadedApproval, stage: DeployedStage): Promise<Terms> {
+  const last = await tx.approval.findFirst({ where: { serverId, stage }, orderBy: { id: 'desc' } });
+  if (last) return last;
+  const tools = toolsOf((await readSnapshot(tx, snapshotId)).catalogue).filter((tool) => isUsualAt(stage, tool));
+  return { allowedTools: tools.map(({ name }) => storable(name)), audience: AUDIENCES[stage] };
+}
+
 /** The approval to put in force. It never allows more, or for longer, than one that was granted. */
 async function restored(
   tx: Tx,
@@ -53,12 +69,8 @@ async function restored(
 ): Promise<LoadedApproval> {
   if (input.to === 'stage') {
     if (rung(input.stage) >= rung(current.stage)) refuse(`Choose a stage below ${stageName(current.stage)}.`);
-    const lower = await tx.approval.findFirst({
-      where: { serverId: server.id, stage: input.stage },
-      orderBy: { id: 'desc' },
-    });
-    const allowedTools = current.allowedTools.filter((name) => lower?.allowedTools.includes(name) ?? true);
-    return { ...current, stage: input.stage, allowedTools, audience: lower?.audience ?? current.audience };
+    const { allowedTools, audience } = await termsAt(tx, current, input.stage as DeployedStage);
+    return { ...current, stage: input.stage, allowedTools: alsoIn(current, allowedTools), audience };
   }
   if (input.to === 'fewer-tools') {
     const allowedTools = current.allowedTools.filter((name) => !input.withhold.includes(name));
@@ -74,13 +86,18 @@ async function restored(
   if (earlier.revisionId !== current.revisionId) {
     await authorizeJudge(tx, actor, 'stages:decide', server);
     await requireRestorable(tx, earlier);
-    return earlier;
-  }
-  if (earlier.snapshot.digest !== current.snapshot.digest) {
+  } else if (earlier.snapshot.digest !== current.snapshot.digest) {
     refuse('Gatehouse cannot make this server serve its earlier tools again. Withhold tools or suspend it instead.');
+  } else if (earlier.stage === current.stage) {
+    refuse('That approval is for the same revision and stage as the current one.');
   }
-  if (earlier.stage === current.stage) refuse('That approval is for the same revision and stage as the current one.');
-  return { ...earlier, allowedTools: earlier.allowedTools.filter((name) => current.allowedTools.includes(name)) };
+  // What was withheld from that revision since stays withheld.
+  const last = await tx.approval.findFirstOrThrow({
+    where: { serverId: server.id, revisionId: earlier.revisionId },
+    orderBy: { id: 'desc' },
+  });
+  const { expiresAt, warnedAt, expiryRecordedAt } = earlier.expiresAt < current.expiresAt ? earlier : current;
+  return { ...earlier, allowedTools: alsoIn(earlier, last.allowedTools), expiresAt, warnedAt, expiryRecordedAt };
 }
 
 export async function rollBack(actor: Actor, serverId: string, input: Input): Promise<void> {
@@ -89,7 +106,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
   await doWork(actor, async (work) => {
     const { tx } = work;
     const server = await lockServer(tx, serverId);
-    const current = isDeployed(server.stage) ? server.approval : null;
+    const current = server.approval;
     if (!current) refuse(`${server.name} is not deployed, so there is nothing to roll back.`);
     const event = { from: server.stage, reason };
 
@@ -110,7 +127,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
       ...terms
     } = await restored(tx, actor, server, current, input);
     const otherRevision = revision.id !== server.live.id;
-    if (otherRevision || terms.stage !== server.stage) {
+    if (otherRevision || terms.stage !== current.stage) {
       await closeRequests(work, { serverId }, 'withdrawn', 'The server was rolled back.');
     }
     const approval = await putInForce(
@@ -126,6 +143,12 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
       },
       { keepsTimeInStage: !otherRevision },
     );
+    if (server.stage === 'suspended') {
+      // Only a reinstatement, which checks that the cause is gone, serves it again.
+      const data = { stage: server.stage, suspendedFrom: approval.stage, stageSince: server.stageSince };
+      await tx.server.update({ where: { id: serverId }, data });
+    }
     work.record('server.rolled-back', serverId, { ...event, stage: approval.stage, approvalId: approval.id });
+    await followLiveChange(work, serverId);
   });
 }

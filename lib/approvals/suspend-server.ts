@@ -1,6 +1,7 @@
 import { authorize } from '@/lib/access/authorize';
 import { authorizeJudge } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
+import { closeFindings } from '@/lib/findings/close-findings';
 import { lockServer, requireActive, type LoadedServer } from '@/lib/inventory/load-server';
 import { isAudited, isDeployed, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
@@ -53,7 +54,11 @@ export async function reinstateServer(actor: Actor, id: string, reason: string):
     if (refusal) throw new AppError('conflict', refusal);
 
     await work.tx.server.update({ where: { id }, data: { stage, suspendedFrom: null, stageSince: now() } });
-    if (ended) await auditAfresh(work, server.live.id);
+    if (ended) {
+      // With no approval to drift from, the next audit would take these for repaired.
+      await closeFindings(work, { serverId: id, suite: 'drift' }, 'retired');
+      await auditAfresh(work, server.live.id);
+    }
     work.record('server.reinstated', id, { stage, reason });
   });
 }

@@ -12,7 +12,7 @@ export interface Vote extends Ref, Terms {
   basis: string;
 }
 
-const AUDIENCES: Record<DeployedStage, string> = {
+export const AUDIENCES: Record<DeployedStage, string> = {
   sandbox: 'The owner’s team, on a non-production tenant',
   pilot: 'A pilot group, on a non-production tenant',
   'limited-production': 'Named teams',
@@ -24,14 +24,20 @@ export function toolsOnOffer({ facts }: Assessment): Decision['tools'] {
   return tools.map(({ name, readOnly }) => ({ name: storable(name), readOnly }));
 }
 
-/** A re-approval keeps its terms, so a new tool is only allowed on purpose. Early stages start read-only. */
+/** Early stages start read-only. */
+export function isUsualAt(stage: string, { readOnly }: { readOnly: boolean }): boolean {
+  return readOnly || (stage !== 'sandbox' && stage !== 'pilot');
+}
+
+/** Keeps the allowed tools and adds only what a new stage opens up, so a new or withheld tool is allowed on purpose. */
 export function defaultTerms(server: LoadedServer, assessment: Assessment): Terms {
   const { stage } = assessment.facts;
   const { approval } = server;
   const renewing = approval?.stage === stage;
-  const readOnlyStage = stage === 'sandbox' || stage === 'pilot';
   const allowed = toolsOnOffer(assessment).filter(
-    ({ name, readOnly }) => approval?.allowedTools.includes(name) || (!renewing && (readOnly || !readOnlyStage)),
+    (tool) =>
+      approval?.allowedTools.includes(tool.name) ||
+      (isUsualAt(stage, tool) && !(approval && isUsualAt(approval.stage, tool))),
   );
   return {
     allowedTools: [...new Set(allowed.map(({ name }) => name))].sort(),

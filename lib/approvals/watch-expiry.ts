@@ -1,7 +1,6 @@
-import { after, DAY, now } from '@/lib/platform/clock';
+import { after, now } from '@/lib/platform/clock';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
-
-export const EXPIRY_WARNING = 14 * DAY;
+import { EXPIRY_WARNING } from './expiry-warning';
 
 /** Expiry itself needs no sweep, as whatever serves an approval reads its date. This puts it in the trail, once. */
 export async function recordApprovalExpiries(): Promise<void> {

@@ -13,7 +13,7 @@ import { digestOf } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { readSettings } from '@/lib/settings/read-settings';
 import { doWork, type Author } from '@/lib/trail/work';
-import { parseOneServer, settingsColumns, settingsRefusal } from './check-settings';
+import { parseOneServer, requireHeaderValue, settingsColumns, settingsRefusal } from './check-settings';
 import { createServer, freeName, nameIsTaken } from './create-server';
 import { KIND_OF_SOURCE } from './kinds';
 import { settingsOf } from './load-server';
@@ -51,6 +51,7 @@ export async function addServer(actor: Actor, input: z.output<typeof addServerSc
   const ownerId = await ownerFor(actor, input.ownerId);
   const server = parseOneServer(input.input);
   const { env = {}, headers = {} } = input.credentials ?? {};
+  for (const value of Object.values(headers)) requireHeaderValue(value, 'credentials');
   const { settings, credentials } = server;
   settings.envNames = [...new Set([...settings.envNames, ...Object.keys(env)])];
   settings.headerNames = [...new Set([...settings.headerNames, ...Object.keys(headers)])];

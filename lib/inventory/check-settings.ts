@@ -22,6 +22,12 @@ export function settingsRefusal(settings: Settings, allowedRanges: readonly stri
   return literalAddressRefusal(url, allowedRanges);
 }
 
+export function requireHeaderValue(value: string, field: string): void {
+  if (!/[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) return;
+  const message = 'A header’s value cannot hold a line break or a character outside Latin-1. Copy it again.';
+  throw new AppError('invalid', message, { [field]: message });
+}
+
 export function parseOneServer(input: string): ImportedServer {
   const { servers, problems } = parseInput(input);
   const [server] = servers;

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { dropCandidate } from '@/lib/approvals/drop-candidate';
+import { followLiveChange } from '@/lib/approvals/follow-live-change';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { sourceWithoutSecrets } from '@/lib/audit/import/secrets/source';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
@@ -127,5 +128,6 @@ export async function discardCandidate(actor: Actor, id: string, choice: Revisio
       throw new AppError('conflict', 'The live revision cannot be discarded. Retire the server instead.');
     revisionOf(server, choice);
     await dropCandidate(work, server);
+    await followLiveChange(work, id);
   });
 }

@@ -1,16 +1,31 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
+import { authorizeJudge, judgeRefusal } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { requireOwner } from '@/lib/access/users';
+import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { queueRuns } from '@/lib/runs/queue-run';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
 import { nameIsTaken } from './create-server';
-import { lockServer } from './load-server';
+import { lockServer, type LoadedServer } from './load-server';
 import type { serverChangeSchema } from './schemas';
-import { riskTierOf, worksheetSchema } from './worksheet';
+import { RISK_TIERS, riskTierOf, worksheetSchema, type RiskTier, type Worksheet } from './worksheet';
+
+/** New answers set the tier. One that a reviewer has set, or approved a stage on, is lowered only by a reviewer. */
+async function tierAfter(
+  tx: Tx,
+  actor: Actor,
+  server: LoadedServer & { worksheet: Worksheet },
+  outcomes: Worksheet['outcomes'],
+): Promise<RiskTier | null> {
+  const [held, answered] = [server.riskTier as RiskTier | null, riskTierOf(outcomes)];
+  const reviewed = server.approval !== null || held !== riskTierOf(server.worksheet.outcomes);
+  if (!held || !reviewed || !(await judgeRefusal(tx, actor, 'servers:assign', server))) return answered;
+  return answered && RISK_TIERS.indexOf(answered) > RISK_TIERS.indexOf(held) ? answered : held;
+}
 
 export async function editServer(actor: Actor, id: string, input: z.output<typeof serverChangeSchema>): Promise<void> {
   const { version, ...edits } = input;
@@ -29,7 +44,8 @@ export async function editServer(actor: Actor, id: string, input: z.output<typeo
     const before = { ...server, worksheet: worksheetSchema.parse(server.worksheet) };
     const changed = (field: keyof typeof edits): boolean =>
       edits[field] !== undefined && edits[field] !== before[field];
-    if (changed('ownerId') || changed('riskTier')) authorize(actor, 'servers:assign');
+    if (changed('ownerId')) authorize(actor, 'servers:assign');
+    if (changed('riskTier')) await authorizeJudge(tx, actor, 'servers:assign', server);
     if (edits.name && changed('name') && (await nameIsTaken(tx, edits.name))) {
       const message = `There is a server named "${edits.name}" already. Choose another name.`;
       throw new AppError('conflict', message, { name: message });
@@ -37,7 +53,8 @@ export async function editServer(actor: Actor, id: string, input: z.output<typeo
     const owner = edits.ownerId && changed('ownerId') ? await requireOwner(tx, edits.ownerId) : null;
     const outcomes = edits.worksheet?.outcomes;
     const reassessed = outcomes && fieldChanges(before.worksheet.outcomes, outcomes).length > 0;
-    const data = reassessed && !changed('riskTier') ? { ...edits, riskTier: riskTierOf(outcomes) } : edits;
+    const data =
+      reassessed && !changed('riskTier') ? { ...edits, riskTier: await tierAfter(tx, actor, before, outcomes) } : edits;
 
     const changes = Object.entries(data).flatMap(([field, value]) =>
       fieldChanges(before[field as keyof typeof edits], value, field),

@@ -130,3 +130,24 @@ test('the worksheet sets the risk tier, which only a reviewer overrides, and a s
     { field: 'riskTier', before: 'medium', after: 'high' },
   ]);
 });
+
+test('an owner cannot lower a tier that a reviewer has raised, even an owner who is a reviewer', async () => {
+  const { id } = await fleet.deployed();
+  await fleet.reviewer.call(`PATCH /servers/${id}`, { riskTier: 'high' });
+  const worksheet = { ...FULL_RECORD.worksheet, outcomes: { ...FULL_RECORD.worksheet.outcomes, exposesData: false } };
+  expect((await fleet.owner.call(`PATCH /servers/${id}`, { worksheet })).riskTier).toBe('high');
+  for (const outcomes of [{ ...FULL_RECORD.worksheet.outcomes, steerable: true }, {}, worksheet.outcomes]) {
+    await fleet.owner.call(`PATCH /servers/${id}`, { worksheet: { ...worksheet, outcomes } });
+  }
+  expect((await fleet.get(id)).riskTier).toBe('high');
+  await fleet.admin.call(`PATCH /servers/${id}`, { ownerId: fleet.second.id });
+  expect(await fleet.second.refused(`PATCH /servers/${id}`, { riskTier: 'low' })).toMatch(/^403 You own/);
+  expect((await fleet.reviewer.call(`PATCH /servers/${id}`, { riskTier: 'low' })).riskTier).toBe('low');
+});
+
+test('a header value that cannot be sent is refused when the server is added, too', async () => {
+  const credentials = { headers: { Authorization: `Bearer ${TOKEN}\nmore` } };
+  expect(await fleet.owner.refused('POST /servers', { input: 'http://127.0.0.1:1/mcp', credentials })).toMatch(
+    /^400.*line break/,
+  );
+});

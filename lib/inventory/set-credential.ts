@@ -5,7 +5,7 @@ import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
-import { settingsColumns, settingsRefusal } from './check-settings';
+import { requireHeaderValue, settingsColumns, settingsRefusal } from './check-settings';
 import { slotsOf, storeCredential } from './credentials';
 import { isEditable } from './edit-revision';
 import { lockServer, requireActive, revisionOf, settingsOf } from './load-server';
@@ -19,11 +19,7 @@ export async function setCredential(
   choice: RevisionChoice,
   { value, ...slot }: z.output<typeof credentialInputSchema>,
 ): Promise<void> {
-  if (slot.location === 'headers' && value && /[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) {
-    const message = 'A header’s value cannot hold a line break or a character outside Latin-1. Copy it again.';
-    throw new AppError('invalid', message, { value: message });
-  }
-
+  if (slot.location === 'headers' && value) requireHeaderValue(value, 'value');
   await doWork(actor, async (work) => {
     const { tx } = work;
     const server = await lockServer(tx, id);

@@ -1,5 +1,5 @@
 import { can, type Actor } from '@/lib/access/permissions';
-import { EXPIRY_WARNING } from '@/lib/approvals/watch-expiry';
+import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
 import { findingWhere } from '@/lib/findings/list-findings';
@@ -59,7 +59,7 @@ function reviewerSections({ id }: Actor, teamOfOne: boolean): Section[] {
     [
       'unowned',
       'Servers with no owner',
-      '/servers?ownerId=none',
+      `/servers?ownerId=none&stage=${AUDITED_STAGES.join()}`,
       servers({ ...audited, ownerId: null }, ({ live }) => ({ text: live?.target ?? '', tab: '/settings' })),
     ],
   ];

@@ -1,4 +1,4 @@
-import { EXPIRY_WARNING } from '@/lib/approvals/watch-expiry';
+import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import type { Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
 import { stageName } from '@/lib/inventory/stages';

@@ -19,21 +19,26 @@ export interface Work {
   record<Type extends EventType>(type: Type, serverId: string | null, payload: EventPayload<Type>): void;
   /** For effects outside the database. A failure is only logged, so a sweep must be able to make up for it. */
   afterCommit(effect: () => Promise<void>): void;
+  /** The same transaction, for a consequence that is not the author's own act. */
+  by(author: Author): Work;
 }
 
 /** Every change goes through here. Its events are written last, which keeps the lock on the chain's head short. */
 export async function doWork<Result>(author: Author, change: (work: Work) => Promise<Result>): Promise<Result> {
   const events: PendingEvent[] = [];
   const effects: (() => Promise<void>)[] = [];
-  const actorName = author.token ? `${author.name} (token ${author.token.name})` : author.name;
-
-  const result = await transaction(async (tx) => {
-    const value = await change({
+  const workBy = (tx: Tx, who: Author): Work => {
+    const actorName = who.token ? `${who.name} (token ${who.token.name})` : who.name;
+    return {
       tx,
-      author,
-      record: (type, serverId, payload) => events.push({ type, serverId, payload, actorId: author.id, actorName }),
+      author: who,
+      record: (type, serverId, payload) => events.push({ type, serverId, payload, actorId: who.id, actorName }),
       afterCommit: (effect) => effects.push(effect),
-    });
+      by: (other) => workBy(tx, other),
+    };
+  };
+  const result = await transaction(async (tx) => {
+    const value = await change(workBy(tx, author));
     await appendEvents(tx, events);
     return value;
   });

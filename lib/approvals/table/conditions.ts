@@ -55,7 +55,9 @@ export function freeOf(findings: FindingFact[], what: string): Condition {
 }
 
 /** What a reviewer read besides the snapshot, so that editing it afterwards voids the sign-off. */
-export function answersDigest(row: RowId, facts: Pick<Facts, 'worksheet' | 'identities'>): string {
+export function answersDigest(row: RowId, facts: Pick<Facts, 'worksheet' | 'identities' | 'snapshot'>): string {
+  // A file can have the digest of a live listing, but a review of that listing is not a review of the file.
+  if (row === 'metadata' && facts.snapshot?.listing.origin === 'saved') return digestOf('saved');
   return row === 'least-privilege' ? digestOf([facts.worksheet.privilege, facts.identities]) : '';
 }
 
