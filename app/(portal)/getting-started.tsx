@@ -21,7 +21,20 @@ export function GettingStarted({ progress }: { progress: Inbox['gettingStarted']
     },
     {
       title: 'Invite people',
-      text: 'Nobody approves a server that they own, so it takes an owner and a reviewer. An admin who works alone can turn on team-of-one mode in Settings.',
+      text: (
+        <>
+          Nobody approves a server that they own, so it takes an owner and a reviewer. An admin who works alone can turn
+          on team-of-one mode in{' '}
+          {can(me, 'settings:manage') ? (
+            <Link href="/settings" className="link">
+              Settings
+            </Link>
+          ) : (
+            'Settings'
+          )}
+          .
+        </>
+      ),
       done: progress.people > 1 || me.teamOfOne,
       link: can(me, 'people:manage') && { label: 'Invite people', href: '/people' },
     },

@@ -96,7 +96,7 @@ export function InboxView(): ReactNode {
       {sections.map((section) => (
         <InboxSection key={section.id} section={section} now={dataUpdatedAt} />
       ))}
-      {sections.length === 0 && gettingStarted.servers > 0 && (
+      {sections.length === 0 && gettingStarted.approvals > 0 && (
         <Card>
           <EmptyState
             icon={CircleCheck}

@@ -30,7 +30,7 @@ export function DiffText({ parts }: { parts: DiffPart[] }): ReactNode {
     if (kind === 'same') return <Revealed key={index} text={text} />;
     const content = <Revealed text={showBlanks(text)} />;
     return kind === 'added' ? (
-      <ins key={index} className="rounded-xs bg-success/20 text-fg decoration-success underline-offset-3">
+      <ins key={index} className="rounded-xs bg-warning/20 text-fg decoration-warning underline-offset-3">
         {content}
       </ins>
     ) : (

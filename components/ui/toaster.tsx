@@ -8,6 +8,8 @@ export function Toaster(): ReactNode {
   const { resolvedTheme } = useTheme();
   return (
     <Sonner
+      // Bars of buttons stick to the bottom, and a toast under the pointer stays for as long as the pointer does.
+      position="top-center"
       theme={resolvedTheme === 'dark' ? 'dark' : 'light'}
       toastOptions={{ className: 'font-sans wrap-anywhere border-line! bg-surface! text-fg!' }}
     />

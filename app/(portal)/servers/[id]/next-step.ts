@@ -27,6 +27,9 @@ export function nextStep(server: ServerView, decision: Decision): { text: string
     steps.find(({ action }) => action === 'wait');
   if (step) return { text: step.text, tab: TAB_OF_ACTION[step.action] ?? 'review' };
   if (decision.request) return inReview('The request awaits a reviewer’s decision.');
+  const { lastRequest } = server;
+  if (lastRequest?.status === 'changes-requested' && lastRequest.revisionId === decision.revisionId)
+    return inReview('Make the changes that the reviewer asked for, then send the request again.');
   if (decision.kind === 'promotion')
     return inReview(`Request ${stageName(decision.stage)}, and a reviewer will decide.`);
   const { approval, changed } = server;

@@ -151,7 +151,10 @@ export function OverviewTab(): ReactNode {
         <Card
           flush
           title="Rule results"
-          description={summarizeChecks(revision.results) || 'No rule has run on this revision yet.'}
+          description={
+            summarizeChecks(revision.results) ||
+            (isAudited(server.stage) ? 'No rule has run on this revision yet.' : 'None, as it is no longer audited.')
+          }
         >
           {revision.results.length > 0 && (
             <div className="px-4">

@@ -102,7 +102,7 @@ export function ServerFrame({ id, children }: { id: string; children: ReactNode 
             </>
           }
           description={
-            <div className="flex flex-wrap items-center gap-x-4 text-[13px]">
+            <div className="flex flex-wrap items-baseline gap-x-4 text-[13px]">
               <ServerText mono truncate text={revision.target} />
               <span>
                 {server.owner ? (

@@ -75,7 +75,7 @@ export function ImportForm({
           )
         }
       >
-        <ul className="divide-y">
+        <ul className="relative max-h-96 divide-y overflow-y-auto">
           {plan.servers.map((server, index) => (
             <li key={index} className="flex gap-3 px-4 py-3">
               <Checkbox

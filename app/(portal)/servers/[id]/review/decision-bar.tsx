@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { useMe } from '@/components/api/me';
 import { ReasonDialog } from '@/components/servers/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { StageActionDialog } from '@/components/servers/stage-action-dialog';
@@ -84,6 +85,7 @@ function StepDialog({
 }
 
 export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNode {
+  const me = useMe();
   const { server, whyNot } = useServer();
   // A dialog acts on the table that was on screen when it opened.
   const [opened, setOpened] = useState<{ step: Step; decision: Decision } | null>(null);
@@ -91,6 +93,8 @@ export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNo
   const open = (step: Step) => () => setOpened({ step, decision });
   const { request, refusals, verdict } = decision;
   const decides = !whyNot('stages:decide');
+  // Anyone else answers a request with a reason, by rejecting it or asking for changes.
+  const ownRequest = request?.requestedBy && [request.requestedBy.id, server.owner?.id].includes(me.id);
   const status = request
     ? (decides && refusals.approve) || `Awaiting review. ${approverProgress(decision)}`
     : (refusals.request ?? 'No request is open. Send one, and a reviewer will decide.');
@@ -113,7 +117,7 @@ export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNo
           {requestLabel(decision)}
         </Button>
       )}
-      {request?.requestedBy && !whyNot('stages:request') && (
+      {ownRequest && !whyNot('stages:request') && (
         <Button
           variant="ghost"
           pending={withdraw.isPending}

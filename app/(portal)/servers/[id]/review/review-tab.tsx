@@ -15,9 +15,10 @@ import { Card } from '@/components/ui/card';
 import { Digest } from '@/components/ui/digest';
 import { Select } from '@/components/ui/select';
 import type { Decision } from '@/lib/approvals/schemas';
-import { DEPLOYED_STAGES, rung, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
+import { DEPLOYED_STAGES, isAudited, rung, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { DecisionBar } from './decision-bar';
 import { RowSteps } from './row-steps';
+import { Standing, Stopped } from './standing';
 import { useReading } from './use-reading';
 
 function Changes({ decision }: { decision: Decision }): ReactNode {
@@ -80,6 +81,7 @@ function Review({
 
   return (
     <div className="space-y-5">
+      <Standing decision={decision} />
       {!outdated && <RequestElsewhere decision={decision} />}
       <Card>
         <div className="space-y-2.5">
@@ -101,7 +103,8 @@ function Review({
               </Select>
             </div>
           </div>
-          <VerdictReasons reasons={decision.reasons} />
+          {/* The reasons for a hold are the first rows of the table. */}
+          {decision.verdict !== 'hold' && <VerdictReasons reasons={decision.reasons} />}
           {request && (
             <div className="border-t pt-3">
               <RequestSummary request={request} />
@@ -147,7 +150,8 @@ function Review({
 }
 
 export function ReviewTab(): ReactNode {
-  const { choice } = useServer();
+  const { server, choice } = useServer();
   const [stage, setStage] = useQueryState('stage', parseAsStringLiteral(DEPLOYED_STAGES));
+  if (!isAudited(server.stage)) return <Stopped />;
   return <Review key={`${choice} ${stage}`} stage={stage} onStageChange={(next) => void setStage(next)} />;
 }

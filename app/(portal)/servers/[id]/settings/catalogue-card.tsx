@@ -49,6 +49,7 @@ export function CatalogueCard(): ReactNode {
             A catalogue was attached <Time value={savedCatalogueAt} />.
           </p>
         )}
+        {error && <Callout tone="danger">{error}</Callout>}
         {refusal ? (
           <p className="text-muted">{refusal}</p>
         ) : (
@@ -61,7 +62,6 @@ export function CatalogueCard(): ReactNode {
             onFile={(file) => void send(file).catch((thrown) => setError(messageOf(thrown)))}
           />
         )}
-        {error && <Callout tone="danger">{error}</Callout>}
       </div>
       <FormDialog
         open={removing}
