@@ -31,12 +31,16 @@ export function AddEvidenceDialog({ row, onClose }: { row?: RowId; onClose: () =
   const [title, setTitle] = useState('');
   const [statement, setStatement] = useState('');
   const [rows, setRows] = useState(row ? [row] : []);
+  const [snapshotDigest] = useState(server[choice]?.snapshot?.digest);
   const isCallLog = rows.some((one) => CALL_LOG_ROWS.includes(one));
 
   async function submit(form: FormData): Promise<void> {
     const content = kind === 'file' && file ? { file: await toUpload(file) } : { statement };
     const calls = isCallLog ? Number(textOf(form, 'calls')) : undefined;
-    await add.mutateAsync({ id: server.id, body: { title, rows, revision: choice, calls, ...content } });
+    await add.mutateAsync({
+      id: server.id,
+      body: { title, rows, revision: choice, snapshotDigest, calls, ...content },
+    });
     toast.success('Evidence added', { description: 'It counts once a reviewer accepts it.' });
   }
 

@@ -35,6 +35,7 @@ export async function signOffRow(
         snapshotDigest,
         note,
         answersDigest: answersDigest(row, facts),
+        reviewerId: actor.id,
         reviewerName: actor.name,
         createdAt: now(),
       },

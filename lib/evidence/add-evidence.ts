@@ -33,6 +33,12 @@ export async function addEvidence(
         'Evidence for a row binds to a snapshot, and there is none yet. Get an audit through first.',
       );
     }
+    if (input.snapshotDigest && input.snapshotDigest !== snapshot?.digest) {
+      throw new AppError(
+        'conflict',
+        'The server has changed since you began. Check that the evidence still applies, then add it again.',
+      );
+    }
     const evidence = await storeEvidence(
       work,
       {

@@ -18,7 +18,7 @@ export async function reviewEvidence(
     if (evidence.kind === 'run') throw new AppError('conflict', 'An audit’s own output needs no review.');
     await tx.evidence.updateMany({
       where: { id },
-      data: { status, reviewNote: note, reviewedByName: actor.name, reviewedAt: now() },
+      data: { status, reviewNote: note, reviewedById: actor.id, reviewedByName: actor.name, reviewedAt: now() },
     });
     record('evidence.reviewed', evidence.serverId, { evidenceId: id, title: evidence.title, status, note });
   });

@@ -36,6 +36,9 @@ export const evidenceInputSchema = z.strictObject({
     .max(20)
     .describe('The table rows that it speaks to.'),
   revision: revisionChoiceSchema.default('live'),
+  snapshotDigest: requiredText(100)
+    .optional()
+    .describe('The snapshot that it is about; refused if that is not the current one.'),
   file: fileSchema.optional().describe('Give this or `statement`.'),
   statement: requiredText(50_000).optional(),
   calls: z.number().int().min(0).max(2_000_000_000).optional().describe('For a call log: the calls that it shows.'),

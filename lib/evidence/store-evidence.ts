@@ -21,6 +21,7 @@ export async function storeEvidence(work: Work, description: Description, bytes:
       size: bytes.length,
       hash: sha256(bytes),
       ciphertext: encrypt(bytes, `evidence:${id}`),
+      addedById: work.author.id,
       addedByName: work.author.name,
       createdAt: now(),
     },
@@ -32,6 +33,14 @@ export function openEvidence({ id, ciphertext }: Evidence): Buffer {
   return decrypt(ciphertext, `evidence:${id}`);
 }
 
-export function evidenceView({ serverId, artifactPart, createdAt, reviewedAt, ...head }: EvidenceHead): EvidenceView {
+export function evidenceView({
+  serverId,
+  artifactPart,
+  addedById,
+  reviewedById,
+  createdAt,
+  reviewedAt,
+  ...head
+}: EvidenceHead): EvidenceView {
   return { ...head, createdAt: createdAt.toISOString(), reviewedAt: isoOrNull(reviewedAt) } as EvidenceView;
 }

@@ -22,7 +22,12 @@ export async function closeFinding(
   await moveFinding(work, finding, 'resolve', { note: NOTES[resolution], data: { resolvedAt, resolution } });
   if (resolution === 'repaired' && wasLive && isOpen(finding.status)) {
     const { id: findingId, serverId, suite, severity, openedAt } = finding;
-    await work.tx.repair.create({ data: { findingId, serverId, suite, severity, openedAt, repairedAt: resolvedAt } });
+    const server = await work.tx.server.findUniqueOrThrow({ where: { id: serverId } });
+    // A repair during a suspension belongs to the stage that the finding took the server out of.
+    const standing = { stage: server.suspendedFrom ?? server.stage, ownerId: server.ownerId };
+    await work.tx.repair.create({
+      data: { findingId, serverId, suite, severity, ...standing, openedAt, repairedAt: resolvedAt },
+    });
   }
 }
 

@@ -23,7 +23,15 @@ export async function grantException(
   }
   await requireOwner(work.tx, ownerId);
   const { id } = await work.tx.exception.create({
-    data: { ...subject, ownerId, reason, expiresAt, grantedByName: work.author.name, createdAt: now() },
+    data: {
+      ...subject,
+      ownerId,
+      reason,
+      expiresAt,
+      grantedById: work.author.id,
+      grantedByName: work.author.name,
+      createdAt: now(),
+    },
   });
   const on = 'row' in subject ? subject.row : subject.findingId;
   work.record('exception.granted', subject.serverId, {

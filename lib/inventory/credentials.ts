@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import {
   SECRET_PLACEHOLDER,
   type Credentials,
@@ -7,7 +8,7 @@ import {
 } from '@/lib/audit/model/launch';
 import { now } from '@/lib/platform/clock';
 import { Prisma, type Credential, type Tx } from '@/lib/platform/db';
-import { decrypt, encrypt } from '@/lib/platform/encryption';
+import { decrypt, derivedSecret, encrypt } from '@/lib/platform/encryption';
 import { storable } from '@/lib/platform/fields';
 
 export type Location = keyof Credentials;
@@ -23,6 +24,7 @@ interface Holder {
 }
 
 const LOCATION_OF_EXPOSURE = { env: 'env', header: 'headers', argument: 'inline', url: 'inline' } as const;
+const EXPOSURE_OF_LOCATION = { env: 'env', headers: 'header', inline: 'url' } as const;
 
 /** Who may be given a credential: a hosted server's origin, or one package, image or command in the sandbox. */
 export function originOf(source: Source): string {
@@ -67,6 +69,21 @@ function valueOf(holder: Holder, row: Credential): string {
   return decrypt(row.ciphertext, sealContext(holder, row)).toString();
 }
 
+/** Remembers an exposed value by its keyed hash, because typing it in again later does not make it secret. */
+async function exposureOf(
+  tx: Tx,
+  serverId: string,
+  { location, name }: Slot,
+  value: string,
+  seen: ExposedSecret | undefined,
+): Promise<ExposedSecret | null> {
+  const mark = createHmac('sha256', derivedSecret('exposed-values')).update(value).digest('base64');
+  const known = (await tx.server.count({ where: { id: serverId, exposedValues: { has: mark } } })) > 0;
+  if (seen && !known) await tx.server.update({ where: { id: serverId }, data: { exposedValues: { push: mark } } });
+  if (seen) return { ...seen, name };
+  return known ? { location: EXPOSURE_OF_LOCATION[location], name, kind: 'secret that was exposed earlier' } : null;
+}
+
 export async function storeCredential(
   tx: Tx,
   holder: Holder,
@@ -77,14 +94,11 @@ export async function storeCredential(
 ): Promise<void> {
   const key = { revisionId: holder.id, location: slot.location, name: storable(slot.name) };
   const where = { revisionId_location_name: key };
-  const earlier = await tx.credential.findUnique({ where });
-  // Typing an exposed value in again does not make it secret.
-  const stillExposed = earlier?.exposure && valueOf(holder, earlier) === value ? earlier.exposure : null;
   const origin = storable(originOf(source));
   const data = {
     origin,
     ciphertext: encrypt(value, sealContext(holder, { ...key, origin })),
-    exposure: (exposure && { ...exposure, name: key.name }) ?? stillExposed ?? Prisma.DbNull,
+    exposure: (await exposureOf(tx, holder.serverId, key, value, exposure)) ?? Prisma.DbNull,
     updatedAt: now(),
   };
   await tx.credential.upsert({ where, create: { ...key, ...data }, update: data });

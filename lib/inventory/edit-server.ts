@@ -22,7 +22,7 @@ async function tierAfter(
   outcomes: Worksheet['outcomes'],
 ): Promise<RiskTier | null> {
   const [held, answered] = [server.riskTier as RiskTier | null, riskTierOf(outcomes)];
-  const reviewed = server.approval !== null || held !== riskTierOf(server.worksheet.outcomes);
+  const reviewed = server.approval !== null || server.riskTierChosen;
   if (!held || !reviewed || !(await judgeRefusal(tx, actor, 'servers:assign', server))) return answered;
   return answered && RISK_TIERS.indexOf(answered) > RISK_TIERS.indexOf(held) ? answered : held;
 }
@@ -61,7 +61,11 @@ export async function editServer(actor: Actor, id: string, input: z.output<typeo
     );
     if (changes.length === 0) return;
     const ownerHistory = [...new Set([...server.ownerHistory, ...(owner ? [owner.id] : [])])];
-    await tx.server.update({ where: { id }, data: { ...data, ownerHistory, version: { increment: 1 } } });
+    const riskTierChosen = server.riskTierChosen || changed('riskTier');
+    await tx.server.update({
+      where: { id },
+      data: { ...data, ownerHistory, riskTierChosen, version: { increment: 1 } },
+    });
     const ownerChange = { field: 'owner', before: server.owner?.name ?? null, after: owner?.name ?? null };
     work.record('server.changed', id, { changes: changes.map((one) => (one.field === 'ownerId' ? ownerChange : one)) });
     await queueRuns(work, server, 'change');

@@ -75,6 +75,11 @@ test('a literal token is used for audits, stored sealed, shown nowhere, and a fi
     await drain();
     return (await fleet.findings(id))[0].status;
   };
+  await fleet.owner.call(`PUT /servers/${id}/revisions/live/credentials`, {
+    location: 'headers',
+    ...requireHeader,
+    value: null,
+  });
   expect(await replace()).toBe('open');
   requireHeader.value = 'Bearer rotated-inert-value';
   expect(await replace()).toBe('resolved');
@@ -150,4 +155,17 @@ test('a header value that cannot be sent is refused when the server is added, to
   expect(await fleet.owner.refused('POST /servers', { input: 'http://127.0.0.1:1/mcp', credentials })).toMatch(
     /^400.*line break/,
   );
+});
+
+test('evidence is refused when the snapshot that it is about has been replaced', async () => {
+  const { id, change } = await fleet.hosted();
+  const evidence = {
+    title: 'Test',
+    statement: 'Done.',
+    rows: [],
+    snapshotDigest: (await fleet.get(id)).live.snapshot.digest,
+  };
+  await fleet.owner.call(`POST /servers/${id}/evidence`, evidence);
+  await change(TOOLS.slice(1));
+  expect(await fleet.owner.refused(`POST /servers/${id}/evidence`, evidence)).toMatch(/^409/);
 });

@@ -56,6 +56,7 @@ test('an old finding that is repaired today counts in today’s window, and the 
 });
 
 test('each number agrees with its list under every filter, and with what is kept for the trend', async () => {
+  await later(31 * DAY);
   const [repaired, poisoned, malformed, down] = [
     await fleet.deployed(),
     await fleet.deployed(),
@@ -97,4 +98,15 @@ test('each number agrees with its list under every filter, and with what is kept
   await recordToday();
   moveClock(DAY);
   expect(await Promise.all(filters.map(async (filter) => (await posture(filter)).trend.at(-2)))).toEqual(seen);
+});
+
+test('a repair stays under the stage of its time, whatever becomes of the server', async () => {
+  const { id, change } = await fleet.hosted({ tools: POISONED });
+  await change(TOOLS);
+  await fleet.approve(id, 'sandbox');
+  expect((await posture(`serverId=${id}`)).mttrHours.repairs).toBe(0);
+  await change(POISONED);
+  await fleet.reviewer.call(`POST /servers/${id}/suspensions`, { reason: 'Poisoned.' });
+  await change(TOOLS);
+  expect((await posture(`serverId=${id}&stage=sandbox`)).mttrHours.repairs).toBe(2);
 });

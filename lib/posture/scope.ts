@@ -54,9 +54,9 @@ export function countedResults(scope: FleetFilter & { suite: string[] }): Prisma
 /** The repairs made within the window, of every severity. */
 export function repairsIn(scope: Scope): Prisma.Sql {
   return Prisma.sql`
-    SELECT p.*, s.name AS "serverName", extract(epoch FROM p."repairedAt" - p."openedAt")::float8 / 3600 AS hours
-    FROM "Repair" p JOIN "Server" s ON s.id = p."serverId"
-    WHERE p."repairedAt" >= ${scope.since} AND ${inFleet(scope)} AND ${among(Prisma.sql`p.suite`, scope.suite)}`;
+    SELECT s.*, v.name AS "serverName", extract(epoch FROM s."repairedAt" - s."openedAt")::float8 / 3600 AS hours
+    FROM "Repair" s JOIN "Server" v ON v.id = s."serverId"
+    WHERE s."repairedAt" >= ${scope.since} AND ${inFleet(scope, Prisma.sql`v.id`)} AND ${among(Prisma.sql`s.suite`, scope.suite)}`;
 }
 
 export function mttrSeverities(scope: Scope): Severity[] {

@@ -1,6 +1,8 @@
 import type { FindingDraft, RuleInput } from '@/lib/audit/model/rule';
+import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { ruleById } from '@/lib/audit/suites/registry';
+import { counted } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 
 export const MAX_FINDINGS = 200;
@@ -14,11 +16,20 @@ export interface CheckRequest {
 export type CheckReply =
   { findings: FindingDraft[]; total: number } | { notApplicable: string } | { skipped: string } | { error: string };
 
+/** Minor findings past the cap become one, so that a large, harmless server can still be audited in full. */
+function capped(all: FindingDraft[]): CheckReply {
+  const [kept, worstLeft] = [all.slice(0, MAX_FINDINGS), all[MAX_FINDINGS]];
+  if (!worstLeft || FAILING_SEVERITIES.includes(worstLeft.severity)) return { findings: kept, total: all.length };
+  const message = `${counted(all.length - MAX_FINDINGS, 'more finding')} of this severity or lower went unlisted.`;
+  const findings = [...kept, { ...worstLeft, subject: 'overflow', tool: null, message, evidence: {} }];
+  return { findings, total: findings.length };
+}
+
 export function checkRule({ rule, input }: CheckRequest): CheckReply {
   try {
     const answer = ruleById(rule)?.check(input as RuleInput) ?? { error: 'there is no such rule' };
     if (!Array.isArray(answer)) return answer;
-    return { findings: answer.toSorted(bySeverity).slice(0, MAX_FINDINGS), total: answer.length };
+    return capped(answer.toSorted(bySeverity));
   } catch (error) {
     return { error: messageOf(error) };
   }

@@ -89,3 +89,12 @@ describe('an earlier result', () => {
 it('keeps the fields of a fingerprint apart', () => {
   expect(fingerprintOf('a', 'b:c', 'd')).not.toBe(fingerprintOf('a:b', 'c', 'd'));
 });
+
+it('folds minor findings past the cap into one, and stays exhaustive', async () => {
+  const tools = Array.from({ length: MAX_FINDINGS + 5 }, (_, n) => toolNamed(`a${n}`, 'Looks\u0007 it up.'));
+  const result = (await evaluate(inputFor(snapshotWith({ tools })))).find(
+    ({ rule }) => rule === 'poisoning.hidden-text',
+  )!;
+  expect(result).toMatchObject({ outcome: 'pass', exhaustive: true });
+  expect(result.findings.at(-1)).toMatchObject({ subject: 'overflow', message: expect.stringMatching(/^5 more/) });
+});
