@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { findOnPath } from './cli/launcher/processes';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -12,7 +13,7 @@ export default defineConfig({
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: process.env.CHROMIUM_PATH,
+      executablePath: process.env.CHROMIUM_PATH ?? findOnPath('chromium') ?? undefined,
       // The browser reaches nothing but loopback.
       args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
     },

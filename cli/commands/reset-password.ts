@@ -8,8 +8,13 @@ export function resetPasswordCommand(): Command {
     .option('--data-dir <dir>', 'the data folder of the installation')
     .action(async (email: string, options: { dataDir?: string }) => {
       const { withDatabase } = await import('../launcher/with-database');
-      const { link } = await withDatabase(options.dataDir, async () =>
-        (await import('@/lib/access/invitations')).resetPasswordAsOperator(OPERATOR, email),
+      const { link } = await withDatabase(options.dataDir, async () => {
+        const { lastPortalAddress } = await import('@/lib/settings/portal-address');
+        process.env.GATEHOUSE_URL ||= (await lastPortalAddress()) ?? '';
+        return (await import('@/lib/access/invitations')).resetPasswordAsOperator(OPERATOR, email);
+      });
+      console.error(
+        'The password, sessions and API tokens are void. This link sets a new password, once, within a day:',
       );
       console.log(link);
     });

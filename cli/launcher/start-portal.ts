@@ -52,11 +52,12 @@ async function waitUntilHealthy(address: Address, services: Service[]): Promise<
 }
 
 async function firstAdminLink(): Promise<string | null> {
-  const [{ closeDb }, { createSetupLink }] = await Promise.all([
+  const [{ closeDb }, { createSetupLink }, { recordPortalAddress }] = await Promise.all([
     import('@/lib/platform/db'),
     import('@/lib/access/create-setup-link'),
+    import('@/lib/settings/portal-address'),
   ]);
-  return createSetupLink().finally(closeDb);
+  return recordPortalAddress().then(createSetupLink).finally(closeDb);
 }
 
 function announce(setupLink: string | null): void {

@@ -7,18 +7,17 @@ import { Badge } from '@/components/ui/badge';
 import type { Column } from '@/components/ui/data-table';
 import { Time } from '@/components/ui/time';
 import { SEVERITIES } from '@/lib/audit/model/severity';
+import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import type { ServerSummary } from '@/lib/inventory/schemas';
 import { isAudited, isDeployed, stageName } from '@/lib/inventory/stages';
 import { ServerLink } from './server-link';
-
-const EXPIRY_WARNING_MS = 14 * 86_400_000;
 
 function expiryMark({ stage, approvalExpiresAt }: ServerSummary): ReactNode {
   if (!approvalExpiresAt || !isDeployed(stage)) return null;
   const left = Date.parse(approvalExpiresAt) - Date.now();
   if (left <= 0) return <Badge tone="danger">Approval expired</Badge>;
   return (
-    left < EXPIRY_WARNING_MS && (
+    left < EXPIRY_WARNING && (
       <Badge tone="warning">
         Expires <Time value={approvalExpiresAt} />
       </Badge>

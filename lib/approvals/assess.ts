@@ -78,6 +78,7 @@ async function findingFacts(
       const { id, suite, message, evidenceDigest } = row;
       return {
         ...{ id, suite, message, evidenceDigest },
+        withheld: row.tool !== null && server.approval?.allowedTools.includes(row.tool) === false,
         hazard: ruleById(row.rule)?.hazard ?? null,
         severity: row.severity as Severity,
         status: (twin?.evidenceDigest === evidenceDigest ? twin.status : row.status) as FindingStatus,

@@ -18,6 +18,8 @@ export async function leaveLadder(
 ): Promise<void> {
   await closeRequests(work, { serverId: server.id }, stage === 'rejected' ? 'rejected' : 'withdrawn', reason);
   await dropCandidate(work, server);
+  // It starts again from a fresh review. The trail and its approvals keep who signed what.
+  await work.tx.signOff.deleteMany({ where: { serverId: server.id } });
   await work.tx.server.update({
     where: { id: server.id },
     data: { stage, stageSince: now(), suspendedFrom: null, approvalId: null },

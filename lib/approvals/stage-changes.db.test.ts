@@ -48,6 +48,9 @@ test('a rollback withholds tools or lowers the stage, and never widens or prolon
 
   await fleet.reviewer.call(...act(id, 'rollbacks', { to: 'stage', stage: 'intake' }));
   expect(await fleet.get(id)).toMatchObject({ stage: 'intake', approval: null });
+  expect((await fleet.decision(id)).reasons).toEqual([
+    'Tool metadata and schemas clean and reviewed: awaits a reviewer.',
+  ]);
   const adoption = await fleet.reviewer.call('POST /adoptions', { serverIds: [id], stage: 'production', reason });
   expect(adoption.refused[0].message).toMatch(/had an approval before/);
 });

@@ -5,7 +5,7 @@ import { requireOwner } from '@/lib/access/users';
 import { parseFile } from '@/lib/audit/import/parse-file';
 import { parseInput } from '@/lib/audit/import/parse-input';
 import type { ImportedServer, ImportResult } from '@/lib/audit/import/result';
-import { targetOf } from '@/lib/audit/model/launch';
+import { argumentsOf, targetOf } from '@/lib/audit/model/launch';
 import { db, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { storable, type Ref } from '@/lib/platform/fields';
@@ -87,6 +87,7 @@ export async function planImport(input: z.output<typeof importSourceSchema>): Pr
       name: server.name,
       kind: KIND_OF_SOURCE[source.type],
       target: targetOf(source),
+      args: argumentsOf(source),
       envNames,
       headerNames,
       tools: server.savedCatalogue?.catalogue.tools.length ?? null,

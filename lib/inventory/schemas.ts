@@ -150,6 +150,7 @@ export const importPlanSchema = z.object({
       name: z.string(),
       kind: serverKindSchema,
       target: z.string(),
+      args: z.array(z.string()).describe('Those of a package, image or folder.'),
       envNames: z.array(z.string()),
       headerNames: z.array(z.string()),
       tools: z.number().nullable(),

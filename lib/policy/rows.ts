@@ -14,8 +14,8 @@ interface RowDefinition {
 }
 
 const DEFINITIONS = {
-  owner: { title: 'Named owner', from: 'sandbox', fixed: true },
   audit: { title: 'A complete, current audit', from: 'sandbox', fixed: true },
+  owner: { title: 'Named owner', from: 'sandbox', fixed: true },
   artifact: {
     title: 'Artifact identified and pinned',
     from: 'sandbox',

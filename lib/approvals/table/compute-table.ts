@@ -61,8 +61,17 @@ function isUnexpectedAccess({ severity, hazard }: FindingFact): boolean {
 
 function messages(findings: FindingFact[]): string[] {
   const more = findings.length - MAX_REASONS;
-  const shown = findings.slice(0, MAX_REASONS).map(({ message }) => message);
+  const shown = findings
+    .slice(0, MAX_REASONS)
+    .map(({ message, withheld }) =>
+      withheld ? `${message} The approval withholds that tool, but it still needs repair.` : message,
+    );
   return more > 0 ? [...shown, `And ${counted(more, 'more finding')}.`] : shown;
+}
+
+function stateInWords({ status, next }: TableRow): string {
+  const forReviewer = next.every(({ action }) => action === 'sign-off' || action === 'review-evidence');
+  return forReviewer ? 'awaits a reviewer' : status.replace('-', ' ');
 }
 
 function judge(rows: TableRow[], facts: Facts): Pick<Table, 'verdict' | 'reasons'> {
@@ -82,7 +91,7 @@ function judge(rows: TableRow[], facts: Facts): Pick<Table, 'verdict' | 'reasons
     const overdue = facts.waitingSince && facts.now.getTime() - facts.waitingSince.getTime() > holdDays * DAY;
     return overdue && lacking.length > 0
       ? { verdict: 'reject', reasons: titles(lacking, () => `still missing after ${holdDays} days`) }
-      : { verdict: 'hold', reasons: titles(unmet, ({ status }) => status.replace('-', ' ')) };
+      : { verdict: 'hold', reasons: titles(unmet, stateInWords) };
   }
 
   const excepted = rows.filter(({ status }) => status === 'met-by-exception');

@@ -30,9 +30,9 @@ function byLabel<Key extends string>(labels: Record<Key, string>, answers: Parti
 }
 
 function owner({ owner: person }: Facts): Condition {
-  if (!person) return gap('missing', 'Nobody owns this server.', 'record', 'A reviewer assigns an owner');
+  if (!person) return gap('missing', 'Nobody owns this server.', 'record', 'Assign an owner (reviewers can)');
   if (!person.active)
-    return gap('stale', `${person.name} can no longer act for it.`, 'record', 'A reviewer assigns a new owner');
+    return gap('stale', `${person.name} can no longer act for it.`, 'record', 'Assign a new owner (reviewers can)');
   return met(`Owned by ${person.name}.`);
 }
 

@@ -16,6 +16,8 @@ export interface FindingFact {
   /** With the triage that a candidate would inherit, and without an exception whose date has passed. */
   status: FindingStatus;
   message: string;
+  /** It is about a tool that the approval in force does not allow. */
+  withheld?: boolean;
   evidenceDigest: string;
 }
 

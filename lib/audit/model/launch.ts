@@ -93,3 +93,8 @@ export function targetOf(source: Source): string {
       return 'saved catalogue';
   }
 }
+
+/** The arguments that the target leaves out. */
+export function argumentsOf(source: Source): string[] {
+  return 'args' in source && source.type !== 'command' ? source.args : [];
+}

@@ -12,6 +12,7 @@ import { AuditButton } from '@/components/servers/audit-button';
 import { Pending } from '@/components/servers/pending';
 import { pollInterval, ServerContext, TABS, type ServerScope, type Tab } from '@/components/servers/server-context';
 import { StageBadge } from '@/components/status/stage-badge';
+import { argumentsOf } from '@/lib/audit/model/launch';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -103,7 +104,7 @@ export function ServerFrame({ id, children }: { id: string; children: ReactNode 
           }
           description={
             <div className="flex flex-wrap items-baseline gap-x-4 text-[13px]">
-              <ServerText mono truncate text={revision.target} />
+              <ServerText mono truncate text={[revision.target, ...argumentsOf(revision.settings.source)].join(' ')} />
               <span>
                 {server.owner ? (
                   <>

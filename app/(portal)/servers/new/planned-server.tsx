@@ -19,7 +19,7 @@ function Names({ label, names }: { label: string; names: string[] }): ReactNode 
 }
 
 export function PlannedServer({ server }: { server: Planned }): ReactNode {
-  const { name, kind, target, envNames, headerNames, tools, warnings, existing, refusal } = server;
+  const { name, kind, target, args, envNames, headerNames, tools, warnings, existing, refusal } = server;
   return (
     <div className="min-w-0 flex-1 space-y-1 text-[13px]">
       <div className="flex flex-wrap items-center gap-2">
@@ -27,7 +27,7 @@ export function PlannedServer({ server }: { server: Planned }): ReactNode {
         <Badge>{KIND_LABELS[kind]}</Badge>
         {tools !== null && <Badge>{countOf(tools, 'tool')}</Badge>}
       </div>
-      <ServerText mono text={target} limit={300} className="block text-muted" />
+      <ServerText mono text={[target, ...args].join(' ')} limit={300} className="block text-muted" />
       <Names label="Variables" names={envNames} />
       <Names label="Headers" names={headerNames} />
       {warnings.map((warning, index) => (
