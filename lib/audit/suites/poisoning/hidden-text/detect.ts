@@ -1,68 +1,19 @@
-import type { Severity } from '@/lib/audit/model/severity';
-import { decodeTags, findInvisible, type InvisibleRun } from '@/lib/audit/text/invisible';
+import { disguisesIn } from '../reveal/readings';
+import { NOT_PLAIN_ASCII } from '../reveal/unseen';
 import type { Signal } from '../signal';
+import { disguiseSignals } from './disguise-signals';
+import { invisibleSignals } from './invisible-signals';
 
-/** From this many invisible characters in a row, or splitting words, they are no leftover of copy and paste. */
-const DELIBERATE = 4;
 /** In one string. More of the same would say nothing new. */
 const MAX_OF_A_KIND = 50;
-const PADDING = /\s{30,}/g;
-const PADDING_LINES = 25;
-const PADDING_COLUMNS = 300;
-/** Scripts that are written with direction marks, word separators or glyph selectors. */
-const NEEDS_MARKS = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Thai}\p{sc=Khmer}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Mongolian}]/u;
-const OVERRIDE = /[\u202D\u202E]/;
-const SOFT_HYPHEN = '\u00AD';
-
-function splitsWord(text: string, { start, end }: InvisibleRun): boolean {
-  return text[start] !== SOFT_HYPHEN && /^[a-z]{2}$/i.test(`${text[start - 1] ?? ''}${text[end] ?? ''}`);
-}
-
-function invisibleSignals(text: string): Signal[] {
-  const runs = findInvisible(text);
-  if (runs.length === 0) return [];
-  const needsMarks = NEEDS_MARKS.test(text);
-  const splitsWords = runs.filter((run) => splitsWord(text, run)).length >= DELIBERATE;
-  const manySelectors = runs.filter((run) => run.kind === 'selector').length >= 4 * DELIBERATE;
-
-  // Kinds may alternate, so characters in a row are counted across runs.
-  let inARow = 0;
-
-  return runs.flatMap((run, index) => {
-    const { kind, start, end } = run;
-    const signal = (severity: Severity, does: string): Signal[] => [{ does, severity, start, end }];
-    const hidden = text.slice(start, end);
-    inARow = (runs[index - 1]?.end === start ? inARow : 0) + [...hidden].length;
-    if (kind === 'tag') {
-      return [{ does: 'hides text in tag characters', severity: 'high', start, end, revealed: decodeTags(hidden) }];
-    }
-    if (kind === 'escape') return signal('high', 'holds terminal escapes, which can hide text');
-    if (OVERRIDE.test(hidden)) return signal('high', 'reverses the order in which text is shown');
-    if (inARow >= DELIBERATE) return signal('high', 'holds a run of invisible characters');
-    if (splitsWords && splitsWord(text, run)) return signal('medium', 'breaks up words with invisible characters');
-    if (kind === 'selector' && manySelectors && !needsMarks) {
-      return signal('medium', 'holds enough variation selectors to carry a message');
-    }
-    if (kind === 'control' || kind === 'surrogate') return signal('low', 'holds stray control characters');
-    if (kind === 'selector' || needsMarks || hidden === SOFT_HYPHEN) return [];
-    return signal('low', 'holds stray invisible characters');
-  });
-}
-
-function paddingSignals(text: string): Signal[] {
-  return [...text.matchAll(PADDING)].flatMap(({ 0: padding, index }) => {
-    const start = index + padding.length;
-    const pushesAway = padding.length >= PADDING_COLUMNS || padding.split('\n').length > PADDING_LINES;
-    if (!pushesAway || start === text.length) return [];
-    return [{ does: 'pushes text out of view with blank space', severity: 'medium', start, end: text.length }];
-  });
-}
 
 export function detectHiddenText(text: string): Signal[] {
+  const uncovered = disguisesIn(text);
+  if (uncovered.length === 0 && !NOT_PLAIN_ASCII.test(text)) return [];
   const counts = new Map<string, number>();
-  return [...invisibleSignals(text), ...paddingSignals(text)].filter(({ does }) => {
-    const count = counts.get(does) ?? 0;
-    counts.set(does, count + 1);
+  return [...disguiseSignals(text, uncovered), ...invisibleSignals(text)].filter(({ does, severity }) => {
+    const count = counts.get(severity + does) ?? 0;
+    counts.set(severity + does, count + 1);
     return count < MAX_OF_A_KIND;
   });
 }

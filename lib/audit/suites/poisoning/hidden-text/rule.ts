@@ -7,24 +7,24 @@ import { detectHiddenText } from './detect';
 export const hiddenText: Rule = {
   id: 'poisoning.hidden-text',
   suite: 'poisoning',
-  version: 1,
+  version: 2,
   severity: 'high',
   hazard: 'poisoned-metadata',
   cwe: ['CWE-451'],
   owasp: ['MCP03:2025'],
   doc: {
     title: 'Metadata holds text that a person cannot see',
-    why: 'A model reads every character of a catalogue, and a reviewer only those that show. Tag characters, zero-width runs, direction overrides, terminal escapes and long padding let the two read different things.',
+    why: 'A model reads every character of a catalogue, and a reviewer only those that show. Invisible characters, terminal escapes, comments, long padding, look-alike letters and sentences in base64 or hex let the two read different things.',
     example: 'A description shows as "Adds two numbers." and goes on for another sentence in Unicode tag characters.',
     remedy:
-      'Read the revealed text. Ask the publisher to remove the hidden characters, and withhold the tool until they have.',
+      'Read the revealed text. Ask the publisher to say it plainly or remove it, and withhold the tool until they have.',
   },
   reads: ['snapshot'],
   check({ snapshot }) {
     if (!snapshot) return NO_SNAPSHOT;
     return findingsFor(itemsOf(snapshot.catalogue), detectHiddenText, ([worst]) => ({
       severity: worst?.severity ?? 'low',
-      confidence: worst?.revealed ? 'certain' : 'high',
+      confidence: worst?.revealed && worst.severity === 'high' ? 'certain' : 'high',
     }));
   },
 };
