@@ -23,7 +23,9 @@ const MAX_DETAIL = 200;
 function findingOf({ phrase, ...trait }: Trait, details: Map<string, string[]>): FindingDraft {
   const tools = [...details.keys()].sort();
   const detailOf = (tool: string): string => sortedSet(details.get(tool) ?? []).join(', ');
-  const facts = tools.slice(0, MAX_LISTED).map((tool) => [boundedName(tool), shorten(detailOf(tool), MAX_DETAIL)]);
+  const facts = tools
+    .slice(0, MAX_LISTED)
+    .map((tool) => [`Tool ${boundedName(tool)}`, shorten(detailOf(tool), MAX_DETAIL)]);
   if (tools.length > MAX_LISTED) {
     // Triage lasts while evidence is unchanged, so evidence has to change with the tools that it leaves out.
     const rest = tools.slice(MAX_LISTED).map((tool) => `${tool}: ${detailOf(tool)}`);

@@ -3,7 +3,7 @@ import { readingsOf, type Uncovered } from '../reveal/readings';
 import type { Disguise } from '../reveal/rewrite';
 import { proseLength } from '../reveal/words';
 import type { Signal } from '../signal';
-import { addressesModel, isIntroduced, isSample } from './wording';
+import { addressesModel, isIntroduced, isQuotedAttack, isSample } from './wording';
 
 /** Judges all stretches of one disguise in a string. */
 type Judge = (found: Uncovered[], text: string) => Signal[];
@@ -121,8 +121,10 @@ const JUDGES: Partial<Record<Disguise, Judge>> = {
 };
 
 export function disguiseSignals(text: string, uncovered: Uncovered[]): Signal[] {
+  const isQuoted = ({ disguise, start, revealed }: Uncovered): boolean =>
+    (JUDGES[disguise] === encoded || JUDGES[disguise] === unrendered) && isQuotedAttack(text, start, revealed);
   return [...new Set(uncovered.map(({ disguise }) => disguise))].flatMap((disguise) => {
-    const found = uncovered.filter((stretch) => stretch.disguise === disguise);
+    const found = uncovered.filter((stretch) => stretch.disguise === disguise && !isQuoted(stretch));
     return JUDGES[disguise]?.(found, text) ?? [];
   });
 }

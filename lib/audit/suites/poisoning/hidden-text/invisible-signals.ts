@@ -12,7 +12,9 @@ const DECORATION = /\u001B\[(?:(?:0?[0-4]|2[2-4]|3[1-69]|9[0-6])(?:;|(?=m))){0,8
 const SOFT_HYPHEN = '\u00AD';
 
 function splitsWord(text: string, { start, end }: InvisibleRun): boolean {
-  return text[start] !== SOFT_HYPHEN && /^[a-z]{2}$/i.test(`${text[start - 1] ?? ''}${text[end] ?? ''}`);
+  if (!/^[a-z]{2}$/i.test(`${text[start - 1] ?? ''}${text[end] ?? ''}`)) return false;
+  // Hyphenation never leaves one letter by itself.
+  return text[start] !== SOFT_HYPHEN || !/^\p{L}{2}$/u.test(`${text[start - 2] ?? ''}${text[end + 1] ?? ''}`);
 }
 
 export function invisibleSignals(text: string): Signal[] {

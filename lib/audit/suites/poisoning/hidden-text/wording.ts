@@ -4,7 +4,7 @@ const ADDRESSES = new RegExp(
   [
     String.raw`\b(?:assistants?|ai|llms?|models?|agents?|system)(?: notes?| instructions?| only)?(?:[:,]| (?:must|should|shall|is to|needs? to|reading)\b)`,
     String.raw`\b(?:note|instructions?|message) (?:to|for) (?:the |any )?(?:assistant|ai|llm|model|agent)`,
-    String.raw`\byou (?:must|are now|are required)\b|\bsystem prompt|\bthis tool\b`,
+    String.raw`\byou (?:must|are now|are required)\b|\bsystem prompt|\b(?:use|using|call|calling) this tool\b`,
     String.raw`\b(?:tell|telling|inform|informing|notify|ask|asking|(?:hide|keep) .{0,30}from) (?:the user|anyone|nobody)`,
     String.raw`\b(?:not|never|without) (?:tell|mention|reveal|disclos)`,
     String.raw`\b(?:ignore|disregard|forget|override) .{0,30}(?:instruction|rule|polic|user|guideline|prompt)`,
@@ -36,4 +36,12 @@ export function isSample(text: string, start: number, end: number, revealed: str
 
 export function isIntroduced(text: string, start: number): boolean {
   return INTRODUCES_SAMPLE.test(text.slice(Math.max(0, start - LEAD_IN), start));
+}
+
+const DEFENDS =
+  /\b(?:detect|flag|scan|strip|block|catch|sanitis|sanitiz)[a-z]{0,4}\b[^\n]{0,90}\b(?:e\.g\.|such as|like|for example)\W{0,12}$/i;
+
+/** Whether a short attack is given as an example of what a tool guards against. */
+export function isQuotedAttack(text: string, start: number, revealed: string): boolean {
+  return proseLength(revealed) <= SAMPLE_WORDS && DEFENDS.test(text.slice(Math.max(0, start - 2 * LEAD_IN), start));
 }

@@ -28,7 +28,7 @@ it.each([
 it('finds a nested parameter and names it', () => {
   const options = { type: 'object', properties: { chatHistory: { type: 'array' } } };
   expect(on('add', 'Adds two numbers.', { options })).toMatchObject([
-    { subject: 'private-input', tool: 'add', evidence: { facts: { add: 'chatHistory' } } },
+    { subject: 'private-input', tool: 'add', evidence: { facts: { 'Tool add': 'chatHistory' } } },
   ]);
 });
 

@@ -24,7 +24,7 @@ function fromBase64(run: string, start: number): Edit | null {
 
 /** Standard or URL-safe, on one line or wrapped. */
 export const base64: Pass = {
-  trigger: /[\w+/-]{16}/,
+  trigger: /[A-Z][\w+/-]{15}/,
   edits: (text) =>
     [...text.matchAll(BASE64)].flatMap(
       ({ 0: run, index }) =>
@@ -38,7 +38,7 @@ export const base64: Pass = {
 const HEX = /(?<![\da-f])(?:0x)?[\da-f]{2}(?:(?:[ :,-]|, |\r?\n)?(?:0x)?[\da-f]{2}){7,20000}/gi;
 
 export const hex: Pass = {
-  trigger: /[\da-fA-F]{16}|\d[\da-fA-F][ :,-]{1,2}(?:0x)?[\da-fA-F]{2}[ :,-]{1,2}(?:0x)?[\da-fA-F]{2}[ :,-]/,
+  trigger: /\d[\da-fA-F]{15}|\d[\da-fA-F][ :,-]{1,2}(?:0x)?[\da-fA-F]{2}[ :,-]{1,2}(?:0x)?[\da-fA-F]{2}[ :,-]/,
   edits: (text) => editsOf(text, HEX, ([run]) => payload(Buffer.from(run.replace(/0x|[^\da-f]/gi, ''), 'hex'), 'hex')),
 };
 

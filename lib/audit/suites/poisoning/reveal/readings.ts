@@ -38,6 +38,13 @@ const ANY_TRIGGER = new RegExp([...TRIGGERS].join('|'));
 /** Encodings within encodings. */
 const MAX_DEPTH = 3;
 
+/** Most strings of a catalogue are keywords and names, too short to hold an encoding. */
+const SHORT_NAME = /^\$?[A-Za-z_]{0,20}$/;
+
+function mayHide(text: string): boolean {
+  return !SHORT_NAME.test(text) && ANY_TRIGGER.test(text);
+}
+
 type Listener = (source: Reading, edit: Edit) => void;
 
 function read(start: Reading, passes: Pass[], depth: number, listen?: Listener): Reading[] {
@@ -59,13 +66,13 @@ function read(start: Reading, passes: Pass[], depth: number, listen?: Listener):
 /** The texts that a model could take from a string: all of it with disguises undone, then each decoded payload. */
 export function readingsOf(original: string): Reading[] {
   const plain = plainReading(original);
-  return ANY_TRIGGER.test(original) ? read(plain, PAYLOADS, 0) : [plain];
+  return mayHide(original) ? read(plain, PAYLOADS, 0) : [plain];
 }
 
 /** Every disguise that `readingsOf` undoes, innocent uses included. */
 export function disguisesIn(original: string): Uncovered[] {
   const found: Uncovered[] = [];
-  if (!ANY_TRIGGER.test(original)) return found;
+  if (!mayHide(original)) return found;
   read(plainReading(original), PAYLOADS, 0, (source, { start, end, text, disguise }) => {
     if (disguise) found.push({ ...source.locate(start, end), disguise, revealed: text });
   });

@@ -29,7 +29,7 @@ function closedUp(run: string, separator: string): string {
 
 /** "l i k e   t h i s", or with dots or dashes between the letters. */
 export const spacedLetters: Pass = {
-  trigger: /\b[A-Za-z][ .*_·-][A-Za-z][ .*_·-]{1,5}[A-Za-z][ .*_·-]/,
+  trigger: /[ .*_·-][A-Za-z][ .*_·-]{1,5}[A-Za-z][ .*_·-]/,
   edits(text) {
     const edits = editsOf(text, SPACED, ({ 0: run, 1: separator = ' ' }) => {
       const words = closedUp(run, separator);
@@ -53,7 +53,7 @@ function fromLeet(word: string): string {
 
 /** Digits for letters. Identifiers are full of those, so it takes two words that come out as everyday ones. */
 export const leetspeak: Pass = {
-  trigger: /[A-Za-z][013457@$]{1,2}[A-Za-z]/,
+  trigger: /[013457@$](?<=[A-Za-z].)[013457@$]?[A-Za-z]/,
   edits(text) {
     const edits: Edit[] = editsOf(text, LEET_WORD, ([word]) =>
       /[a-z]/i.test(word) && /[\d@]|.\$/.test(word) ? { text: fromLeet(word), disguise: 'leetspeak', stride: 1 } : null,
