@@ -34,7 +34,7 @@ test.beforeAll(async ({ browser }) => {
   const input = JSON.stringify({ tools: [toolNamed('search', POISON)] });
   const { id } = await call(people.O!, 'POST /servers', { input, name: 'sample' });
   await audited(people.O!, id);
-  ids = { servers: id, findings: (await call(people.O!, 'GET /findings')).items[0].id };
+  ids = { servers: id, rules: 'poisoning.hidden-text', findings: (await call(people.O!, 'GET /findings')).items[0].id };
 });
 test.afterAll(() => portal?.stop());
 

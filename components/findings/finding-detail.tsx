@@ -16,11 +16,13 @@ import { DescriptionList } from '@/components/ui/description-list';
 import { ErrorState } from '@/components/ui/error-state';
 import { Skeleton } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
+import { ORIGINAL_SEVERITY_FACT } from '@/lib/audit/evaluate/severity-bounds';
 import { isOpen, type Resolution } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
 import { ExceptionState } from './exception-state';
 import { RevisionBadge } from './finding-columns';
 import { FindingHistory } from './finding-history';
+import { RuleProse } from './rule-prose';
 
 const RESOLUTIONS: Record<Resolution, string> = {
   repaired: 'A later audit no longer found it.',
@@ -30,10 +32,12 @@ const RESOLUTIONS: Record<Resolution, string> = {
 };
 
 export function FindingBadges({ finding }: { finding: FindingView }): ReactNode {
+  const original = finding.evidence.facts?.[ORIGINAL_SEVERITY_FACT];
   return (
     <span className="flex flex-wrap items-center gap-1.5">
       <SeverityBadge severity={finding.severity} />
       <FindingStatusBadge status={finding.status} />
+      {original && <Badge>Changed by policy from {original}</Badge>}
       {finding.overdue && <Badge tone="danger">Overdue</Badge>}
       <RevisionBadge revision={finding.revision} />
     </span>
@@ -77,8 +81,8 @@ function Facts({ finding }: { finding: FindingView }): ReactNode {
       label: 'Rule',
       value: (
         <>
-          <Link href={`/rules#${finding.rule}`} prefetch={false} className="link font-mono text-xs">
-            {finding.rule}
+          <Link href={`/rules/${doc?.id ?? finding.rule}`} prefetch={false} className="link font-mono text-xs">
+            {doc?.id ?? finding.rule}
           </Link>{' '}
           <span className="text-muted">· {suiteLabel(finding.suite)}</span>
         </>
@@ -118,10 +122,14 @@ export function FindingDetail({ finding }: { finding: FindingView }): ReactNode 
           {doc && (
             <>
               <Section title="Why it matters">
-                <p className="text-muted">{doc.why}</p>
+                <p className="text-muted">
+                  <RuleProse text={doc.why} />
+                </p>
               </Section>
               <Section title="Remedy">
-                <p className="text-muted">{doc.remedy}</p>
+                <p className="text-muted">
+                  <RuleProse text={doc.remedy} />
+                </p>
                 {finding.severity === 'critical' && isOpen(finding.status) && (
                   <p className="text-muted">The risk of a critical finding cannot be accepted.</p>
                 )}

@@ -1,8 +1,10 @@
 import type { Finding } from '@/lib/platform/db';
+import { currentPolicy } from '@/lib/policy/current-policy';
 import type { Work } from '@/lib/trail/work';
 import { closeFinding } from './close-findings';
 import type { FindingMove } from './lifecycle';
 import { moveFinding } from './move-finding';
+import { sourceChanged } from './policy-effects';
 
 const MOVE_TO: Partial<Record<string, FindingMove>> = {
   acknowledged: 'acknowledge',
@@ -39,9 +41,12 @@ export async function handOverFindings(work: Work, fromRevisionId: string, toRev
     where: { revisionId: toRevisionId, OR: [{ resolution: null }, { resolution: 're-approved' }] },
   });
 
+  const { policy } = await currentPolicy(tx);
+
   for (const finding of outgoing) {
     const twin = finding.suite === 'drift' ? undefined : twinOf(finding, incoming);
     if (twin && twin.status !== 'resolved') await carryOver(work, finding, twin);
-    await closeFinding(work, finding, twin || finding.suite === 'drift' ? 're-approved' : 'repaired', true);
+    const gone = sourceChanged(finding, policy) ? 'rule-changed' : 'repaired';
+    await closeFinding(work, finding, twin || finding.suite === 'drift' ? 're-approved' : gone, true);
   }
 }

@@ -1,15 +1,16 @@
 import type { z } from 'zod';
 import { judgeRefusal } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
-import { ruleById } from '@/lib/audit/suites/registry';
+import { CUSTOM_PATTERN_RULE, patternIdOfRule, subjectPrefixOf } from '@/lib/audit/model/custom-pattern';
 import { fleetWhere, type FleetFilter } from '@/lib/inventory/filter';
 import { now } from '@/lib/platform/clock';
 import { db, type Prisma } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
 import { containing, facetOf, oneOf, pageArgs, toPage } from '@/lib/platform/paging';
 import { OPEN_STATUSES } from './lifecycle';
+import { listRules, patternRulesFor, ruleOf } from './rule-views';
 import type { findingPageSchema, findingQuerySchema, FindingView, NoteKind } from './schemas';
-import { EXCEPTION_INCLUDE, exceptionView, FINDING_SUMMARY, findingSummary, ruleView } from './views';
+import { EXCEPTION_INCLUDE, exceptionView, FINDING_SUMMARY, findingSummary } from './views';
 
 type Query = z.output<typeof findingQuerySchema>;
 
@@ -19,6 +20,11 @@ const ORDERS: Record<Query['sort'], Prisma.FindingOrderByWithRelationInput[]> = 
   '-opened': [{ openedAt: 'desc' }, { id: 'desc' }],
   due: [{ dueAt: 'asc' }, { id: 'asc' }],
 };
+
+function reportedBy(rule: string): Prisma.FindingWhereInput {
+  const patternId = patternIdOfRule(rule);
+  return patternId ? { rule: CUSTOM_PATTERN_RULE, subject: { startsWith: subjectPrefixOf(patternId) } } : { rule };
+}
 
 /** Behind both this list and the posture numbers. */
 export function findingWhere(filter: FleetFilter & Partial<Query>): Prisma.FindingWhereInput {
@@ -30,8 +36,8 @@ export function findingWhere(filter: FleetFilter & Partial<Query>): Prisma.Findi
     status: oneOf(filter.status ?? []),
     severity: oneOf(filter.severity ?? []),
     suite: oneOf(filter.suite ?? []),
-    rule: oneOf(filter.rule ?? []),
     AND: [
+      filter.rule?.length ? { OR: filter.rule.map(reportedBy) } : {},
       revision === 'any'
         ? { server: fleet }
         : { revision: revision === 'live' ? { liveOf: fleet } : { candidateOf: fleet } },
@@ -55,7 +61,9 @@ export async function listFindings(query: Query): Promise<z.output<typeof findin
     facet('severity'),
     facet('suite'),
   ]);
-  return { ...toPage(findings, total, query, findingSummary), facets: { status, severity, suite } };
+  const rules = await patternRulesFor(findings);
+  const page = toPage(findings, total, query, (finding) => findingSummary(finding, rules));
+  return { ...page, facets: { status, severity, suite } };
 }
 
 export async function getFinding(actor: Actor, id: string): Promise<FindingView> {
@@ -70,11 +78,11 @@ export async function getFinding(actor: Actor, id: string): Promise<FindingView>
     }),
     'finding',
   );
-  const rule = ruleById(finding.rule);
+  const rules = await listRules();
   return {
-    ...findingSummary(finding),
+    ...findingSummary(finding, rules),
     evidence: JSON.parse(finding.evidence),
-    doc: rule ? ruleView(rule) : null,
+    doc: ruleOf(finding, rules) ?? null,
     exceptions: finding.exceptions.map(exceptionView),
     history: finding.notes.toReversed().map(({ id, kind, authorName, text, createdAt }) => ({
       ...{ id, authorName, text },

@@ -10,6 +10,7 @@ import type { Policy } from '@/lib/policy/schemas';
 import type { Work } from '@/lib/trail/work';
 import { closeFinding } from './close-findings';
 import { dueDate, moveFinding, noteFinding } from './move-finding';
+import { crowdedOut, observedDigest, sourceChanged } from './policy-effects';
 
 type Reported = Pick<
   Finding,
@@ -39,22 +40,30 @@ function dueAfterChange(policy: Policy, finding: Finding, reported: Reported): D
   return finding.dueAt && due && finding.dueAt < due ? finding.dueAt : due;
 }
 
+/** A false positive stays one however the policy grades it, but risk was taken on at the severity of the day. */
+function keepsStatus(status: string, worse: boolean, byPolicy: boolean): boolean {
+  if (status === 'open') return true;
+  if (status === 'false-positive') return byPolicy;
+  return !worse && (status === 'acknowledged' || byPolicy);
+}
+
 async function update(work: Work, policy: Policy, finding: Finding, reported: Reported): Promise<boolean> {
   const changed = finding.evidenceDigest !== reported.evidenceDigest;
   const returned = finding.status === 'resolved';
-  if (!changed && !returned && finding.ruleVersion === reported.ruleVersion) return false;
+  const asRecorded = finding.ruleVersion === reported.ruleVersion && finding.message === reported.message;
+  if (!changed && !returned && asRecorded) return false;
 
   const data = { ...reported, dueAt: dueAfterChange(policy, finding, reported) };
   const updated = await work.tx.finding.update({ where: { id: finding.id }, data });
   const worse = reported.rank < finding.rank;
-  const note =
-    reported.rank === finding.rank
-      ? 'Its evidence changed.'
-      : `It went from ${finding.severity} to ${reported.severity}.`;
+  const byPolicy = observedDigest(finding) === observedDigest(updated);
+  const move = reported.rank === finding.rank ? null : `from ${finding.severity} to ${reported.severity}`;
+  const policyNote = move ? `The policy moved it ${move}.` : 'The policy changed its rule.';
+  const note = byPolicy ? policyNote : move ? `It went ${move}.` : 'Its evidence changed.';
 
   if (returned) await moveFinding(work, updated, 'recur', { note: 'An audit found it again.' });
   else if (!changed) return false;
-  else if (finding.status === 'open' || (finding.status === 'acknowledged' && !worse)) {
+  else if (keepsStatus(finding.status, worse, byPolicy)) {
     await noteFinding(work, updated, 'changed', note);
   } else await moveFinding(work, updated, 'lapse', { note, exceptionEnd: 'evidence-changed' });
   return true;
@@ -82,7 +91,9 @@ export async function reconcileFindings(
     if (draft) {
       if (await update(work, policy, finding, columnsOf(draft, ruleVersion))) changed = true;
     } else if (result.exhaustive) {
-      const cause = finding.ruleVersion === ruleVersion ? 'repaired' : 'rule-changed';
+      const byRule =
+        finding.ruleVersion !== ruleVersion || sourceChanged(finding, policy) || crowdedOut(result, policy);
+      const cause = byRule ? 'rule-changed' : 'repaired';
       await closeFinding(work, finding, cause, revisionId === server.liveId);
       changed = true;
     }

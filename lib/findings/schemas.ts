@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { severityBoundsSchema } from '@/lib/audit/evaluate/severity-bounds';
+import { expressionSchema } from '@/lib/audit/model/custom-pattern';
 import { findingEvidenceSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
 import { stageSchema } from '@/lib/inventory/stages';
@@ -19,7 +21,11 @@ import { findingStatusSchema, resolutionSchema } from './lifecycle';
 export const ruleSchema = z.object({
   id: z.string(),
   suite: suiteSchema,
-  severity: severitySchema,
+  severity: severitySchema.describe('The worst that it reports under the policy in force.'),
+  defaultSeverity: severitySchema.describe('The worst that it reports without the policy’s bounds.'),
+  bounds: severityBoundsSchema.nullable(),
+  pattern: expressionSchema.nullable().describe('Null for a built-in rule.'),
+  removed: z.boolean().describe('True for a pattern rule that only earlier versions of the policy have.'),
   cwe: z.array(z.string()),
   owasp: z.array(z.string()),
   title: z.string(),
@@ -121,7 +127,7 @@ export const findingQuerySchema = pageQuerySchema.extend({
   status: listParam(findingStatusSchema),
   severity: listParam(severitySchema),
   suite: listParam(suiteSchema),
-  rule: listParam(textField(100)),
+  rule: listParam(textField(100)).describe('Rule ids. `custom.<id>` selects the findings of one pattern rule.'),
   stage: listParam(stageSchema),
   ownerId: listParam(idField),
   serverId: listParam(idField),

@@ -1,20 +1,13 @@
-import type { Rule, Suite } from '@/lib/audit/model/rule';
+import type { Suite } from '@/lib/audit/model/rule';
 import type { Confidence, Severity } from '@/lib/audit/model/severity';
-import { ruleById, RULES } from '@/lib/audit/suites/registry';
+import { ruleById } from '@/lib/audit/suites/registry';
 import type { Stage } from '@/lib/inventory/stages';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import type { Prisma } from '@/lib/platform/db';
 import type { RowId } from '@/lib/policy/rows';
 import { isOpen, type FindingStatus, type Resolution } from './lifecycle';
+import { ruleOf } from './rule-views';
 import type { ExceptionEnd, ExceptionView, FindingSummary, RuleView } from './schemas';
-
-export function ruleView({ id, suite, severity, cwe, owasp, doc }: Rule): RuleView {
-  return { id, suite, severity, cwe, owasp, ...doc };
-}
-
-export function listRules(): RuleView[] {
-  return RULES.map(ruleView);
-}
 
 export function ruleTitle(id: string): string {
   return ruleById(id)?.doc.title ?? id;
@@ -27,13 +20,16 @@ export const FINDING_SUMMARY = {
   },
 } as const;
 
-export function findingSummary(finding: Prisma.FindingGetPayload<typeof FINDING_SUMMARY>): FindingSummary {
+export function findingSummary(
+  finding: Prisma.FindingGetPayload<typeof FINDING_SUMMARY>,
+  rules: RuleView[],
+): FindingSummary {
   const { id, rule, tool, message, fingerprint, evidenceDigest, revisionId, dueAt, server } = finding;
   return {
     ...{ id, rule, tool, message, fingerprint, evidenceDigest },
     server: { id: server.id, name: server.name, stage: server.stage as Stage, ownerId: server.ownerId },
     revision: revisionId === server.liveId ? 'live' : revisionId === server.candidateId ? 'candidate' : 'earlier',
-    title: ruleTitle(rule),
+    title: ruleOf(finding, rules)?.title ?? ruleTitle(rule),
     suite: finding.suite as Suite,
     severity: finding.severity as Severity,
     confidence: finding.confidence as Confidence,

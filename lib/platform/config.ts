@@ -28,6 +28,38 @@ function isOrigin(text: string): boolean {
   return /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
 }
 
+function isEndpoint(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const { protocol, username, password } = new URL(text);
+  return /^https?:$/.test(protocol) && !username && !password;
+}
+
+const MODEL_APIS = ['openai', 'anthropic'] as const;
+
+export interface ModelSettings {
+  url: string;
+  model: string;
+  api: (typeof MODEL_APIS)[number];
+  key: string | null;
+}
+
+const modelSchema = z.object({
+  GATEHOUSE_MODEL_URL: z
+    .string()
+    .refine(isEndpoint, 'must be an http or https address with no password, such as https://models.example.test/v1')
+    .optional(),
+  GATEHOUSE_MODEL: z.string().max(200, 'must be a model’s name, of at most 200 characters').optional(),
+  GATEHOUSE_MODEL_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be the key alone, with no space or line break in it')
+    .optional(),
+  GATEHOUSE_MODEL_API: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(MODEL_APIS, `must be ${MODEL_APIS.join(' or ')}`))
+    .optional(),
+});
+
 const environmentSchema = z.object({
   DATABASE_URL: z
     .string(SET_BY_LAUNCHER)
@@ -44,6 +76,7 @@ const environmentSchema = z.object({
     .optional(),
   GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
+  ...modelSchema.shape,
 });
 
 export const SETTING_NAMES = Object.keys(environmentSchema.shape);
@@ -62,9 +95,23 @@ function parse<Schema extends z.ZodObject>(schema: Schema, environment: Environm
   throw new AppError('unavailable', problems.join('\n'));
 }
 
+/** Null unless a model is to be asked. Apart from `Config`, as it holds a key and is needed without a database. */
+export function configuredModel(environment: Environment = process.env): ModelSettings | null {
+  const settings = parse(modelSchema, environment);
+  const { GATEHOUSE_MODEL_URL: url, GATEHOUSE_MODEL: model, GATEHOUSE_MODEL_KEY: key = null } = settings;
+  if (!url && !model) return null;
+  if (!url || !model) {
+    const missing = url ? 'GATEHOUSE_MODEL' : 'GATEHOUSE_MODEL_URL';
+    const message = `${missing} is not set. To ask a model, set both GATEHOUSE_MODEL_URL and GATEHOUSE_MODEL.`;
+    throw new AppError('unavailable', message);
+  }
+  return { url, model, key, api: settings.GATEHOUSE_MODEL_API ?? 'openai' };
+}
+
 /** Refuses a malformed setting before the launcher has filled in the ones it supplies. */
 export function checkSettings(environment: Environment): void {
   parse(environmentSchema.partial(), environment);
+  configuredModel(environment);
 }
 
 let cached: { source: string; config: Config } | undefined;

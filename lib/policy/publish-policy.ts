@@ -6,12 +6,14 @@ import { AppError } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
+import { auditFleetUnder } from './audit-fleet';
+import { checkRuleChanges } from './check-rule-changes';
 import { currentPolicy } from './current-policy';
 import type { policyInputSchema, PolicyVersion } from './schemas';
 
 export async function publishPolicy(actor: Actor, input: z.output<typeof policyInputSchema>): Promise<PolicyVersion> {
   authorize(actor, 'policy:edit');
-  return doWork(actor, async ({ tx, record }) => {
+  return doWork(actor, async ({ tx, record, afterCommit }) => {
     await takeTurn(tx, 'policy');
     const current = await currentPolicy(tx);
     if (current.version !== input.basedOn) {
@@ -20,12 +22,15 @@ export async function publishPolicy(actor: Actor, input: z.output<typeof policyI
     }
     const changes = fieldChanges(current.policy, input.policy);
     if (changes.length === 0) throw new AppError('invalid', 'Nothing has changed, so there is nothing to publish.');
+    checkRuleChanges(current.policy, input.policy);
 
     const version = current.version + 1;
     await tx.policyVersion.create({
       data: { version, body: input.policy, note: input.note, authorName: actor.name, createdAt: now() },
     });
     record('policy.changed', null, { version, reason: input.note, changes });
+    if (changes.some(({ field }) => /^(patterns|severities)\b/.test(field)))
+      afterCommit(() => auditFleetUnder(version));
     return currentPolicy(tx);
   });
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { severityBoundsSchema } from '@/lib/audit/evaluate/severity-bounds';
+import { customPatternSchema, expressionSchema } from '@/lib/audit/model/custom-pattern';
 import { serverKindSchema } from '@/lib/inventory/kinds';
 import { deployedStageSchema } from '@/lib/inventory/stages';
 import { riskTierSchema } from '@/lib/inventory/worksheet';
@@ -40,6 +42,15 @@ export const policySchema = z.strictObject({
     )
     .max(50)
     .describe('Applied in order to the servers that match.'),
+  patterns: z
+    .array(customPatternSchema)
+    .max(100, 'A policy holds up to 100 pattern rules. Join some with |.')
+    .default([])
+    .describe('The installation’s own pattern rules.'),
+  severities: z
+    .record(z.string().regex(/^[a-z0-9.-]{1,100}$/), severityBoundsSchema)
+    .default({})
+    .describe('Bounds on the severity of a built-in rule’s findings, by rule id.'),
 });
 export type Policy = z.infer<typeof policySchema>;
 
@@ -55,6 +66,8 @@ export const DEFAULT_POLICY: Policy = {
   holdDays: 30,
   maxExceptionDays: 365,
   overrides: [],
+  patterns: [],
+  severities: {},
 };
 
 export const policyVersionSchema = z.object({
@@ -71,3 +84,18 @@ export const policyInputSchema = z.strictObject({
   note: reasonField,
   basedOn: z.number().int().describe('The version that was edited.'),
 });
+
+export const patternTrialInputSchema = expressionSchema.extend({
+  text: z.string().max(10_000, 'Keep the sample to 10,000 characters.').describe('Read as one string of a catalogue.'),
+});
+export const patternTrialSchema = z.object({
+  match: z
+    .object({
+      start: z.number(),
+      end: z.number(),
+      revealed: z.string().optional().describe('What the match reads as, if it was disguised.'),
+    })
+    .nullable()
+    .describe('The first match, in UTF-16 offsets into the text.'),
+});
+export type PatternTrial = z.infer<typeof patternTrialSchema>;

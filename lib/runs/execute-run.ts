@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { collect } from '@/lib/audit/collect/collect';
+import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
 import type { RuleResult } from '@/lib/audit/model/rule';
 import type { Catalogue, Collection } from '@/lib/audit/model/snapshot';
@@ -9,14 +10,16 @@ import { settingsOf } from '@/lib/inventory/load-server';
 import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
 import { isAudited } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
-import { config } from '@/lib/platform/config';
+import { config, configuredModel } from '@/lib/platform/config';
 import { db, type Prisma } from '@/lib/platform/db';
 import { isAppError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { log } from '@/lib/platform/log';
+import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
 import { claimRun, heldBy, releaseRun, type Claim } from './claim-run';
 import { commitRun, supersede, type Observation } from './commit-run';
+import { neighbourhoodOf } from './neighbourhood-of';
 
 /** After this many workers have died on a run, it is given up, in case the server is what kills them. */
 const MAX_ATTEMPTS = 3;
@@ -63,15 +66,19 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
       pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
     },
   );
+  if (configuredModel()) onProgress('Asking the model');
+  const opinion = await askModel(collection.snapshot, { cacheDir: dataDir, allowedRanges, signal });
   onProgress('Checking the rules');
   const baseline = approvedId ? await readSnapshot(db(), approvedId) : null;
+  const neighbourhood = await neighbourhoodOf(revision, collection.snapshot);
   // A reused result's findings are on record already, so they need not travel with it.
   const previous = revision.results
     .filter(({ expiresAt }) => !expiresAt || expiresAt > now())
     .map((result) => ({ ...result, findings: [] }) as RuleResult);
+  const { patterns, severities } = (await currentPolicy()).policy;
   const results = await evaluate(
-    { settings, exposedSecrets, snapshot: collection.snapshot, baseline },
-    { failure: collection.failure, previous },
+    { settings, exposedSecrets, snapshot: collection.snapshot, baseline, neighbourhood, patterns, opinion },
+    { failure: collection.failure, previous, severities },
   );
   await shown;
   return { ...collection, results };

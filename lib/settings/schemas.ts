@@ -18,3 +18,11 @@ export const DEFAULT_SETTINGS: InstallationSettings = {
   auditIntervalMinutes: 60,
   answerTimeoutSeconds: 30,
 };
+
+export const modelInUseSchema = z.object({
+  model: z
+    .object({ name: z.string(), api: z.string(), origin: z.string() })
+    .nullable()
+    .describe('Null when no model is asked.'),
+});
+export type ModelInUse = z.infer<typeof modelInUseSchema>;

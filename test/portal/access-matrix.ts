@@ -6,7 +6,7 @@ const BY_AUDIENCE = {
   AROoVT: `GET /servers, GET /servers/{id}, GET /snapshots/{id}, GET /servers/{id}/runs, GET /runs/{id}, GET /findings,
     GET /findings/{id}, GET /exceptions, GET /rules, GET /servers/{id}/decision, GET /requests,
     GET /servers/{id}/approvals, GET /posture, GET /results, GET /repairs, GET /inbox, GET /me, GET /owners,
-    GET /policies, GET /policies/current`,
+    GET /policies, GET /policies/current, GET /snapshots/{id}/capabilities, POST /servers/{id}/path-previews`,
   AROoV: `PUT /me/password, GET /sessions, DELETE /sessions/{id}, GET /tokens, POST /tokens, DELETE /tokens/{id}`,
   AROoT: `POST /servers, POST /import-previews, POST /imports`,
   AROT: `PATCH /servers/{id}, PATCH /servers/{id}/revisions/{revision}, DELETE /servers/{id}/revisions/{revision},
@@ -19,10 +19,10 @@ const BY_AUDIENCE = {
     DELETE /exceptions/{id}, POST /servers/{id}/sign-offs, POST /servers/{id}/exceptions, POST /requests/{id}/approvals,
     POST /requests/{id}/change-requests, POST /requests/{id}/rejections, POST /servers/{id}/reinstatements,
     POST /servers/{id}/rejections, POST /servers/{id}/retirements, POST /servers/{id}/rollbacks, POST /adoptions,
-    POST /evidence/{id}/reviews`,
-  AT: `GET /settings, PATCH /settings`,
+    POST /evidence/{id}/reviews, POST /snapshots/{id}/corrections`,
+  AT: `GET /settings, PATCH /settings, GET /settings/model`,
   A: `GET /users, PATCH /users/{id}, DELETE /users/{id}/sessions, POST /users/{id}/password-resets, GET /invitations,
-    POST /invitations, DELETE /invitations/{id}, POST /policies`,
+    POST /invitations, DELETE /invitations/{id}, POST /policies, POST /pattern-trials`,
 };
 
 export const ACCESS: Record<string, string> = Object.fromEntries(

@@ -12,7 +12,7 @@ export default async function PolicyPage(): Promise<ReactNode> {
     <div className="max-w-4xl space-y-6">
       <PageHeader
         title="Policy"
-        description="What a server must show at each stage, and who must agree. Every decision table is computed from this."
+        description="What a server must show at each stage, who must agree, and your own rules and severities. Every decision table is computed from this."
       />
       <PolicyView />
     </div>

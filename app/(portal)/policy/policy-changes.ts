@@ -1,4 +1,6 @@
+import { describeBounds } from '@/components/findings/describe-bounds';
 import { countOf } from '@/components/ui/format';
+import { expressionText, ruleIdOfPattern, type CustomPattern } from '@/lib/audit/model/custom-pattern';
 import { KIND_LABELS } from '@/lib/inventory/kinds';
 import { DEPLOYED_STAGES, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { ROW_IDS, ROWS } from '@/lib/policy/rows';
@@ -23,6 +25,13 @@ export function describeOverride({ kinds, tiers, rows, approvers }: Override): s
   return `${kind}, ${tiers.join(' or ') || 'any'} risk. ${effects.join(' ') || 'Changes nothing.'}`;
 }
 
+function patternStatements(pattern: CustomPattern): (readonly [string, string])[] {
+  const { id, title, severity, why, example, remedy } = pattern;
+  return Object.entries({ title, pattern: expressionText(pattern), severity, why, example, remedy })
+    .filter(([, text]) => text !== '')
+    .map(([part, text]) => [`${ruleIdOfPattern(id)}: ${part}`, text]);
+}
+
 function statements(policy: Policy): Map<string, string> {
   return new Map([
     ...ROW_IDS.map((id) => [ROWS[id].title, rowStageLabel(policy.rows[id] ?? ROWS[id].from)] as const),
@@ -31,6 +40,10 @@ function statements(policy: Policy): Map<string, string> {
       ({ label, read, unit }) => [label, countOf(read(policy), unit)] as const,
     ),
     ...policy.overrides.map((override, index) => [`Override ${index + 1}`, describeOverride(override)] as const),
+    ...policy.patterns.flatMap(patternStatements),
+    ...Object.entries(policy.severities).map(
+      ([rule, bounds]) => [`Severity of ${rule}`, describeBounds(bounds)] as const,
+    ),
   ]);
 }
 

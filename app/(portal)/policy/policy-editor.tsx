@@ -26,7 +26,9 @@ function reapply(base: unknown, mine: unknown, theirs: unknown): unknown {
   if (typeof mine !== 'object' || Array.isArray(mine)) return mine;
   const [was, edited, newer] = [base, mine, theirs] as Record<string, unknown>[];
   return Object.fromEntries(
-    Object.keys({ ...newer, ...edited }).map((key) => [key, reapply(was?.[key], edited?.[key], newer?.[key])]),
+    Object.keys({ ...newer, ...edited })
+      .map((key) => [key, reapply(was?.[key], edited?.[key], newer?.[key])])
+      .filter(([, value]) => value !== undefined),
   );
 }
 
@@ -72,7 +74,7 @@ export function PolicyEditor({ current }: { current: PolicyVersion }): ReactNode
         open={publishing}
         onOpenChange={setPublishing}
         title="Publish the policy"
-        description="Decision tables follow it at once. Approvals already given keep the version that they were given under."
+        description="Decision tables follow it at once, and a change to rules or severities has every server audited again. Approvals already given keep the version that they were given under."
         submitLabel="Publish"
         onSubmit={submit}
       >

@@ -7,9 +7,11 @@ import { DEPLOYED_STAGES, STAGE_LABELS } from '@/lib/inventory/stages';
 import { ROW_IDS, ROWS } from '@/lib/policy/rows';
 import type { Policy } from '@/lib/policy/schemas';
 import { OverridesCard } from './overrides-card';
+import { PatternsCard } from './patterns-card';
 import { PERIOD_GROUPS } from './periods';
 import { rowStageLabel } from './policy-changes';
 import { ApproverSelect, Line, PeriodInput, StageSelect } from './policy-controls';
+import { SeveritiesCard } from './severities-card';
 
 export function PolicyFields({ policy, onChange }: { policy: Policy; onChange: (policy: Policy) => void }): ReactNode {
   return (
@@ -91,6 +93,8 @@ export function PolicyFields({ policy, onChange }: { policy: Policy; onChange: (
         ))}
       </div>
       <OverridesCard policy={policy} onChange={onChange} />
+      <PatternsCard policy={policy} onChange={onChange} />
+      <SeveritiesCard policy={policy} onChange={onChange} />
     </>
   );
 }

@@ -3,112 +3,66 @@
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
-import { useEffect, useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { suiteLabel } from '@/components/lists/filters';
 import { Loaded } from '@/components/shell/loaded';
-import { SeverityBadge } from '@/components/status/severity-badge';
-import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { DescriptionList } from '@/components/ui/description-list';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput } from '@/components/ui/search-input';
 import type { RuleView } from '@/lib/findings/schemas';
+import { RuleBadges } from './rule-badges';
 
-/** Rule docs mark code with backticks. */
-function withCode(text: string): ReactNode {
-  return text.split('`').map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <code key={index} className="rounded bg-subtle px-1 font-mono text-xs">
-        {part}
-      </code>
-    ),
-  );
+function groupOf({ suite, pattern }: RuleView): string {
+  return pattern ? 'Your pattern rules' : suiteLabel(suite);
 }
 
-function RuleCard({ rule }: { rule: RuleView }): ReactNode {
-  const article = useRef<HTMLElement>(null);
-  // The browser looked for the fragment before the rules had loaded.
-  useEffect(() => {
-    if (window.location.hash !== `#${rule.id}`) return;
-    article.current?.scrollIntoView();
-    article.current?.focus({ preventScroll: true });
-  }, [rule.id]);
-  const references = (
-    <span className="flex flex-wrap items-center gap-1.5">
-      {rule.cwe.map((id) => (
-        <Badge key={id}>{id}</Badge>
-      ))}
-      {rule.owasp.map((id) => (
-        <Badge key={id}>OWASP {id}</Badge>
-      ))}
-    </span>
-  );
+function searchText({ id, title, severity, why, example, remedy, cwe, owasp, pattern }: RuleView): string {
+  return [id, title, severity, why, example, remedy, ...cwe, ...owasp, pattern?.expression].join(' ').toLowerCase();
+}
+
+function RuleRow({ rule }: { rule: RuleView }): ReactNode {
   return (
-    <article
-      ref={article}
-      id={rule.id}
-      tabIndex={-1}
-      className="scroll-mt-16 rounded-lg outline-accent focus:outline-2"
-    >
-      <Card
-        title={rule.title}
-        description={
-          <a href={`#${rule.id}`} className="font-mono text-xs hover:underline">
-            {rule.id}
-          </a>
-        }
-        actions={
-          <>
-            <span className="text-xs text-muted">Up to</span>
-            <SeverityBadge severity={rule.severity} />
-            <Link href={`/findings?rule=${rule.id}`} prefetch={false} className="link ml-2 text-[13px]">
-              See findings
-            </Link>
-          </>
-        }
+    <li>
+      <Link
+        href={`/rules/${rule.id}`}
+        prefetch={false}
+        className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 hover:bg-subtle"
       >
-        <DescriptionList
-          items={[
-            { label: 'Why it matters', value: withCode(rule.why) },
-            { label: 'Example', value: withCode(rule.example) },
-            { label: 'Remedy', value: withCode(rule.remedy) },
-            { label: 'References', value: rule.cwe.length + rule.owasp.length > 0 ? references : null },
-          ]}
-        />
-      </Card>
-    </article>
+        <span className="min-w-0 flex-1 basis-64 wrap-anywhere">
+          <span className="block font-medium">{rule.title}</span>
+          <span className="font-mono text-xs text-muted">{rule.id}</span>
+        </span>
+        <RuleBadges rule={rule} />
+      </Link>
+    </li>
   );
 }
 
 function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
   const [q, setQ] = useQueryState('q', parseAsString.withDefault(''));
-  const matches = rules.filter((rule) => Object.values(rule).join(' ').toLowerCase().includes(q.trim().toLowerCase()));
+  const matches = rules.filter((rule) => searchText(rule).includes(q.trim().toLowerCase()));
   return (
     <>
       <SearchInput label="Search rules" value={q} onChange={setQ} />
       {matches.length === 0 && (
         <EmptyState icon={SearchX} title="No rule matches" description="Try a word, a rule id or a CWE id." />
       )}
-      {[...new Set(matches.map(({ suite }) => suite))].map((suite) => (
-        <section key={suite} className="space-y-3">
-          <h2 className="text-base font-semibold capitalize">{suite}</h2>
-          {matches
-            .filter((rule) => rule.suite === suite)
-            .map((rule) => (
-              <RuleCard key={rule.id} rule={rule} />
-            ))}
-        </section>
+      {[...new Set(matches.map(groupOf))].map((group) => (
+        <Card key={group} flush title={group}>
+          <ul className="divide-y">
+            {matches
+              .filter((rule) => groupOf(rule) === group)
+              .map((rule) => (
+                <RuleRow key={rule.id} rule={rule} />
+              ))}
+          </ul>
+        </Card>
       ))}
     </>
   );
 }
 
 export function RulesView(): ReactNode {
-  return (
-    <Loaded query={useApi('GET /rules', {}, { staleTime: Infinity })}>
-      {({ items }) => <RuleList rules={items} />}
-    </Loaded>
-  );
+  return <Loaded query={useApi('GET /rules', {})}>{({ items }) => <RuleList rules={items} />}</Loaded>;
 }

@@ -11,6 +11,7 @@ import { Input } from '@/components/ui/input';
 import { Switch } from '@/components/ui/switch';
 import { Textarea } from '@/components/ui/textarea';
 import { installationSettingsSchema, type InstallationSettings } from '@/lib/settings/schemas';
+import { ModelCard } from './model-card';
 
 type TypedSetting = Exclude<keyof InstallationSettings, 'teamOfOne'>;
 /** Only what was touched is sent, so that another admin's change to the rest stands. */
@@ -126,6 +127,7 @@ function SettingsForm({ saved }: { saved: InstallationSettings }): ReactNode {
           hint="Normally nobody approves their own request or their own server, and later stages need a second approver. This waives both, for when you are the only reviewer. Each such approval is marked for good."
         />
       </Card>
+      <ModelCard />
       <SaveBar
         unsaved={dirty ? 'Unsaved changes' : null}
         submitLabel="Save settings"

@@ -2,6 +2,7 @@ import { acknowledgeFinding, commentOnFinding } from '@/lib/findings/answer-find
 import { listExceptions } from '@/lib/findings/list-exceptions';
 import { getFinding, listFindings } from '@/lib/findings/list-findings';
 import { revokeException } from '@/lib/findings/revoke-exception';
+import { listRules } from '@/lib/findings/rule-views';
 import {
   acknowledgeInputSchema,
   commentInputSchema,
@@ -15,7 +16,6 @@ import {
   ruleSchema,
 } from '@/lib/findings/schemas';
 import { acceptFinding, markFalsePositive, reopenFinding } from '@/lib/findings/triage-finding';
-import { listRules } from '@/lib/findings/views';
 import { reasonInputSchema } from '@/lib/approvals/schemas';
 import { pageOf } from '@/lib/platform/paging';
 import { listOf, nothing, operation } from '../operation';
@@ -86,6 +86,6 @@ export const findingOperations = {
     summary: 'List the rules, with why each matters and its remedy',
     permission: 'fleet:read',
     reply: listOf(ruleSchema),
-    run: async () => ({ items: listRules() }),
+    run: async () => ({ items: await listRules() }),
   }),
 };

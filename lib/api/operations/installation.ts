@@ -1,10 +1,17 @@
 import { pageOf } from '@/lib/platform/paging';
 import { currentPolicy, listPolicies } from '@/lib/policy/current-policy';
 import { publishPolicy } from '@/lib/policy/publish-policy';
-import { policyInputSchema, policyVersionSchema } from '@/lib/policy/schemas';
+import {
+  patternTrialInputSchema,
+  patternTrialSchema,
+  policyInputSchema,
+  policyVersionSchema,
+} from '@/lib/policy/schemas';
+import { tryPattern } from '@/lib/policy/try-pattern';
 import { changeSettings } from '@/lib/settings/change-settings';
+import { modelInUse } from '@/lib/settings/model-in-use';
 import { readSettings } from '@/lib/settings/read-settings';
-import { installationSettingsSchema } from '@/lib/settings/schemas';
+import { installationSettingsSchema, modelInUseSchema } from '@/lib/settings/schemas';
 import { listEvents } from '@/lib/trail/list-events';
 import { trailEventSchema, trailQuerySchema } from '@/lib/trail/schemas';
 import { listOf, operation } from '../operation';
@@ -30,6 +37,13 @@ export const installationOperations = {
     status: 201,
     run: ({ actor, body }) => publishPolicy(actor, body),
   }),
+  'POST /pattern-trials': operation({
+    summary: 'Check a pattern and try it on sample text, storing nothing',
+    permission: 'policy:edit',
+    body: patternTrialInputSchema,
+    reply: patternTrialSchema,
+    run: async ({ body }) => tryPattern(body),
+  }),
   'GET /settings': operation({
     summary: 'Get the installation’s settings',
     permission: 'settings:manage',
@@ -42,6 +56,12 @@ export const installationOperations = {
     body: installationSettingsSchema.partial(),
     reply: installationSettingsSchema,
     run: ({ actor, body }) => changeSettings(actor, body),
+  }),
+  'GET /settings/model': operation({
+    summary: 'Say which language model audits ask, if any',
+    permission: 'settings:manage',
+    reply: modelInUseSchema,
+    run: async () => modelInUse(),
   }),
   'GET /events': operation({
     summary: 'Read the trail, newest first',

@@ -4,13 +4,16 @@ import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { counted } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
+import { withinBounds, type SeverityBounds } from './severity-bounds';
 
 export const MAX_FINDINGS = 200;
+export const OVERFLOW_SUBJECT = 'overflow';
 
 export interface CheckRequest {
   rule: string;
   /** Only what the rule says that it reads, so that its input digest cannot miss anything. */
   input: Partial<RuleInput>;
+  bounds?: SeverityBounds;
 }
 
 export type CheckReply =
@@ -21,15 +24,17 @@ function capped(all: FindingDraft[]): CheckReply {
   const [kept, worstLeft] = [all.slice(0, MAX_FINDINGS), all[MAX_FINDINGS]];
   if (!worstLeft || FAILING_SEVERITIES.includes(worstLeft.severity)) return { findings: kept, total: all.length };
   const message = `${counted(all.length - MAX_FINDINGS, 'more finding')} of this severity or lower went unlisted.`;
-  const findings = [...kept, { ...worstLeft, subject: 'overflow', tool: null, message, evidence: {} }];
+  const findings = [...kept, { ...worstLeft, subject: OVERFLOW_SUBJECT, tool: null, message, evidence: {} }];
   return { findings, total: findings.length };
 }
 
-export function checkRule({ rule, input }: CheckRequest): CheckReply {
+export function checkRule({ rule, input, bounds = {} }: CheckRequest): CheckReply {
   try {
     const answer = ruleById(rule)?.check(input as RuleInput) ?? { error: 'there is no such rule' };
     if (!Array.isArray(answer)) return answer;
-    return capped(answer.toSorted(bySeverity));
+    // Sorted before as well, so that where bounds level the grades the cap still keeps the worst.
+    const bounded = answer.toSorted(bySeverity).map((finding) => withinBounds(finding, bounds));
+    return capped(bounded.sort(bySeverity));
   } catch (error) {
     return { error: messageOf(error) };
   }

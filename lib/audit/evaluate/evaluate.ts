@@ -8,6 +8,7 @@ import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import type { CheckReply, CheckRequest } from './check-rule';
 import { inputDigester } from './input-digest';
+import type { SeverityBounds } from './severity-bounds';
 import { ThreadPool } from './thread-pool';
 
 export interface EvaluateOptions {
@@ -17,6 +18,8 @@ export interface EvaluateOptions {
   failure?: CollectionFailure | null;
   /** Earlier results, reused where they still stand. */
   previous?: RuleResult[];
+  /** The policy's bounds on the severity of findings, by rule id. */
+  severities?: Record<string, SeverityBounds>;
   /** The deadline for each rule. */
   timeoutMs?: number;
 }
@@ -36,10 +39,12 @@ export function prepareToEvaluate(): void {
   pool.warm();
 }
 
-async function check(rule: Rule, input: RuleInput, timeoutMs: number): Promise<CheckReply> {
+async function check(rule: Rule, input: RuleInput, options: EvaluateOptions): Promise<CheckReply> {
+  const { severities, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const request: CheckRequest = {
     rule: rule.id,
     input: Object.fromEntries(rule.reads.map((key) => [key, input[key]])),
+    bounds: severities?.[rule.id],
   };
   try {
     return (await pool.ask(request, timeoutMs)) as CheckReply;
@@ -66,7 +71,7 @@ function verdictOf(reply: CheckReply, gap: string | null): Verdict {
 }
 
 async function judge(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Promise<Verdict> {
-  const { failure, previous, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { failure, previous } = options;
   let gap: string | null = null;
   if (rule.reads.includes('snapshot')) {
     if (!input.snapshot) return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
@@ -74,7 +79,7 @@ async function judge(rule: Rule, input: RuleInput, inputDigest: string, options:
   }
   const earlier = previous?.find((result) => result.rule === rule.id);
   const stands = earlier?.exhaustive && earlier.ruleVersion === rule.version && earlier.inputDigest === inputDigest;
-  return stands && !gap ? earlier : verdictOf(await check(rule, input, timeoutMs), gap);
+  return stands && !gap ? earlier : verdictOf(await check(rule, input, options), gap);
 }
 
 /** One result for each rule of the chosen suites, in the registry's order. One rule's failure never stops another. */
@@ -83,7 +88,7 @@ export async function evaluate(input: RuleInput, options: EvaluateOptions = {}):
   const results: RuleResult[] = [];
   // One after another: rules take milliseconds, and a second thread takes far longer than that to start.
   for (const rule of RULES.filter(({ suite }) => options.suites?.includes(suite) ?? true)) {
-    const inputDigest = digestFor(rule);
+    const inputDigest = digestFor(rule, options.severities?.[rule.id]);
     const { outcome, reason, exhaustive, findings } = await judge(rule, input, inputDigest, options);
     const { id, suite, version } = rule;
     results.push({ rule: id, suite, ruleVersion: version, inputDigest, outcome, reason, exhaustive, findings });

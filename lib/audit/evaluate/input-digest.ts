@@ -2,6 +2,7 @@ import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { digestOf } from '@/lib/platform/hash';
+import type { SeverityBounds } from './severity-bounds';
 
 /** The part hashes stand for most of a snapshot, but rules also read what its digest leaves out. */
 function digestSnapshot(snapshot: Snapshot | null): string {
@@ -10,10 +11,11 @@ function digestSnapshot(snapshot: Snapshot | null): string {
   return digestOf({ ...rest, resources: catalogue.resources.map(hashEntry).sort(), serverInfo: catalogue.serverInfo });
 }
 
-/** Gives the digest of what a rule reads. Each input is hashed once, however many rules read it. */
-export function inputDigester(input: RuleInput): (rule: Pick<Rule, 'reads'>) => string {
+/** Gives the digest of what a rule reads and its bounds. Each input is hashed once, however many rules read it. */
+export function inputDigester(input: RuleInput): (rule: Pick<Rule, 'reads'>, bounds?: SeverityBounds) => string {
   const digests: Partial<Record<keyof RuleInput, string>> = {};
   const digestInput = (key: keyof RuleInput): string =>
     (digests[key] ??= key === 'snapshot' || key === 'baseline' ? digestSnapshot(input[key]) : digestOf(input[key]));
-  return ({ reads }) => digestOf(Object.fromEntries(reads.map((key) => [key, digestInput(key)])));
+  return ({ reads }, bounds) =>
+    digestOf({ ...Object.fromEntries(reads.map((key) => [key, digestInput(key)])), bounds });
 }
