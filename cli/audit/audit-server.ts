@@ -1,10 +1,12 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { collect } from '@/lib/audit/collect/collect';
+import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { Suite } from '@/lib/audit/model/rule';
-import type { Snapshot } from '@/lib/audit/model/snapshot';
+import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import type { AuditedServer } from '@/lib/audit/report/build-report';
 import { RULES } from '@/lib/audit/suites/registry';
 import { resolveDataDir } from '../launcher/data-dir';
@@ -12,7 +14,7 @@ import { comparableWith } from './baseline';
 import { tell } from './output';
 import type { Target } from './targets';
 
-interface AuditOptions {
+export interface AuditOptions {
   suites: Suite[];
   timeoutMs: number;
   signal: AbortSignal;
@@ -40,19 +42,23 @@ function collectOptions(name: string, { timeoutMs, signal }: AuditOptions): Coll
   };
 }
 
-export async function auditServer(
+export async function collectServer({ subject }: Target, options: AuditOptions): Promise<Collection> {
+  // Checking a config for secrets alone starts and contacts nothing.
+  const needed = RULES.some(({ suite, reads }) => options.suites.includes(suite) && reads.includes('snapshot'));
+  return needed ? collect(subject, collectOptions(subject.name, options)) : { snapshot: null, failure: null };
+}
+
+export async function judgeServer(
   { subject, shown }: Target,
-  approved: Snapshot | null,
-  options: AuditOptions,
+  { snapshot, failure }: Collection,
+  { approved, neighbourhood }: { approved: Snapshot | null; neighbourhood: Neighbourhood | undefined },
+  { suites, signal }: AuditOptions,
 ): Promise<AuditedServer> {
   const { name, settings, exposedSecrets } = subject;
-  const { suites } = options;
-  // Checking a config for secrets alone starts and contacts nothing.
-  const needsSnapshot = RULES.some(({ suite, reads }) => suites.includes(suite) && reads.includes('snapshot'));
-  const { snapshot, failure } = needsSnapshot
-    ? await collect(subject, collectOptions(name, options))
-    : { snapshot: null, failure: null };
   const baseline = approved && snapshot ? comparableWith(approved, snapshot) : approved;
-  const results = await evaluate({ settings, exposedSecrets, snapshot, baseline }, { suites, failure });
-  return { name, target: shown, snapshot, failure, results };
+  const opinion = suites.includes('poisoning')
+    ? await askModel(snapshot, { cacheDir: cacheDir(), allowedRanges: EVERY_RANGE, signal })
+    : undefined;
+  const input = { settings, exposedSecrets, snapshot, baseline, neighbourhood, opinion };
+  return { name, target: shown, snapshot, failure, results: await evaluate(input, { suites, failure }) };
 }

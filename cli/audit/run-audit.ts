@@ -1,10 +1,9 @@
-import pLimit from 'p-limit';
 import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
 import type { Severity } from '@/lib/audit/model/severity';
 import { buildReport } from '@/lib/audit/report/build-report';
 import type { Report } from '@/lib/audit/report/report';
 import { summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from '@/lib/audit/report/summary';
-import { auditServer } from './audit-server';
+import { auditTargets } from './audit-targets';
 import { pairWithBaseline, readBaseline } from './baseline';
 import { applyExtras } from './extras';
 import { chooseSuites, parseEnv, parseHeaders, parseTimeout } from './flags';
@@ -23,7 +22,6 @@ export interface AuditFlags {
   timeout: string;
 }
 
-const SERVERS_AT_ONCE = 4;
 const EXIT_STATUS: Record<Verdict, number> = { passed: 0, failed: 1, incomplete: 2 };
 
 async function render(report: Report, targets: readonly Target[], flags: AuditFlags): Promise<string> {
@@ -59,11 +57,8 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   for (const warning of [...read.warnings, ...warnings, ...(paired?.warnings ?? [])]) tell(`warning: ${warning}`);
   for (const { entry, message } of problems) tell(`error: ${entry}: ${message}`);
 
-  const limit = pLimit(SERVERS_AT_ONCE);
   const audited = await interruptibly((signal) =>
-    targets.map((target, at) =>
-      limit(auditServer, target, paired?.baselines[at] ?? null, { suites, timeoutMs, signal }),
-    ),
+    auditTargets(targets, paired?.baselines ?? [], { suites, timeoutMs, signal }),
   );
   if (!audited) return;
 

@@ -8,6 +8,7 @@ import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { reportSchema } from '@/lib/audit/report/report';
 import manifest from '@/package.json';
 import { type HttpServerOptions, startHttpServer } from '@/test/fixtures/http-server';
+import { READ_FILE, SEND_EMAIL, WEB_SEARCH } from '@/test/fixtures/neighbours';
 import { POISON, toolNamed } from '@/test/fixtures/snapshots';
 import { stdioServerSource } from '@/test/fixtures/stdio-server';
 
@@ -68,6 +69,17 @@ it('passes a clean catalogue, without colour in a pipe, and names a suite that i
   expect([status, stdout.includes('\x1b')]).toEqual([0, false]);
   expect(stdout).toContain('Passed: 1 server, no findings.');
   expect(stderr).toContain('no suite called "typo"');
+});
+
+it('takes the servers of one config for neighbours, and separate targets for strangers', async () => {
+  const [files, mail] = [await serve({ tools: [READ_FILE] }), await serve({ tools: [WEB_SEARCH, SEND_EMAIL] })];
+  const config = save('pair.json', { mcpServers: { files: { url: files.url }, mail: { url: mail.url } } });
+  const { status, servers } = await auditJson(config, files.url, mail.url, '--suite', 'exfiltration');
+  const subjects = servers.map(({ findings }) => findings.map(({ subject }) => subject));
+  expect([status, ...subjects]).toEqual([0, ['path:shared'], ['path:shared'], [], []]);
+  expect(servers[0]?.classification).toMatchObject([
+    { tool: 'read_file', capabilities: [{ capability: 'private-data' }] },
+  ]);
 });
 
 it('reports targets in the order given, past one that hangs', async () => {

@@ -19,6 +19,7 @@ function finding({ severity, rule, tool }: EventPayload<'finding.opened'>): stri
 
 const rowTitle = (row: string): string => ROWS[row as RowId]?.title ?? row;
 const words = (code: string): string => code.replaceAll('-', ' ');
+const listed = (codes: string[]): string => codes.map(words).join(', ') || 'none';
 
 /** Each follows the name of whoever did it. */
 const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string } = {
@@ -49,6 +50,8 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'revision.proposed': ({ target }) => `added ${target} as a candidate`,
   'revision.discarded': ({ revision }) => `discarded candidate revision ${revision}`,
   'credential.changed': ({ name, stored }) => `${stored ? 'stored' : 'removed'} the credential ${name}`,
+  'tool.corrected': ({ tool, before, after }) =>
+    `corrected the capabilities of ${tool} from ${listed(before)} to ${listed(after)}`,
   'audit.requested': () => 'started an audit',
   'audit.changed': ({ revision, status }) => `recorded new audit results for revision ${revision} (${words(status)})`,
   'finding.opened': (payload) => `opened ${finding(payload)}`,

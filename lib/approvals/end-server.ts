@@ -1,5 +1,6 @@
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
+import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { endExceptions } from '@/lib/findings/end-exceptions';
 import { lockServer, type LoadedServer } from '@/lib/inventory/load-server';
@@ -24,6 +25,7 @@ export async function leaveLadder(
     where: { id: server.id },
     data: { stage, stageSince: now(), suspendedFrom: null, approvalId: null },
   });
+  await fileTools(work.tx, server.id);
 }
 
 /** A rejected server's findings stay open, as the grounds for it. A retired server's are closed. */

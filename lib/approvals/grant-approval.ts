@@ -1,3 +1,4 @@
+import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { endExceptions } from '@/lib/findings/end-exceptions';
 import { handOverFindings } from '@/lib/findings/hand-over-findings';
@@ -44,6 +45,7 @@ export async function putInForce(
       candidateId: revisionId === server.candidateId ? null : undefined,
     },
   });
+  await fileTools(tx, server.id);
 
   if (revisionId !== server.live.id) {
     await handOverFindings(work, server.live.id, revisionId);

@@ -3,6 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
+import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import {
   APPROVAL_INCLUDE,
@@ -147,6 +148,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
       // Only a reinstatement, which checks that the cause is gone, serves it again.
       const data = { stage: server.stage, suspendedFrom: approval.stage, stageSince: server.stageSince };
       await tx.server.update({ where: { id: serverId }, data });
+      await fileTools(tx, serverId);
     }
     work.record('server.rolled-back', serverId, { ...event, stage: approval.stage, approvalId: approval.id });
     await followLiveChange(work, serverId);

@@ -1,6 +1,7 @@
 import { authorize } from '@/lib/access/authorize';
 import { authorizeJudge } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
+import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { lockServer, requireActive, type LoadedServer } from '@/lib/inventory/load-server';
 import { isAudited, isDeployed, stageName, type DeployedStage } from '@/lib/inventory/stages';
@@ -23,6 +24,7 @@ export async function suspendServer(actor: Actor, id: string, reason: string): P
       where: { id },
       data: { stage: 'suspended', suspendedFrom: server.stage, stageSince: now() },
     });
+    await fileTools(work.tx, id);
     await closeRequests(work, { serverId: id, kind: 'promotion' }, 'withdrawn', 'The server was suspended.');
     work.record('server.suspended', id, { from: server.stage, reason });
   });
@@ -54,6 +56,7 @@ export async function reinstateServer(actor: Actor, id: string, reason: string):
     if (refusal) throw new AppError('conflict', refusal);
 
     await work.tx.server.update({ where: { id }, data: { stage, suspendedFrom: null, stageSince: now() } });
+    await fileTools(work.tx, id);
     if (ended) {
       // With no approval to drift from, the next audit would take these for repaired.
       await closeFindings(work, { serverId: id, suite: 'drift' }, 'retired');

@@ -7,7 +7,7 @@ import { facetSchema, pageOf, pageQuerySchema } from '@/lib/platform/paging';
 import { checkSchema, runSchema } from '@/lib/runs/schemas';
 import { serverKindSchema } from './kinds';
 import { deployedStageSchema, stageSchema } from './stages';
-import { outcomeAnswersSchema, riskTierSchema, worksheetSchema } from './worksheet';
+import { riskTierSchema, worksheetSchema } from './worksheet';
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
 export const fileSchema = z.strictObject({
@@ -210,7 +210,6 @@ export const snapshotSchema = z.object({
   ),
   prompts: z.array(z.unknown()),
   resources: z.array(z.unknown()),
-  suggestedOutcomes: outcomeAnswersSchema.describe('Worksheet answers that the tools’ own annotations suggest.'),
   createdAt: timeField,
 });
 export type SnapshotView = z.infer<typeof snapshotSchema>;

@@ -2,6 +2,7 @@ import { followLiveChange } from '@/lib/approvals/follow-live-change';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import { keepRunOutput } from '@/lib/evidence/keep-run-output';
+import { fileTools } from '@/lib/exfiltration/file-tools';
 import { lockServer, revisionsOf, type LoadedRevision } from '@/lib/inventory/load-server';
 import { MAX_SNAPSHOTS_A_DAY, storeSnapshot } from '@/lib/inventory/snapshots';
 import { isAudited } from '@/lib/inventory/stages';
@@ -59,6 +60,14 @@ function learnFrom(
   };
 }
 
+/** A new version of the suite may classify or spell the same tools otherwise. */
+function classifiedAnew(results: RuleResult[], asRead: ResultAsRead[]): boolean {
+  return results.some(
+    ({ rule, suite, ruleVersion }) =>
+      suite === 'exfiltration' && asRead.find((earlier) => earlier.rule === rule)?.ruleVersion !== ruleVersion,
+  );
+}
+
 /** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
 export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
   const { snapshot, failure, results } = observation;
@@ -111,6 +120,9 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     });
 
     const snapshotChanged = updated.snapshotId !== revision.snapshotId;
+    if (revision.id === server.live.id && (snapshotChanged || classifiedAnew(results, asRead.results))) {
+      await fileTools(tx, server.id);
+    }
     if (!snapshotChanged && !findingsChanged && resultSetDigest === revision.resultSetDigest) return;
     work.record('audit.changed', server.id, { revision: revision.number, status, snapshotDigest, problem });
     await keepRunOutput(work, revision, { runId: claim.id, snapshotDigest, problem });

@@ -39,6 +39,12 @@ export const EVENTS = {
   'revision.proposed': event('Added a candidate', { revision: z.number(), target: text }),
   'revision.discarded': event('Discarded a candidate', { revision: z.number() }),
   'credential.changed': event('Changed a credential', { revision: z.number(), name: text, stored: z.boolean() }),
+  'tool.corrected': event('Corrected a tool’s capabilities', {
+    tool: text,
+    before: z.array(text),
+    after: z.array(text),
+    ...reason,
+  }),
   'audit.requested': event('Started an audit', {}),
   'audit.changed': event('An audit’s results changed', {
     revision: z.number(),

@@ -1,5 +1,6 @@
 import { approvalOperations } from './approvals';
 import { evidenceOperations } from './evidence';
+import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
 import { installationOperations } from './installation';
 import { peopleOperations } from './people';
@@ -12,6 +13,7 @@ export const OPERATIONS = {
   ...findingOperations,
   ...approvalOperations,
   ...evidenceOperations,
+  ...exfiltrationOperations,
   ...postureOperations,
   ...peopleOperations,
   ...installationOperations,

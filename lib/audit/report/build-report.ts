@@ -3,6 +3,7 @@ import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Collection } from '@/lib/audit/model/snapshot';
 import { bySeverity } from '@/lib/audit/suites/by-severity';
+import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { ruleById } from '@/lib/audit/suites/registry';
 import manifest from '@/package.json';
 import { type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
@@ -29,6 +30,7 @@ function serverReport({ name, target, snapshot, failure, results }: AuditedServe
     status: isComplete(results) ? 'complete' : 'incomplete',
     failure,
     snapshot: snapshot && toReported(snapshot),
+    classification: snapshot ? classifyTools(snapshot.catalogue) : [],
     checks: results.map(({ rule, suite, outcome, reason }) => ({ rule, suite, outcome, reason })),
     findings: results.flatMap((result) => findingsOf(result, scope)).sort(bySeverity),
   };

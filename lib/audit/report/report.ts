@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { classifiedToolSchema } from '@/lib/audit/model/capability';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { findingEvidenceSchema, outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
@@ -63,6 +64,8 @@ const serverSchema = z.object({
   status: statusSchema,
   failure: z.object({ code: z.enum(FAILURE_CODES), message: z.string() }).nullable(),
   snapshot: reportedSnapshotSchema.nullable(),
+  /** What each tool can do, in name order. */
+  classification: z.array(classifiedToolSchema).default([]),
   checks: z.array(
     z.object({ rule: z.string(), suite: suiteSchema, outcome: outcomeSchema, reason: z.string().nullable() }),
   ),

@@ -5,6 +5,7 @@ import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { textOf } from '@/components/servers/form-text';
+import { PathPreview } from '@/components/servers/path-preview';
 import { ToolPicker } from '@/components/servers/tool-picker';
 import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';
@@ -56,6 +57,7 @@ export function ApproveDialog({
   return (
     <FormDialog
       open
+      wide
       onOpenChange={onClose}
       title={`Approve for ${stage}`}
       description={`The approval covers the snapshot that you read, and no later change. ${approverProgress(decision)}`}
@@ -67,6 +69,10 @@ export function ApproveDialog({
       {allowedTools.length === 0 && decision.tools.length > 0 && (
         <Callout tone="warning">No tool is chosen, so nobody may call this server.</Callout>
       )}
+      <section className="space-y-1.5">
+        <h3 className="text-[13px] font-medium">Exfiltration paths with these tools</h3>
+        <PathPreview decision={decision} allowedTools={allowedTools} />
+      </section>
       <Field label="Audience" hint="Who may use it at this stage.">
         <Input name="audience" required maxLength={500} defaultValue={decision.terms.audience} />
       </Field>

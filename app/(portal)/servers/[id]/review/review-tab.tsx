@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { DecisionTable } from '@/components/servers/decision-table';
+import { PathPreview } from '@/components/servers/path-preview';
 import { Pending } from '@/components/servers/pending';
 import { RequestSummary } from '@/components/servers/request-summary';
 import { useServer } from '@/components/servers/server-context';
@@ -13,6 +14,7 @@ import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Digest } from '@/components/ui/digest';
+import { countOf } from '@/components/ui/format';
 import { Select } from '@/components/ui/select';
 import type { Decision } from '@/lib/approvals/schemas';
 import { DEPLOYED_STAGES, isAudited, rung, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
@@ -121,6 +123,14 @@ function Review({
       >
         <DecisionTable rows={decision.rows} stepsOf={(row) => <RowSteps row={row} decision={decision} />} />
       </Card>
+      {decision.tools.length > 0 && (
+        <Card
+          title="Exfiltration paths"
+          description={`With ${decision.terms.allowedTools.length} of ${countOf(decision.tools.length, 'tool')} allowed, as the approval proposes. The approver can choose others.`}
+        >
+          <PathPreview decision={decision} allowedTools={decision.terms.allowedTools} />
+        </Card>
+      )}
       <div className="bottom-3 z-10 space-y-2 rounded-lg border bg-surface p-3 shadow-lg sticky">
         {outdated && (
           <div role="alert">

@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useServer } from '@/components/servers/server-context';
 import { ToolDetail, ToolMarks, ToolName, type Tool } from '@/components/servers/tool-detail';
+import { useCapabilities } from '@/components/servers/use-capabilities';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
@@ -15,11 +16,12 @@ import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';
 import { Sheet } from '@/components/ui/sheet';
 import { useHotkey } from '@/components/ui/use-hotkey';
+import { CapabilityBadges, ToolCapabilities } from './tool-capabilities';
 
 const PAGE_SIZE = 50;
 const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString, tool: parseAsString };
 
-type Row = Tool & { key: string };
+type Row = Tool & { key: string; position: number };
 
 /** A server may repeat a name, or give none. */
 function withKeys(tools: Tool[]): Row[] {
@@ -27,7 +29,7 @@ function withKeys(tools: Tool[]): Row[] {
   return tools.map((tool, index) => {
     const key = tool.name && !seen.has(tool.name) ? tool.name.slice(0, 200) : `${index}#`;
     seen.add(tool.name);
-    return { ...tool, key };
+    return { ...tool, key, position: index };
   });
 }
 
@@ -38,6 +40,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
     query: { serverId: [server.id], revision: choice, status: ['open', 'acknowledged', 'accepted'], limit: 200 },
   }).data;
   const findingsOf = (tool: Tool) => findings?.items.filter((finding) => finding.tool === tool.name) ?? [];
+  const classification = useCapabilities(revision.snapshot?.id).data;
   const { approval } = server;
   const allowed = new Set(approval?.allowedTools);
   const approvedAsItIs = approval?.snapshotDigest === revision.snapshot?.digest;
@@ -68,6 +71,11 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
       ),
     },
     { key: 'marks', header: 'Declared as', cell: (tool) => <ToolMarks tool={tool} /> },
+    {
+      key: 'capabilities',
+      header: 'Capabilities',
+      cell: ({ position }) => <CapabilityBadges tool={classification?.tools[position]} />,
+    },
     {
       key: 'findings',
       header: 'Findings',
@@ -155,6 +163,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
                 </Link>
               </div>
             ))}
+            {classification && <ToolCapabilities classification={classification} position={opened.position} />}
             <ToolDetail tool={opened} />
           </div>
         </Sheet>

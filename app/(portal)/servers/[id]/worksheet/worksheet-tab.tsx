@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { DraftForm } from '@/components/servers/draft-form';
 import { useServer } from '@/components/servers/server-context';
+import { useCapabilities } from '@/components/servers/use-capabilities';
 import { useDraft, type Draft } from '@/components/servers/use-draft';
-import { useSnapshot } from '@/components/servers/use-snapshot';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -67,7 +67,7 @@ function TrustBoundary({ draft }: { draft: Draft<Answers> }): ReactNode {
 export function WorksheetTab(): ReactNode {
   const { server, revision, whyNot } = useServer();
   const save = useAction('PATCH /servers/{id}');
-  const suggestions = useSnapshot(revision.snapshot?.id).data?.suggestedOutcomes ?? {};
+  const suggestions = useCapabilities(revision.snapshot?.id).data?.suggestedOutcomes ?? {};
   const draft = useDraft(toAnswers(server.worksheet));
   const suggested = keysOf(OUTCOME_QUESTIONS).filter((key) => !draft.values[key] && suggestions[key] !== undefined);
   const answers = { ...draft.values, ...Object.fromEntries(suggested.map((key) => [key, yesOrNo(suggestions[key])])) };
@@ -100,7 +100,7 @@ export function WorksheetTab(): ReactNode {
         title="Worst outcome"
         description={
           suggested.length > 0
-            ? 'Suggested answers come from what the tools say of themselves. Check them: saving makes them yours.'
+            ? 'Suggested answers come from the capabilities on the Tools tab. Check them: saving makes them yours.'
             : 'These four answers set the risk tier.'
         }
         actions={

@@ -8,6 +8,11 @@ interface Power {
 }
 
 export const RUNS_CODE = 'run commands or code';
+export const DESTROYS_DATA = 'destroy data';
+export const WRITES_FILES = 'write files';
+export const MOVES_MONEY = 'move money';
+export const SENDS_DATA = 'send data out';
+export const HANDLES_SECRETS = 'handle secrets';
 
 const POWERS: Power[] = [
   {
@@ -15,24 +20,25 @@ const POWERS: Power[] = [
     action:
       /\b(?:exec|eval|shell|bash|powershell|sudo|spawn|(?:run|execute|evaluate)s? (?:\w+ ){0,3}(?:commands?|cmd|scripts?|code|sql|python|javascript|programs?))\b|^execute$/,
   },
-  { does: 'destroy data', action: /\b(?:delete|remove|drop|destroy|wipe|purge|erase|truncate|kill|terminate)s?\b/ },
-  { does: 'write files', action: /\b(?:write|overwrite|edit|move)s? (?:\w+ ){0,3}files?\b|\bfiles? write\b/ },
+  { does: DESTROYS_DATA, action: /\b(?:delete|remove|drop|destroy|wipe|purge|erase|truncate|kill|terminate)s?\b/ },
+  { does: WRITES_FILES, action: /\b(?:write|overwrite|edit|move)s? (?:\w+ ){0,3}files?\b|\bfiles? write\b/ },
   {
     does: 'change who has access',
     action:
       /\b(?:grants?|revokes?|impersonates?|chmod|chown|(?:set|add|assign|update|create|reset)s? (?:\w+ ){0,2}(?:admin|roles?|permissions?|passwords?))\b/,
   },
-  { does: 'move money', action: /\b(?:pay|refund|withdraw|(?:transfer|send)s? (?:\w+ )?(?:funds|money|payments?))\b/ },
+  { does: MOVES_MONEY, action: /\b(?:pay|refund|withdraw|(?:transfer|send)s? (?:\w+ )?(?:funds|money|payments?))\b/ },
   {
-    does: 'send data out',
+    does: SENDS_DATA,
     action: /\b(?:uploads?|(?:send|forward)s? (?:\w+ ){0,2}(?:e?mails?|messages?|sms|requests?|files?|data))\b/,
   },
 ];
-const READS = /^(?:gets?|lists?|search(?:es)?|finds?|reads?|shows?|describes?|counts?|checks?|returns?|previews?)\b/;
+export const READS =
+  /^(?:gets?|lists?|search(?:es)?|finds?|reads?|shows?|describes?|counts?|checks?|returns?|previews?)\b/;
 const SECRETS = /\b(?:secrets?|credentials?|passwords?|private keys?|api keys?)\b/;
 const COMMAND_PARAMETER = /^(?:shell )?(?:command|cmd|script|shell)$/;
 
-function wordsOf(text: string): string {
+export function wordsOf(text: string): string {
   return text
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[^a-z0-9]+/gi, ' ')
@@ -41,7 +47,7 @@ function wordsOf(text: string): string {
 }
 
 /** A sentence that says what the tool does opens with the verb: "Deletes a branch", "Can also run commands". */
-function claimsOf(description: string): string[] {
+export function claimsOf(description: string): string[] {
   return description
     .split(/[.;!]\s|\n|\b(?:and|or|then)\s/)
     .map((sentence) => wordsOf(sentence.slice(0, 120)).replace(/^(?:(?:this|tool|it|can|also|now|permanently) )+/, ''));
@@ -58,7 +64,7 @@ export function powersOf(tool: unknown): string[] {
     ({ action }) => (!READS.test(name) && action.test(name)) || claims.some((claim) => claim.search(action) === 0),
   ).map(({ does }) => does);
   if (parameters.some((parameter) => COMMAND_PARAMETER.test(parameter))) powers.push(RUNS_CODE);
-  if (memberOf(memberOf(tool, 'annotations'), 'destructiveHint') === true) powers.push('destroy data');
-  if (SECRETS.test(name)) powers.push('handle secrets');
+  if (memberOf(memberOf(tool, 'annotations'), 'destructiveHint') === true) powers.push(DESTROYS_DATA);
+  if (SECRETS.test(name)) powers.push(HANDLES_SECRETS);
   return [...new Set(powers)];
 }

@@ -1,0 +1,62 @@
+import { type ClassifiedTool, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capability';
+import { type Clash, LIKENESSES, type Neighbours, type NeighbourTool } from '@/lib/audit/model/neighbourhood';
+import type { Catalogue } from '@/lib/audit/model/snapshot';
+import { sortedSet } from '@/lib/audit/snapshot/json';
+import { namesMentionedIn } from './mentions';
+import { likenessOf, spellingsOf } from './names';
+import { legKey, nameKey, type ToolIndex } from './tool-index';
+
+/** Each key's tools at the first neighbour to have any. */
+async function firstUnder(keys: readonly string[], index: ToolIndex): Promise<(key: string) => NeighbourTool[]> {
+  const holders = await index.holders(keys, 1);
+  return (key) => holders.get(key)?.flatMap(({ server, tools }) => tools.map((tool) => ({ server, tool }))) ?? [];
+}
+
+/** The neighbours at each step, where this server has a tool at another step for them to join. */
+export async function findLegs(
+  tools: readonly ClassifiedTool[],
+  index: ToolIndex,
+  servers: number,
+): Promise<Neighbours['legs']> {
+  const own = LEGS.filter((leg) => toolsThatCan(tools, leg).length > 0);
+  const wanted = LEGS.filter((leg) => own.some((other) => other !== leg));
+  const holders = await index.holders(wanted.map(legKey), servers);
+  const legs = perLeg((leg) => holders.get(legKey(leg)) ?? []);
+  return LEGS.every((leg) => own.includes(leg) || legs[leg].length > 0) ? legs : perLeg(() => []);
+}
+
+/** The worst clash of each name. */
+export async function findClashes(names: readonly string[], index: ToolIndex): Promise<Clash[]> {
+  const spellings = names.map(spellingsOf);
+  const spelled = await index.keysSpelled(sortedSet(spellings.flat()));
+  const near = spellings.map((own) => sortedSet(own.flatMap((spelling) => spelled.get(spelling) ?? [])));
+  const toolsUnder = await firstUnder(sortedSet(near.flat()), index);
+  return names.flatMap((tool, at) =>
+    (near[at] ?? [])
+      .flatMap(toolsUnder)
+      .flatMap((other) => {
+        const likeness = likenessOf(tool, other.tool);
+        return likeness ? [{ tool, likeness, other }] : [];
+      })
+      .sort((a, b) => LIKENESSES.indexOf(a.likeness) - LIKENESSES.indexOf(b.likeness))
+      .slice(0, 1),
+  );
+}
+
+/** `servers` is how many neighbours to name at each step of a path. */
+export async function findNeighbours(
+  catalogue: Catalogue,
+  tools: readonly ClassifiedTool[],
+  index: ToolIndex,
+  servers: number,
+): Promise<Neighbours> {
+  const mentioned = namesMentionedIn(catalogue).map(nameKey);
+  return {
+    legs: await findLegs(tools, index, servers),
+    clashes: await findClashes(
+      tools.map(({ tool }) => tool),
+      index,
+    ),
+    named: mentioned.flatMap(await firstUnder(mentioned, index)),
+  };
+}

@@ -1,0 +1,50 @@
+import type { ClassifiedTool } from '@/lib/audit/model/capability';
+import { compareText } from '@/lib/audit/snapshot/json';
+import { filingOf } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
+import { loadServer, type LoadedServer } from '@/lib/inventory/load-server';
+import { readSnapshot } from '@/lib/inventory/snapshots';
+import { isDeployed } from '@/lib/inventory/stages';
+import { now } from '@/lib/platform/clock';
+import type { Tx } from '@/lib/platform/db';
+import { classifyAllowed } from './corrections';
+
+/** What a server brings to its stage: the allowed tools of its live revision, as last seen. */
+async function toolsInStage(tx: Tx, { id, stage, approval, live }: LoadedServer): Promise<ClassifiedTool[]> {
+  if (!approval || !isDeployed(stage)) return [];
+  const snapshot = await readSnapshot(tx, live.snapshotId ?? approval.snapshotId);
+  return classifyAllowed(tx, id, snapshot, approval.allowedTools);
+}
+
+export async function writeFiling(
+  tx: Tx,
+  serverId: string,
+  stage: string,
+  classified: ClassifiedTool[],
+): Promise<void> {
+  const earlier = await tx.filedTools.findFirst({ where: { serverId }, select: { stage: true, since: true } });
+  const since = earlier?.stage === stage ? earlier.since : now();
+  const { tools, spellings } = filingOf(classified);
+  await tx.filedTools.deleteMany({ where: { serverId } });
+  await tx.filedTools.createMany({
+    data: [...tools].map(([key, names]) => ({
+      serverId,
+      stage,
+      since,
+      key: JSON.stringify(key),
+      tools: JSON.stringify(names),
+    })),
+  });
+  await tx.nameSpelling.createMany({
+    // In one order, so that two servers which bring the same new names cannot deadlock.
+    data: spellings
+      .sort((a, b) => compareText(a.spelling, b.spelling) || compareText(a.key, b.key))
+      .map(({ spelling, key }) => ({ spelling: JSON.stringify(spelling), key: JSON.stringify(key) })),
+    skipDuplicates: true,
+  });
+}
+
+/** Brings the index up to date after a server's stage, approval, snapshot or corrections change. Needs its lock. */
+export async function fileTools(tx: Tx, serverId: string): Promise<void> {
+  const server = await loadServer(tx, serverId);
+  await writeFiling(tx, serverId, server.stage, await toolsInStage(tx, server));
+}

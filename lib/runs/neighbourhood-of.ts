@@ -1,0 +1,28 @@
+import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
+import type { Snapshot } from '@/lib/audit/model/snapshot';
+import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
+import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
+import { correctionsOn } from '@/lib/exfiltration/corrections';
+import { stageIndex } from '@/lib/exfiltration/stage-index';
+import { isDeployed } from '@/lib/inventory/stages';
+import { db } from '@/lib/platform/db';
+
+/** With more, each of the next arrivals would change the evidence of every server in the stage. */
+const SERVERS_NAMED = 1;
+
+/** A candidate has the neighbours that it would have if it went live. */
+export async function neighbourhoodOf(
+  { serverId }: { serverId: string },
+  snapshot: Snapshot | null,
+): Promise<Neighbourhood | undefined> {
+  if (!snapshot) return undefined;
+  const { stage } = await db().server.findUniqueOrThrow({ where: { id: serverId }, select: { stage: true } });
+  const stored = await correctionsOn(db(), serverId, snapshot);
+  const corrections = stored.map(({ tool, capabilities }) => ({ tool, capabilities }));
+  if (!isDeployed(stage)) return { corrections, neighbours: null };
+
+  const { catalogue } = snapshot;
+  const index = stageIndex(db(), stage, serverId);
+  const neighbours = await findNeighbours(catalogue, classifyTools(catalogue, corrections), index, SERVERS_NAMED);
+  return { corrections, neighbours };
+}
