@@ -5,7 +5,7 @@ import type { FindingView, NoteKind } from '@/lib/findings/schemas';
 
 const DEEDS: Record<NoteKind, string> = {
   opened: 'opened this finding',
-  changed: 'saw its evidence change',
+  changed: 'saw it change',
   comment: 'commented',
   acknowledged: 'acknowledged it',
   accepted: 'accepted the risk',
