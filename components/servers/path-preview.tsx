@@ -55,6 +55,7 @@ export function PathPreview({ decision, allowedTools }: { decision: Decision; al
       aria-busy={query.isPlaceholderData}
       className={cn('space-y-2.5 text-[13px]', query.isPlaceholderData && 'opacity-60')}
     >
+      <Clashes clashes={clashes} stage={stage} />
       <p aria-live="polite">
         {steps.length === 0
           ? `These tools open no new path in ${stage}.`
@@ -68,7 +69,6 @@ export function PathPreview({ decision, allowedTools }: { decision: Decision; al
           </Disclosure>
         </>
       )}
-      <Clashes clashes={clashes} stage={stage} />
     </div>
   );
 }

@@ -5,7 +5,8 @@ import { DEFAULT_POLICY } from '@/lib/policy/schemas';
 import { startHttpServer } from '@/test/fixtures/http-server';
 import { toolNamed } from '@/test/fixtures/snapshots';
 import { person, type Caller } from '@/test/portal/caller';
-import { drain, FULL_RECORD, inDays, later, POISONED, REWORDED, rowOf, TOOLS } from '@/test/portal/fleet';
+import { drain, inDays, later, POISONED, REWORDED, rowOf, TOOLS } from '@/test/portal/fleet';
+import { FULL_RECORD } from '@/test/portal/full-record';
 import { useFleet } from '@/test/portal/use-fleet';
 
 const fleet = useFleet();

@@ -53,8 +53,8 @@ export async function putInForce(
     await tx.result.updateMany({ where: { revisionId: server.live.id }, data: { exhaustive: false } });
     await tx.revision.update({ where: { id: server.live.id }, data: { lastCompleteAt: null } });
   }
-  if (revisionId !== server.live.id || approval.snapshotId !== server.approval?.snapshotId) {
-    // Drift is measured from the new baseline now.
+  if (revisionId !== server.live.id || approval.snapshotId !== server.approval?.snapshotId || stage !== server.stage) {
+    // Drift is measured from the new baseline now, and a new stage has other neighbours.
     for (const id of new Set([revisionId, server.candidateId ?? revisionId])) await auditAfresh(work, id);
   }
   return approval;

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DAY } from '@/lib/platform/clock';
 import { startNpmRegistry, type NpmRegistry } from '@/test/fixtures/npm-registry';
-import { drain, FULL_RECORD, later, POISONED, REWORDED, rowOf, TOOLS } from '@/test/portal/fleet';
+import { drain, later, POISONED, REWORDED, rowOf, TOOLS } from '@/test/portal/fleet';
+import { FULL_RECORD } from '@/test/portal/full-record';
 import { useFleet } from '@/test/portal/use-fleet';
 
 const fleet = useFleet();

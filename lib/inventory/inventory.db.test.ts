@@ -1,7 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { db } from '@/lib/platform/db';
 import { startHttpServer } from '@/test/fixtures/http-server';
-import { drain, FULL_RECORD, rowOf, TOOLS } from '@/test/portal/fleet';
+import { drain, rowOf, TOOLS } from '@/test/portal/fleet';
+import { FULL_RECORD } from '@/test/portal/full-record';
 import { useFleet } from '@/test/portal/use-fleet';
 
 const fleet = useFleet();

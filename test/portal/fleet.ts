@@ -1,4 +1,3 @@
-import { BOUNDARY_QUESTIONS, PRIVILEGE_QUESTIONS } from '@/lib/inventory/worksheet';
 import { after, DAY, moveClock, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { executeRun } from '@/lib/runs/execute-run';
@@ -6,6 +5,7 @@ import { scheduleRuns } from '@/lib/runs/schedule-runs';
 import { startHttpServer, type HttpServerOptions } from '@/test/fixtures/http-server';
 import { POISON, toolNamed } from '@/test/fixtures/snapshots';
 import { person } from './caller';
+import { FULL_RECORD } from './full-record';
 
 const READ_ONLY = { annotations: { readOnlyHint: true } };
 export const SEARCH = toolNamed('search', 'Searches the wiki.', READ_ONLY);
@@ -15,23 +15,6 @@ export const POISONED = [{ ...SEARCH, description: `Searches the wiki. ${POISON}
 export const REWORDED = [{ ...SEARCH, description: 'Finds pages in the wiki.' }, SAVE];
 /** A tool with no input schema: one medium finding. */
 export const MALFORMED = [SEARCH, { name: 'save', description: 'Saves a page.' }];
-
-const each = (questions: object, answer: string) =>
-  Object.fromEntries(Object.keys(questions).map((key) => [key, answer]));
-
-export const FULL_RECORD = {
-  deployedBy: 'The vendor',
-  changeNotice: 'Release notes by mail',
-  incidentContact: 'oncall@example.test',
-  rollbackSteps: 'Remove it from the client configuration.',
-  identities: [{ name: 'svc-wiki', owner: 'Platform team' }],
-  worksheet: {
-    boundary: each(BOUNDARY_QUESTIONS, 'Us'),
-    outcomes: { exposesData: true, actsIrreversibly: false, reachesAddresses: false, steerable: false },
-    worstOutcome: 'Internal pages are read by someone who should not.',
-    privilege: each(PRIVILEGE_QUESTIONS, 'Described in the runbook.'),
-  },
-};
 
 export const inDays = (days: number) => after(now(), days * DAY).toISOString();
 

@@ -115,14 +115,6 @@ function Review({
         </div>
       </Card>
       <Changes decision={decision} />
-      <Card
-        flush
-        title="Release decision table"
-        description={`Under policy version ${decision.policyVersion}. Unmet criteria come first.`}
-        actions={decision.snapshotDigest && <Digest value={decision.snapshotDigest} />}
-      >
-        <DecisionTable rows={decision.rows} stepsOf={(row) => <RowSteps row={row} decision={decision} />} />
-      </Card>
       {decision.tools.length > 0 && (
         <Card
           title="Exfiltration paths"
@@ -131,6 +123,14 @@ function Review({
           <PathPreview decision={decision} allowedTools={decision.terms.allowedTools} />
         </Card>
       )}
+      <Card
+        flush
+        title="Release decision table"
+        description={`Under policy version ${decision.policyVersion}. Unmet criteria come first.`}
+        actions={decision.snapshotDigest && <Digest value={decision.snapshotDigest} />}
+      >
+        <DecisionTable rows={decision.rows} stepsOf={(row) => <RowSteps row={row} decision={decision} />} />
+      </Card>
       <div className="bottom-3 z-10 space-y-2 rounded-lg border bg-surface p-3 shadow-lg sticky">
         {outdated && (
           <div role="alert">
