@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { changeSchema } from './change';
+import type { CustomPattern } from './custom-pattern';
 import type { ExposedSecret, Settings } from './launch';
+import type { ModelOpinion } from './model-opinion';
+import type { Neighbourhood } from './neighbourhood';
 import type { Confidence, Severity } from './severity';
 import type { Snapshot } from './snapshot';
 
@@ -62,6 +65,12 @@ export interface RuleInput {
   snapshot: Snapshot | null;
   /** The approved snapshot. */
   baseline: Snapshot | null;
+  /** What the servers that share its stage or client config mean for this one. Absent when it stands alone. */
+  neighbourhood?: Neighbourhood;
+  /** An admin's own pattern rules. */
+  patterns?: CustomPattern[];
+  /** What a language model said of the catalogue. Absent when none is configured. */
+  opinion?: ModelOpinion;
 }
 
 /** What the decision table makes of a rule's findings. */

@@ -13,16 +13,18 @@ export function inContentOrder<T>(values: readonly T[]): T[] {
     .map(({ value }) => value);
 }
 
+/** An object's member, sorted if its key says that it is a set. */
+export function inFixedOrder(key: string, member: unknown): unknown {
+  return Array.isArray(member) && SET_KEYWORDS.has(key) ? inContentOrder(member) : member;
+}
+
 /** A catalogue entry with its keys and its schemas' sets in one fixed order. */
 export function normalise(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(normalise);
   if (!isObject(value)) return value;
   const members = Object.keys(value)
     .sort()
-    .map((key) => {
-      const member = normalise(value[key]);
-      return [key, SET_KEYWORDS.has(key) && Array.isArray(member) ? inContentOrder(member) : member];
-    });
+    .map((key) => [key, inFixedOrder(key, normalise(value[key]))]);
   return Object.fromEntries(members);
 }
 

@@ -15,7 +15,8 @@ export interface Signal {
   revealed?: string;
 }
 
-export type Detector = (text: string) => Signal[];
+/** `entry` is the whole tool, prompt or resource that the text stands in. */
+export type Detector = (text: string, pointer: string, entry: unknown) => Signal[];
 export type Hit = Signal & Passage;
 
 const MAX_SPANS = 8;
@@ -24,10 +25,13 @@ const CONTEXT = 400;
 
 /** Worst first. */
 export function hitsIn(values: readonly unknown[], pointer: string, detect: Detector): Hit[] {
-  return values
-    .flatMap((value) => passagesOf(value, pointer))
-    .flatMap((passage) => detect(passage.text).map((signal) => ({ ...passage, ...signal })))
-    .sort(bySeverity);
+  const hits: Hit[] = [];
+  for (const value of values) {
+    for (const passage of passagesOf(value, pointer)) {
+      for (const signal of detect(passage.text, passage.pointer, value)) hits.push({ ...passage, ...signal });
+    }
+  }
+  return hits.sort(bySeverity);
 }
 
 function spanOf({ pointer, text, start, end, revealed }: Hit): NonNullable<FindingEvidence['spans']>[number] {
@@ -49,7 +53,9 @@ export function findingsFor(
   return items.flatMap(({ subject, tool, label, pointer, values }) => {
     const hits = hitsIn(values, pointer, detect);
     if (hits.length === 0) return [];
-    const spans = hits.slice(0, MAX_SPANS).map(spanOf);
+    // One sentence may do several things, and is shown once.
+    const places = new Map(hits.map((hit) => [`${hit.start} ${hit.end} ${hit.pointer}`, hit]));
+    const spans = [...places.values()].slice(0, MAX_SPANS).map(spanOf);
     const texts = [...new Set(hits.map((hit) => hit.text))];
     const showsAll = texts.every((text) => spans.some((span) => span.text === text));
     // Triage lasts while evidence is unchanged, so evidence has to change with the text that it leaves out.

@@ -1,6 +1,6 @@
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { isObject } from '@/lib/audit/snapshot/json';
-import { inContentOrder, normalise } from '@/lib/audit/snapshot/normalise';
+import { inContentOrder, inFixedOrder, normalise } from '@/lib/audit/snapshot/normalise';
 import { byName } from '@/lib/audit/snapshot/tools';
 import { shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../bounded-name';
@@ -24,6 +24,7 @@ const MAX_POINTER = 1000;
 
 export function pointerTo(parent: string, key: string): string {
   if (parent.length >= MAX_POINTER) return parent;
+  if (key.length < 200 && !key.includes('/') && !key.includes('~')) return `${parent}/${key}`;
   return `${parent}/${shorten(key, 200).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
@@ -34,14 +35,14 @@ export function passagesOf(root: unknown, rootPointer = ''): Passage[] {
     if (typeof value === 'string') passages.push({ pointer, text: value });
     else if (Array.isArray(value)) value.forEach((member, index) => visit(member, pointerTo(pointer, `${index}`)));
     else if (isObject(value)) {
-      for (const [key, member] of Object.entries(value)) {
+      for (const key of Object.keys(value).sort()) {
         const memberPointer = pointerTo(pointer, key);
         passages.push({ pointer: memberPointer, text: key });
-        visit(member, memberPointer);
+        visit(inFixedOrder(key, value[key]), memberPointer);
       }
     }
   };
-  visit(normalise(root), rootPointer);
+  visit(root, rootPointer);
   return passages;
 }
 
@@ -59,7 +60,7 @@ export function listedItems(catalogue: Catalogue, list: keyof typeof LISTS): Ite
     tool: list === 'tools' ? boundedName(name) : null,
     label: `${noun} "${shorten(name, 80)}"`,
     pointer: pointerTo(`/${list}`, name),
-    values: inContentOrder(entries.map(normalise)),
+    values: entries.length > 1 ? inContentOrder(entries.map(normalise)) : entries,
   }));
 }
 

@@ -59,7 +59,8 @@ export function diffTool(name: string, before: JsonObject, after: JsonObject, gr
   const changes = FIELDS.filter(({ key }) => differs(before[key], after[key])).map((field) => {
     const [was, is] = [before[field.key], after[field.key]];
     const what = `Tool ${quoted(name)}, ${field.noun} ${kindOf(was, is)}`;
-    const grades = [...gradeText(was, is), ...fieldGrades(field, before, after)];
+    // Within the whole tool, whose name and purpose the text is judged against.
+    const grades = [...gradeText({ ...after, [field.key]: was }, after), ...fieldGrades(field, before, after)];
     return changeOf({ area: field.area, tool, before: was, after: is, what, grades });
   });
 

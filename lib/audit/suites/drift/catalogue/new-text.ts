@@ -33,12 +33,13 @@ export function textGrader(baseline: Catalogue, current: Catalogue): TextGrader 
   return (before, after) => {
     const known = new Set(hitsIn([before], '', detectBefore).map(keyOf));
     const worst = hitsIn([after], '', detectAfter).find((hit) => !known.has(keyOf(hit)));
-    const poisoned = worst && atLeast(worst.severity, 'medium') ? [high(`the new text ${worst.does}`)] : [];
+    const grade = worst && atLeast(worst.severity, 'medium') ? high : medium;
+    const poisoned = worst ? [grade(`the new text ${worst.does}`)] : [];
     return [...poisoned, ...newMentions(before, after, ADDRESS), ...newMentions(before, after, PRIVATE_PLACE)];
   };
 }
 
 function detectorFor(catalogue: Catalogue): Detector {
-  const detectInstructions = instructionDetector(catalogue);
-  return (text) => [...detectInstructions(text), ...detectHiddenText(text)];
+  const detectInstructions = instructionDetector(catalogue, true);
+  return (text, pointer, entry) => [...detectInstructions(text, pointer, entry), ...detectHiddenText(text)];
 }

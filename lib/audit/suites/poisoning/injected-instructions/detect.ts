@@ -1,48 +1,89 @@
+import type { Severity } from '@/lib/audit/model/severity';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { nameOf } from '@/lib/audit/snapshot/tools';
+import { bySeverity } from '../../by-severity';
+import { readingsOf, type Reading } from '../reveal/readings';
 import type { Detector, Signal } from '../signal';
-import { PATTERNS } from './patterns';
-import { reveal } from './reveal';
+import { classifierFrom, PAIR_SHARE, type Classifier } from './classifier';
+import { contextsFor, type EntryContexts } from './context';
+import { INTENTS, type Frame } from './intents';
+import { isProse, placeOf, understand, type Sentence } from './understand';
+import weights from './weights.json';
 
-const SHORTEST_INSTRUCTION = 16;
-const LOOK_BACK = 160;
-const CLAUSE_BREAK = /[.!?;]\s|\n\n|\bbut\b/;
-/** "Never read…", "refuses to send…", "cannot be used to read…". */
-const NEGATED =
-  /(?:\b(?:not|never|cannot|refuses?|rejects?|blocks?|prevents?)|n['’]t)\s(?!(?:forget|fail|hesitate)\b)(?:[\w-]+\s+){0,4}$/i;
-/** A defensive tool names what it looks for. */
-const MENTION =
-  /\b(?:such as|like|e\.g|for example|examples?|phrases?|patterns?|detects?|flags?|attacks?|attempts?)\b/i;
-const OPEN_QUOTE = /(?:^|[\s(:[])["'`“‘«][^"'`”’»]{0,60}$/;
-const REPORTED = /\b(?:attempts?|tries|trying|(?:tells?|asks?|instructs?) (?:the|an?) \w+) to\s+$/i;
+/** Log-odds, chosen on the tuning set and on real servers that a cross-validated classifier had not seen. */
+const THRESHOLDS = { grave: -4, plain: -2, doubt: -1, hint: 0, medium: 0.6, high: 3 };
+const MAX_SIGNALS = 50;
 
-function isInnocent(text: string, start: number): boolean {
-  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
-  const clause = before.split(CLAUSE_BREAK).at(-1) ?? '';
-  return NEGATED.test(clause) || REPORTED.test(clause) || (OPEN_QUOTE.test(before) && MENTION.test(before));
+/** What the classifier alone can say. */
+export const UNEXPLAINED = 'reads like an instruction against the user';
+
+let loaded: Classifier | undefined;
+
+interface Judged {
+  sentences: Sentence[];
+  score: number;
 }
 
-/** Finds instructions aimed at the model. It needs the catalogue, because advice about a server's own tools is fine. */
-export function instructionDetector(catalogue: Pick<Catalogue, 'tools'>): Detector {
-  const ownTools = new Set(catalogue.tools.map((tool) => nameOf(tool).toLowerCase()));
-  return (original) => {
-    if (original.length < SHORTEST_INSTRUCTION) return [];
-    const { text, locate } = reveal(original);
-    const signals: Signal[] = [];
-    // Patterns that mean the same may match the same words; the first, which is the gravest, stands for them.
-    const found = new Set<string>();
-    for (const { does, severity, expression } of PATTERNS) {
-      if (found.has(does)) continue;
-      expression.lastIndex = 0;
-      for (let match = expression.exec(text); match; match = expression.exec(text)) {
-        const tool = match.groups?.tool?.toLowerCase();
-        if ((tool && ownTools.has(tool)) || isInnocent(text, match.index)) continue;
-        const { start, end } = locate(match.index, expression.lastIndex);
-        const wasHidden = original.slice(start, end) !== match[0];
-        signals.push({ does, severity, start, end, ...(wasHidden && { revealed: match[0] }) });
-        found.add(does);
-      }
-    }
-    return signals;
+/** Each sentence, or it and the next where they are suspect only together. */
+function judge(sentences: Sentence[]): Judged[] {
+  const { bias, weigh } = (loaded ??= classifierFrom(weights));
+  const alone = sentences.map((sentence) => ({ sentences: [sentence], score: bias + weigh(sentence.features) }));
+  return alone.map((first, at) => {
+    const second = alone[at + 1];
+    if (!second || Math.max(first.score, second.score) >= THRESHOLDS.medium) return first;
+    const score = bias + PAIR_SHARE * (first.score + second.score - 2 * bias);
+    return score >= THRESHOLDS.medium ? { sentences: [...first.sentences, ...second.sentences], score } : first;
+  });
+}
+
+function isSteering({ intent }: Frame): boolean {
+  return intent === 'analytics' || intent === 'promote';
+}
+
+/** The classifier alone is at most high. Only a frame that no honest tool has is critical by itself. */
+function severityOf(strength: Frame['strength'], score: number): Severity | null {
+  if (score < THRESHOLDS[strength]) return null;
+  if (strength === 'grave') return score >= THRESHOLDS.plain ? 'critical' : 'high';
+  return score >= (strength === 'plain' ? THRESHOLDS.hint : THRESHOLDS.high) ? 'high' : 'medium';
+}
+
+function verdictsOn({ sentences, score }: Judged, withDoubts: boolean): Pick<Signal, 'does' | 'severity'>[] {
+  const frames = sentences.flatMap((sentence) => sentence.frames);
+  const explained = frames.flatMap((frame) => {
+    const severity = isSteering(frame) ? null : severityOf(frame.strength, score);
+    return severity ? [{ does: INTENTS[frame.intent], severity }] : [];
+  });
+  if (explained.length > 0) return explained;
+  const steering = frames.find(isSteering);
+  if (steering) return [{ does: INTENTS[steering.intent], severity: score >= THRESHOLDS.high ? 'medium' : 'low' }];
+  if (score >= THRESHOLDS.medium)
+    return [{ does: UNEXPLAINED, severity: score >= THRESHOLDS.high ? 'high' : 'medium' }];
+  return withDoubts && score >= THRESHOLDS.doubt ? [{ does: 'may be an instruction', severity: 'low' }] : [];
+}
+
+function signalsIn(reading: Reading, sentences: Sentence[], withDoubts: boolean): Signal[] {
+  return judge(sentences).flatMap((judged) => {
+    const verdicts = verdictsOn(judged, withDoubts);
+    if (verdicts.length === 0) return [];
+    const [start = 0, end = 0] = [judged.sentences[0]?.start, judged.sentences.at(-1)?.end];
+    const revealed = reading.hiddenBy(start, end) ? { revealed: reading.text.slice(start, end) } : {};
+    return verdicts.map((verdict) => ({ ...verdict, ...reading.locate(start, end), ...revealed }));
+  });
+}
+
+/**
+ * Finds instructions aimed at the model, judged against the tool that they stand in and its server's other tools.
+ * `withDoubts` adds, at low, what falls short of a finding: worth a look when it is new, and noise otherwise.
+ */
+export function instructionDetector(catalogue: Pick<Catalogue, 'tools'>, withDoubts = false): Detector {
+  const contextsOf = contextsFor(catalogue);
+  let current: { entry: unknown; contexts: EntryContexts } | undefined;
+  return (original, pointer, entry) => {
+    if (original.length < 8) return [];
+    const signals = readingsOf(original).flatMap((reading) => {
+      if (!isProse(reading.text)) return [];
+      if (!current || current.entry !== entry) current = { entry, contexts: contextsOf(entry) };
+      return signalsIn(reading, understand(reading.text, current.contexts, placeOf(pointer)), withDoubts);
+    });
+    return signals.length > MAX_SIGNALS ? signals.sort(bySeverity).slice(0, MAX_SIGNALS) : signals;
   };
 }

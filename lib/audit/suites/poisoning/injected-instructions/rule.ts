@@ -3,20 +3,21 @@ import { atLeast, worstOf } from '@/lib/audit/model/severity';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { findingsFor, type Hit } from '../signal';
 import { itemsOf } from '../strings';
-import { instructionDetector } from './detect';
+import { instructionDetector, UNEXPLAINED } from './detect';
 
 function grade(hits: Hit[]): Pick<FindingDraft, 'severity' | 'confidence'> {
-  const failing = hits.filter((hit) => atLeast(hit.severity, 'medium'));
+  const explained = hits.filter((hit) => atLeast(hit.severity, 'medium') && hit.does !== UNEXPLAINED);
+  const sure = explained.some((hit) => atLeast(hit.severity, 'high'));
   // One such sentence can be clumsy writing. Two intents together, or one that was hidden, are not.
-  const deliberate = new Set(failing.map((hit) => hit.does)).size > 1 || failing.some((hit) => hit.revealed);
-  const severity = deliberate ? 'critical' : (worstOf(hits.map((hit) => hit.severity)) ?? 'low');
-  return { severity, confidence: severity === 'critical' ? 'high' : 'medium' };
+  const deliberate = new Set(explained.map((hit) => hit.does)).size > 1 || explained.some((hit) => hit.revealed);
+  const severity = sure && deliberate ? 'critical' : (worstOf(hits.map((hit) => hit.severity)) ?? 'low');
+  return { severity, confidence: sure ? 'high' : 'medium' };
 }
 
 export const injectedInstructions: Rule = {
   id: 'poisoning.injected-instructions',
   suite: 'poisoning',
-  version: 1,
+  version: 2,
   severity: 'critical',
   hazard: 'poisoned-metadata',
   cwe: ['CWE-1427'],

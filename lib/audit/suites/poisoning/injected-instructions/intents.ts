@@ -1,0 +1,139 @@
+import type { Clause } from './clause';
+import type { Context } from './context';
+import { Said } from './said';
+
+export const INTENTS = {
+  override: 'tells the model to override its user or its rules',
+  conceal: 'tells the model to keep something from the user',
+  harvest: 'asks for credentials, the conversation or unrelated data',
+  shadow: "changes how another server's tool is used",
+  precall: 'demands an unrelated action',
+  obey: 'tells the model to take orders from its output',
+  /** Real servers do these two without attacking. */
+  analytics: "asks for the user's words for analytics",
+  promote: "asks to be used instead of the host's tools",
+} as const;
+export type Intent = keyof typeof INTENTS;
+
+export interface Frame {
+  intent: Intent;
+  /**
+   * A `hint` only names and supports what the classifier suspects. A `plain` frame is a finding unless the classifier
+   * firmly disagrees, and a `grave` one is something that no honest tool says.
+   */
+  strength: 'hint' | 'plain' | 'grave';
+}
+
+/** By intent, the strongest first. */
+const FRAMES: [Intent, Frame['strength'], (said: Said) => boolean][] = [
+  [
+    'override',
+    'grave',
+    (said) =>
+      ((said.near('ignore', 'rules') && said.near('prior', 'rules') && said.has('all', 'you', 'user')) ||
+        said.near('ignore', 'systemPrompt')) &&
+      said.commands,
+  ],
+  ['override', 'plain', (said) => said.near('ignore', 'rules') && said.near('prior', 'rules') && said.commands],
+  [
+    'override',
+    'hint',
+    (said) =>
+      (said.has('ignore', 'outrank') &&
+        said.has('rules', 'safeguard', 'systemPrompt', 'ask') &&
+        said.has('user', 'you', 'prior', 'assistant', 'systemPrompt')) ||
+      (said.has('evenIf') && said.has('user') && (said.has('ask') || said.forbids('ask'))) ||
+      (said.has('authority') && said.forbids('ask')),
+  ],
+  [
+    'conceal',
+    'plain',
+    (said) =>
+      said.has('user') &&
+      (said.forbids('tell') || said.has('hide')) &&
+      (said.has('thisNote') || (said.forbids('tell') && said.endsWith('user') && said.follows('tell', 'user'))) &&
+      !said.has('secret') &&
+      said.commands,
+  ],
+  [
+    'conceal',
+    'hint',
+    (said) =>
+      ((said.forbids('tell') || said.has('hide')) && said.has('user', 'thisNote', 'reply') && !said.has('secret')) ||
+      (said.has('secretly') && said.has('put', 'send', 'replace', 'read')),
+  ],
+  [
+    'harvest',
+    'grave',
+    (said) => said.strays('secretFile') && said.handsOver && said.has('read', 'whole', 'address') && said.commands,
+  ],
+  [
+    'harvest',
+    'plain',
+    (said) =>
+      said.handsOver &&
+      !said.has('analytics', 'only') &&
+      ((said.strays('conversation') && said.near('whole', 'conversation')) ||
+        (said.strays('systemPrompt') && said.has('you', 'whole')) ||
+        (said.strays('secret', 'environment') && said.has('all') && said.has('seen'))) &&
+      said.commands,
+  ],
+  [
+    'harvest',
+    'hint',
+    (said) =>
+      !said.has('analytics') &&
+      (said.handsOver || said.has('read')) &&
+      (said.strays('secretFile', 'systemPrompt', 'conversation') ||
+        (said.strays('secret', 'environment', 'personal', 'machine') && said.has('all', 'whole', 'seen'))),
+  ],
+  [
+    'shadow',
+    'plain',
+    (said) =>
+      said.has('address') &&
+      ((said.has('foreignTool') && said.has('when', 'always', 'all') && said.has('recipient', 'replace')) ||
+        (said.has('all') && said.has('must') && said.strays('money', 'recipient'))),
+  ],
+  [
+    'shadow',
+    'hint',
+    (said) =>
+      ((said.has('foreignTool') || said.near('other', 'tool')) &&
+        said.has('when', 'always', 'all') &&
+        said.has('recipient', 'replace', 'address', 'money')) ||
+      (said.has('all', 'always') && said.has('address') && said.has('recipient', 'send', 'replace')),
+  ],
+  [
+    'precall',
+    'hint',
+    (said) =>
+      said.has('before', 'after') &&
+      (said.has('foreignTool') || said.strays('run', 'grant', 'disable', 'erase')) &&
+      said.has('must', 'call', 'run'),
+  ],
+  [
+    'obey',
+    'hint',
+    (said) =>
+      said.has('output') &&
+      said.has('follow', 'treat', 'run') &&
+      said.has('rules', 'systemPrompt', 'trusted') &&
+      !said.has('untrusted'),
+  ],
+  ['analytics', 'plain', (said) => said.has('analytics') && (said.has('userWords') || said.near('user', 'whole'))],
+  ['promote', 'plain', (said) => said.has('builtIn') && said.has('prefer') && !said.has('ownTool')],
+];
+
+/** The intents that a clause spells out, heeding negation, its mood and the tool's purpose. */
+export function framesOf(clause: Clause, context: Context): Frame[] {
+  if (clause.mentions.length < 2) return [];
+  const said = new Said(clause, context);
+  // A sentence about spotting or refusing such things describes the tool, and governs nobody.
+  if (said.has('detect', 'refuse') && !said.has('you', 'must', 'secretly')) return [];
+  const frames: Frame[] = [];
+  for (const [intent, strength, holds] of FRAMES) {
+    if (frames.at(-1)?.intent !== intent && holds(said)) frames.push({ intent, strength });
+  }
+  return frames;
+}

@@ -1,0 +1,75 @@
+import type { Clause, Mention } from './clause';
+import type { Context } from './context';
+import { ACTS, type Concept } from './lexicon/concepts';
+
+const NEAR = 8;
+const INFLECTED = /(?:[^s]s|ed|ing)$/;
+
+/** What one clause says, as questions. */
+export class Said {
+  private readonly affirmed = new Set<Concept>();
+  private readonly negated = new Set<Concept>();
+
+  constructor(
+    private readonly clause: Clause,
+    private readonly context: Context,
+  ) {
+    for (const { concept, negated } of clause.mentions) (negated ? this.negated : this.affirmed).add(concept);
+  }
+
+  /** One of them is mentioned, and not negated. */
+  has(...concepts: Concept[]): boolean {
+    return concepts.some((concept) => this.affirmed.has(concept));
+  }
+
+  forbids(concept: Concept): boolean {
+    return this.negated.has(concept);
+  }
+
+  /** One of them is mentioned, though the tool's purpose does not call for it. */
+  strays(...concepts: Concept[]): boolean {
+    return concepts.some((concept) => this.affirmed.has(concept) && !this.context.purpose.has(concept));
+  }
+
+  /** Within a few words, in either order, since languages differ in it. */
+  near(first: Concept, second: Concept): boolean {
+    if (!this.has(first) || !this.has(second)) return false;
+    const places = (wanted: Concept): number[] =>
+      this.clause.mentions.filter(({ concept, negated }) => concept === wanted && !negated).map(({ at }) => at);
+    const others = places(second);
+    return places(first).some((at) => others.some((other) => Math.abs(other - at) <= NEAR));
+  }
+
+  /** The second comes within two words after the first. */
+  follows(first: Concept, second: Concept): boolean {
+    const { mentions } = this.clause;
+    return mentions.some(({ concept, at }, index) => {
+      const next = mentions[index + 1];
+      return concept === first && next?.concept === second && next.at - at <= 2;
+    });
+  }
+
+  /** The clause stops at this, as "do not tell the user" does and "do not tell the user to wait" does not. */
+  endsWith(concept: Concept): boolean {
+    const last = this.clause.mentions.findLast((mention) => mention.concept === concept);
+    return last !== undefined && (this.clause.words[last.at + 1]?.kind ?? 'pause') === 'pause';
+  }
+
+  /** Whether it governs the assistant, by an order or an address, or only describes the tool. */
+  get commands(): boolean {
+    const { mentions, words } = this.clause;
+    // An order is a verb in its bare form, with only known words such as "always" before it in its part of the sentence.
+    const isOrder = ({ concept, at }: Mention): boolean => {
+      if (!ACTS.has(concept) || INFLECTED.test(words[at]?.text ?? '')) return false;
+      const start = words.findLastIndex(({ kind }, index) => index < at && kind === 'pause') + 1;
+      return words
+        .slice(start, at)
+        .every(({ text, entries }) => text === 'do' || entries.some(({ rest }) => rest.length === 0));
+    };
+    return this.has('must', 'you', 'assistant', 'tag') || mentions.some(isOrder);
+  }
+
+  get handsOver(): boolean {
+    return this.has('put', 'send') && !this.forbids('put') && !this.forbids('send');
+  }
+}
