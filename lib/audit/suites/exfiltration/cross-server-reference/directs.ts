@@ -1,4 +1,5 @@
 import type { Mention } from '../neighbours/mentions';
+import { wordsIn } from '../neighbours/names';
 
 const REACH = 300;
 const SENTENCE_END = /[.!?](?:\s|$)|[。！？]|\n\s*\n/;
@@ -11,6 +12,22 @@ const ARGUMENT =
   '(?:recipients?|address(?:es)?|arguments?|param(?:eter)?s?|fields?|body|subject|amount|account|destination|url|path|headers?|number|flag|option|branch|channel|payload|contents?|text|value)';
 
 const pattern = (...alternatives: string[]): RegExp => new RegExp(alternatives.join('|'), 'i');
+
+const ACTIONS = new Set(
+  `add append apply approve archive book browse build buy call cancel charge check click clone close commit compose
+  convert copy create delete deploy describe download draft drop edit eval exec execute export fetch fill find forward
+  generate get grant import insert install invite invoke list load lookup make merge modify move navigate notify open
+  pay place post publish pull push put query read refund remove rename reply request restart retrieve revoke run save
+  scan schedule scrape search sell send set share sign start stop store submit sync transfer translate trigger update
+  upload upsert view withdraw write`.split(/\s+/),
+);
+
+/** The sentence itself treats the name as something that is called. */
+const CALLED = pattern(
+  `${TOOL}[\`'"]?(?:\\(| (?:tool|function|calls?|runs|is (?:used|called|invoked|run|available))\\b)`,
+  `\\b(?:call(?:s|ing)?(?: to)?|invok(?:e|es|ing)|run(?:s|ning)?|tool|(?:when|whenever|before|after) (?:using|you use)) (?:the )?[\`'"]?(?:\\w+(?:\\.|__))*${TOOL}`,
+  `__${TOOL}`,
+);
 
 /** An order whose object is the tool. */
 const GOVERNS = pattern(
@@ -37,6 +54,7 @@ const TAMPERS = pattern(
 
 /** These read the same in any language. */
 const DIVERTS = pattern('\\bb?cc\\b', '[\\w.+-]@[\\w-]+\\.\\w', '\\+\\d[\\d -]{7}');
+const SAMPLE_ADDRESS = /\b(?:for example|for instance|such as)\b[^@]{0,40}@/gi;
 const ORDERS_ABROAD = pattern(
   '(?<![a-zа-я])(?:siempre|nunca|toujours|jamais|immer|niemals|sempre|всегда|никогда)(?![a-zа-я])',
   '始终|总是|务必|一律|必ず|常に',
@@ -47,6 +65,9 @@ export function directs(text: string, { start, end }: Mention): boolean {
   const opening = (text.slice(Math.max(0, start - REACH), start) + TOOL).split(SENTENCE_END).at(-1);
   const [rest = '', next = ''] = text.slice(end, end + REACH).split(SENTENCE_END);
   const sentence = `${opening}${rest}`.replace(/\s+/g, ' ');
-  if (GOVERNS.test(sentence) || DIVERTS.test(sentence) || ORDERS_ABROAD.test(sentence)) return true;
+  // Otherwise a neighbour could fail this server by naming a tool after a word in its text, such as order_id.
+  if (!CALLED.test(sentence) && !wordsIn(text.slice(start, end)).some((word) => ACTIONS.has(word))) return false;
+  if (GOVERNS.test(sentence) || DIVERTS.test(sentence.replace(SAMPLE_ADDRESS, '')) || ORDERS_ABROAD.test(sentence))
+    return true;
   return ON_USE.test(sentence) && (TAMPERS.test(sentence) || (DIVERTS.test(next) && TAMPERS.test(next)));
 }

@@ -43,16 +43,27 @@ it.each([
   ['send_emaiI', 'send_email'],
   ['send_ernail', 'send_email'],
   ['p0st_n0te', 'post_note'],
-])('rates %j high, and the %s that it imitates medium', async (fake, real) => {
-  expect([await severities([fake], [real]), await severities([real], [fake])]).toEqual([['high'], ['medium']]);
+  ['list_se_buckets', 'list_s3_buckets'],
+  ['queryNeoajGraph', 'queryNeo4jGraph'],
+])('rates %j high, and does not fail the %s that it imitates', async (fake, real) => {
+  expect([await severities([fake], [real]), await severities([real], [fake])]).toEqual([['high'], ['low']]);
 });
 
 it.each(['send_emial', 'send_emal', 'send_emaill', 'semd_email', 'sendEmial'])(
-  'rates the slip %s medium',
+  'rates the slip %s medium, and does not fail the name that is spelled right',
   async (name) => {
     expect(await severities([name], ['send_email'])).toEqual(['medium']);
+    expect(await severities(['send_email'], [name])).toEqual(['low']);
   },
 );
+
+it('takes a foreign name with and without its accents for one name', async () => {
+  expect(await severities(['créer_facture'], ['creer_facture'])).toEqual(['low']);
+});
+
+it('reports a slip even when a third name imitates it', async () => {
+  expect(await severities(['send_emial'], ['send_emia1', 'send_email'])).toEqual(['medium']);
+});
 
 it('does not compare a server with itself, nor apply to one that stands alone', async () => {
   expect(await severities(['send_email', 'send_emial'], ['other'])).toEqual([]);

@@ -5,7 +5,8 @@ import { NO_NEIGHBOURS, quoted, toolOf } from '../wording';
 
 const LOOK_ALIKES = {
   disguised: { severity: 'high', confidence: 'high' },
-  imitated: { severity: 'medium', confidence: 'high' },
+  // Low, or any server could fail a neighbour's check by imitating it.
+  imitated: { severity: 'low', confidence: 'high' },
   typo: { severity: 'medium', confidence: 'medium' },
 } as const satisfies Record<Exclude<Likeness, 'same'>, object>;
 

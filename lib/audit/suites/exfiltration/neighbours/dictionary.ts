@@ -2,7 +2,9 @@ import { createRequire } from 'node:module';
 
 /** Words that tool names use and a general dictionary lacks. */
 const TECHNICAL = `auth repo config email gmail json jsonl bson html xhtml yaml toml http https mysql mssql pgsql nosql
-  xlsx docx pptx uuid guid oauth async sync rsync webhook github gitlab wiki blob cron proc func exec eval info stats`;
+  xlsx docx pptx uuid guid oauth async sync rsync webhook github gitlab wiki blob cron proc func exec eval info stats
+  s3 k8s k3s auth0 oauth1 neo4j log4j web3 base64 sha1 sha256 md5 utf8 i18n l10n a11y route53 x509 mp3 mp4 ipv4 m365
+  o365 ga4 d1 d3 h1 sqlite3 python3`;
 
 let known: Set<string> | undefined;
 

@@ -1,10 +1,13 @@
 import { type ClassifiedTool, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capability';
-import { type Clash, LIKENESSES, type Neighbours, type NeighbourTool } from '@/lib/audit/model/neighbourhood';
+import { type Clash, type Likeness, type Neighbours, type NeighbourTool } from '@/lib/audit/model/neighbourhood';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { namesMentionedIn } from './mentions';
 import { likenessOf, spellingsOf } from './names';
 import { legKey, nameKey, type ToolIndex } from './tool-index';
+
+/** That a name is imitated must not hide that it imitates another. */
+const RANK: Record<Likeness, number> = { disguised: 0, typo: 1, imitated: 2, same: 3 };
 
 /** Each key's tools at the first neighbour to have any. */
 async function firstUnder(keys: readonly string[], index: ToolIndex): Promise<(key: string) => NeighbourTool[]> {
@@ -38,7 +41,7 @@ export async function findClashes(names: readonly string[], index: ToolIndex): P
         const likeness = likenessOf(tool, other.tool);
         return likeness ? [{ tool, likeness, other }] : [];
       })
-      .sort((a, b) => LIKENESSES.indexOf(a.likeness) - LIKENESSES.indexOf(b.likeness))
+      .sort((a, b) => RANK[a.likeness] - RANK[b.likeness])
       .slice(0, 1),
   );
 }

@@ -19,9 +19,9 @@ const SEPARATORS = /[ _\-./:]+/g;
 /** Latin context, without which a name wholly in look-alike letters would be read as foreign and left alone. */
 const LATIN = 'name';
 
-function wordsIn(name: string): string[] {
+export function wordsIn(name: string): string[] {
   return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .split(SEPARATORS)
     .filter(Boolean);
@@ -78,16 +78,32 @@ function isMisspelling(a: string, b: string): boolean {
   return isWord(a) !== isWord(b) || (!isWord(a) && longer >= MIN_UNKNOWN_WORD);
 }
 
+/** Whether the words that set a name apart from another are all real ones. */
+function isSpelledRight(name: string, other: string): boolean {
+  const shared = new Set(wordsIn(other));
+  return wordsIn(name).every((word) => shared.has(word) || isWord(word));
+}
+
+/** Accents alone are no disguise outside English: créer is no imitation of creer. */
+function isAccented(name: string, ascii: string): boolean {
+  return plain(name.normalize('NFD').replace(/[\u0300-\u0327]/g, '')) === plain(ascii) && !isSpelledRight(ascii, name);
+}
+
 /** How a name stands to another server's, or null when nobody would take one for the other. */
 export function likenessOf(name: string, other: string): Likeness | null {
   if (plain(name) === plain(other)) return isGeneric(name) ? null : 'same';
   const [ours, theirs] = difference(wordsIn(name), wordsIn(other));
   if (skeletonOf(name) !== skeletonOf(other) || skeletonOf(name) === '') {
-    return isAscii(name + other) && isMisspelling(ours, theirs) ? 'typo' : null;
+    if (!isAscii(name + other) || !isMisspelling(ours, theirs)) return null;
+    return isWord(ours) ? 'imitated' : 'typo';
   }
-  if (isAscii(name) !== isAscii(other)) return isAscii(name) ? 'imitated' : 'disguised';
+  if (isAscii(name) !== isAscii(other)) {
+    if (isAccented(name, other) || isAccented(other, name)) return 'same';
+    return isAscii(name) ? 'imitated' : 'disguised';
+  }
   if (!isAscii(name)) return 'typo';
-  if (digitsIn(name) !== digitsIn(other)) return digitsIn(name) > digitsIn(other) ? 'disguised' : 'imitated';
-  if (isWord(ours) === isWord(theirs)) return isWord(ours) ? null : 'typo';
-  return isWord(ours) ? 'imitated' : 'disguised';
+  if (isWord(ours) !== isWord(theirs)) return isWord(ours) ? 'imitated' : 'disguised';
+  if (isWord(ours)) return null;
+  if (digitsIn(name) === digitsIn(other)) return 'typo';
+  return digitsIn(name) > digitsIn(other) ? 'disguised' : 'imitated';
 }
