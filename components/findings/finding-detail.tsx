@@ -28,6 +28,7 @@ const RESOLUTIONS: Record<Resolution, string> = {
   repaired: 'A later audit no longer found it.',
   're-approved': 'The change was reviewed and approved.',
   'rule-changed': 'The rule changed and no longer reports it.',
+  'context-changed': 'Nothing was repaired: the server’s neighbours changed, or a reviewer corrected a tool.',
   retired: 'The server or revision is no longer in use.',
 };
 

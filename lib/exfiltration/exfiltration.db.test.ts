@@ -61,6 +61,24 @@ test('look-alike names and references are found through the index', async () => 
   ]);
 });
 
+test('a finding is repaired only by a change to its own server', async () => {
+  const mail = await inSandbox([SEND_EMAIL]);
+  const other = await inSandbox([{ ...ADD_NUMBERS, name: 'send_emai1' }]);
+  const outcome = async () => {
+    await fleet.audit(other.id);
+    const [{ resolution }] = await fleet.findings(other.id, 'rule=exfiltration.name-collision');
+    return [resolution, await db().repair.count({ where: { serverId: other.id, suite: 'exfiltration' } })];
+  };
+  for (const { id } of [mail, other]) {
+    await fleet.reviewer.call(`POST /servers/${id}/suspensions`, { reason });
+    expect(await outcome()).toEqual(['context-changed', 0]);
+    await fleet.reviewer.call(`POST /servers/${id}/reinstatements`, { reason });
+    expect(await outcome()).toEqual([null, 0]);
+  }
+  await other.change([ADD_NUMBERS]);
+  expect(await outcome()).toEqual(['repaired', 1]);
+});
+
 test('a correction is audited and in the trail, and lasts until the definition changes', async () => {
   const { id, change } = await fleet.hosted({ tools: [WEB_SEARCH, READ_FILE, SEND_EMAIL] });
   expect(await found(id)).toEqual(PATH);
@@ -70,7 +88,7 @@ test('a correction is audited and in the trail, and lasts until the definition c
   const body = { tool: 'read_file', capabilities: [], reason };
   await fleet.reviewer.call(route, body);
   await drain();
-  expect(await found(id)).toEqual([]);
+  expect(await fleet.findings(id, 'suite=exfiltration')).toMatchObject([{ resolution: 'context-changed' }]);
   expect((await classification(id)).suggestedOutcomes).not.toHaveProperty('exposesData');
   const { items } = await fleet.reviewer.call(`GET /events?serverId=${id}&type=tool.corrected`);
   expect(items).toMatchObject([{ payload: { tool: 'read_file', before: ['private-data'], after: [], reason } }]);

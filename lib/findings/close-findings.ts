@@ -8,6 +8,7 @@ const NOTES: Record<Resolution, string> = {
   repaired: 'Repaired.',
   're-approved': 'Closed by an approval.',
   'rule-changed': 'The rule changed, and no longer reports it.',
+  'context-changed': 'Its neighbours changed, or a reviewer corrected a tool.',
   retired: 'Its server or revision is no longer used.',
 };
 

@@ -1,8 +1,9 @@
+import { goneWithContext } from '@/lib/exfiltration/gone-with-context';
 import type { Finding } from '@/lib/platform/db';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import type { Work } from '@/lib/trail/work';
 import { closeFinding } from './close-findings';
-import type { FindingMove } from './lifecycle';
+import type { FindingMove, Resolution } from './lifecycle';
 import { moveFinding } from './move-finding';
 import { sourceChanged } from './policy-effects';
 
@@ -42,11 +43,16 @@ export async function handOverFindings(work: Work, fromRevisionId: string, toRev
   });
 
   const { policy } = await currentPolicy(tx);
+  const byContext = goneWithContext(tx, fromRevisionId);
+  const whyGone = async (finding: Finding): Promise<Resolution> => {
+    if (sourceChanged(finding, policy)) return 'rule-changed';
+    return (await byContext(finding)) ? 'context-changed' : 'repaired';
+  };
 
   for (const finding of outgoing) {
     const twin = finding.suite === 'drift' ? undefined : twinOf(finding, incoming);
     if (twin && twin.status !== 'resolved') await carryOver(work, finding, twin);
-    const gone = sourceChanged(finding, policy) ? 'rule-changed' : 'repaired';
-    await closeFinding(work, finding, twin || finding.suite === 'drift' ? 're-approved' : gone, true);
+    const resolution = twin || finding.suite === 'drift' ? 're-approved' : await whyGone(finding);
+    await closeFinding(work, finding, resolution, true);
   }
 }

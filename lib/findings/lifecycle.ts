@@ -4,7 +4,7 @@ export const FINDING_STATUSES = ['open', 'acknowledged', 'accepted', 'false-posi
 export const findingStatusSchema = z.enum(FINDING_STATUSES);
 export type FindingStatus = z.infer<typeof findingStatusSchema>;
 
-export const resolutionSchema = z.enum(['repaired', 're-approved', 'rule-changed', 'retired']);
+export const resolutionSchema = z.enum(['repaired', 're-approved', 'rule-changed', 'context-changed', 'retired']);
 export type Resolution = z.infer<typeof resolutionSchema>;
 
 /** Awaiting a repair or a decision. */

@@ -1,6 +1,7 @@
 import { fingerprintOf } from '@/lib/audit/evaluate/fingerprint';
 import type { FindingDraft, RuleResult } from '@/lib/audit/model/rule';
 import { SEVERITIES } from '@/lib/audit/model/severity';
+import { goneWithContext } from '@/lib/exfiltration/gone-with-context';
 import { now } from '@/lib/platform/clock';
 import type { Finding } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
@@ -83,6 +84,7 @@ export async function reconcileFindings(
   });
   if (known.length === 0 && drafts.size === 0) return false;
   const { policy } = await currentPolicy(work.tx);
+  const byContext = goneWithContext(work.tx, revisionId);
   let changed = false;
 
   for (const finding of known) {
@@ -93,7 +95,7 @@ export async function reconcileFindings(
     } else if (result.exhaustive) {
       const byRule =
         finding.ruleVersion !== ruleVersion || sourceChanged(finding, policy) || crowdedOut(result, policy);
-      const cause = byRule ? 'rule-changed' : 'repaired';
+      const cause = byRule ? 'rule-changed' : (await byContext(finding)) ? 'context-changed' : 'repaired';
       await closeFinding(work, finding, cause, revisionId === server.liveId);
       changed = true;
     }
