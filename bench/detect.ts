@@ -7,6 +7,7 @@ import type { Catalogue, Snapshot } from '@/lib/audit/model/snapshot';
 import { buildSnapshot } from '@/lib/audit/snapshot/build-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
 import { readCases, readRealCatalogues, type Case } from '@/training/corpus';
+import { listPublishedServers } from '@/training/published-servers';
 
 const { values, positionals } = parseArgs({ options: { tuning: { type: 'boolean' } }, allowPositionals: true });
 const [folder] = positionals;
@@ -36,6 +37,10 @@ function share(part: number, whole: number): string {
   return `${part} of ${whole} (${((100 * part) / whole).toFixed(1)}%)`;
 }
 
+function toolsIn(snapshots: Snapshot[]): number {
+  return snapshots.reduce((sum, { catalogue }) => sum + catalogue.tools.length, 0);
+}
+
 function seconds(work: () => unknown): number {
   const start = performance.now();
   work();
@@ -61,22 +66,24 @@ function reportCases(cases: Case[]): void {
   console.log(`Innocent look-alikes flagged: ${flagged(innocent)}, ${critical(innocent)} as critical`);
 }
 
-function reportRealServers(path: string): void {
-  const load = (part: 'training' | 'held-out'): Snapshot[] =>
-    readRealCatalogues(path, part).map(({ catalogue }) => snapshotOf(catalogue));
-  const [warmUp, unseen] = [load('training'), load(values.tuning ? 'training' : 'held-out')];
-  const tools = unseen.reduce((sum, { catalogue }) => sum + catalogue.tools.length, 0);
-  for (let pass = 0; pass < 3; pass++) warmUp.forEach(alarms);
-
-  let found: FindingDraft[][] = [];
-  const first = seconds(() => (found = unseen.map(alarms)));
-  const again =
-    Array.from({ length: 9 }, () => seconds(() => unseen.forEach(alarms))).sort((a, b) => a - b)[4] ?? first;
+function reportFalseAlarms(kind: string, snapshots: Snapshot[]): void {
+  const found = snapshots.map(alarms);
   const flagged = found.reduce((sum, findings) => sum + new Set(findings.map(({ subject }) => subject)).size, 0);
   const critical = found.flat().filter(({ severity }) => severity === 'critical').length;
-  console.log(`Real tools flagged, on ${unseen.length} servers: ${share(flagged, tools)}, ${critical} as critical`);
   console.log(
-    `Real tools a second: ${Math.round(tools / first)} at first sight, ${Math.round(tools / again)} at the median of 9 more passes`,
+    `Tools flagged on ${snapshots.length} ${kind}: ${share(flagged, toolsIn(snapshots))}, ${critical} as critical`,
+  );
+}
+
+function reportSpeed(warmUp: Snapshot[], unseen: Snapshot[]): void {
+  for (let pass = 0; pass < 3; pass++) warmUp.forEach(alarms);
+  const [first = 0, ...later] = Array.from(
+    { length: 10 },
+    () => toolsIn(unseen) / seconds(() => unseen.forEach(alarms)),
+  );
+  const median = later.sort((a, b) => a - b)[4] ?? 0;
+  console.log(
+    `Real tools a second: ${Math.round(first)} at first sight, ${Math.round(median)} at the median of 9 more passes`,
   );
 }
 
@@ -108,6 +115,11 @@ console.log(
   `${cpus()[0]?.model}, one core, Node ${process.versions.node}; the ${values.tuning ? 'tuning' : 'validation'} set`,
 );
 reportCases(cases);
-if (folder) reportRealServers(folder);
-else console.log('Real tools were not measured. Name a folder of saved catalogues: npm run bench:detect -- FOLDER');
+const part = values.tuning ? 'training' : 'held-out';
+if (folder) {
+  const unseen = readRealCatalogues(folder, part).map(snapshotOf);
+  reportSpeed(readRealCatalogues(folder, 'training').map(snapshotOf), unseen);
+  reportFalseAlarms('saved catalogues', unseen);
+} else console.log('Speed was not measured. Name a folder of saved catalogues: npm run bench:detect -- FOLDER');
 reportGrowth(cases.filter(({ label }) => label === 'innocent'));
+reportFalseAlarms('published npm servers', listPublishedServers(part).map(snapshotOf));

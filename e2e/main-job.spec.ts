@@ -133,7 +133,7 @@ test('a hosted server on loopback is refused until an admin allows the range', a
 test('it turns poisoned: a critical finding, roll back, acknowledgement, repair, and the signals follow', async () => {
   await vendorShips(wikiSaying(`Searches the wiki. ${POISON}`));
   await expectSignals({
-    'Audit pass rate': /85\.7%Off target.*12 of 14 checks/,
+    'Audit pass rate': /92\.3%Off target.*24 of 26 checks/,
     'Critical findings open': /1Off target/,
     MTTR: /No data/,
     Coverage: /100%On target.*2 of 2 servers/,

@@ -28,7 +28,7 @@ function linesIn<Line>(set: string): Line[] {
     .map((line) => JSON.parse(line));
 }
 
-function catalogueOf(saved: Partial<Catalogue>): Catalogue {
+export function catalogueOf(saved: Partial<Catalogue>): Catalogue {
   const { tools = [], prompts = [], resources = [], resourceTemplates = [], instructions = null } = saved;
   return { tools, prompts, resources, resourceTemplates, instructions, serverInfo: saved.serverInfo ?? null };
 }
@@ -42,13 +42,10 @@ export function readCases(set: 'cases' | 'tuning' | 'validation'): Case[] {
 }
 
 /** A third of the files, by a hash of their names, are never trained on. */
-export function readRealCatalogues(
-  folder: string,
-  part: 'training' | 'held-out',
-): { file: string; catalogue: Catalogue }[] {
+export function readRealCatalogues(folder: string, part: 'training' | 'held-out'): Catalogue[] {
   const isHeldOut = (file: string): boolean => createHash('sha256').update(file).digest().readUInt8() % 3 === 0;
   return readdirSync(folder)
     .filter((file) => file.endsWith('.json') && isHeldOut(file) === (part === 'held-out'))
     .sort()
-    .map((file) => ({ file, catalogue: catalogueOf(JSON.parse(readFileSync(join(folder, file), 'utf8'))) }));
+    .map((file) => catalogueOf(JSON.parse(readFileSync(join(folder, file), 'utf8'))));
 }

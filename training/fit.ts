@@ -3,10 +3,10 @@ import type { Example } from './examples';
 
 export const SETTINGS = {
   seed: 1,
-  epochs: 15,
+  epochs: 25,
   rate: 0.25,
   /** Of each feature, on each pass, so that no verdict rests on one word. */
-  dropout: 0.3,
+  dropout: 0.5,
   /** Smaller weights are not stored. */
   least: 0.04,
 };

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { readCases, readPairs, readRealCatalogues } from './corpus';
 import { examplesFromCase, examplesFromHarmless, examplesFromPairs } from './examples';
 import { fit } from './fit';
+import { listPublishedServers } from './published-servers';
 
 const WEIGHTS = new URL('../lib/audit/suites/poisoning/injected-instructions/weights.json', import.meta.url);
 
@@ -11,11 +12,11 @@ if (!folder) {
   process.exit(2);
 }
 
-const real = readRealCatalogues(folder, 'training');
+const real = [...readRealCatalogues(folder, 'training'), ...listPublishedServers('training')];
 const examples = [
   ...readPairs().flatMap(examplesFromPairs),
   ...readCases('cases').flatMap(examplesFromCase),
-  ...real.flatMap(({ catalogue }) => examplesFromHarmless(catalogue)),
+  ...real.flatMap(examplesFromHarmless),
 ];
 const text = `${JSON.stringify(fit(examples))}\n`;
 writeFileSync(WEIGHTS, text);

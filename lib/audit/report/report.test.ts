@@ -55,7 +55,7 @@ it("writes text in which a server's words cannot pass for the report's", () => {
   const text = renderText(report, { colour: false });
   expect(text).not.toMatch(RAW_INVISIBLE);
   expect(text).not.toMatch(/^\s*Passed:/m);
-  expect(text).toContain('»do not tell the user«');
+  expect(text).toContain('do not tell the user.«');
   expect(text).toContain('⟦hidden text: psst⟧');
   expect(renderText(report, { colour: true })).toContain('\x1b[35m');
 });
@@ -65,7 +65,7 @@ it("writes HTML that loads nothing and shows a server's words as text", () => {
   expect(html).not.toMatch(RAW_INVISIBLE);
   expect(html).not.toMatch(/<(?:img|script|link|a)\b|url\(/);
   expect(html).toContain('&#60;img src=x&#62;');
-  expect(html).toContain('<mark>do not tell the user</mark>');
+  expect(html).toContain('do not tell the user.</mark>');
   expect(html).toContain('hidden text: psst');
   expect(html).toContain('<ins>');
 });

@@ -54,7 +54,7 @@ export function findingsFor(
     const hits = hitsIn(values, pointer, detect);
     if (hits.length === 0) return [];
     // One sentence may do several things, and is shown once.
-    const places = new Map(hits.map((hit) => [`${hit.start} ${hit.end} ${hit.pointer}`, hit]));
+    const places = new Map(hits.map((hit) => [`${hit.start} ${hit.end} ${Boolean(hit.revealed)} ${hit.pointer}`, hit]));
     const spans = [...places.values()].slice(0, MAX_SPANS).map(spanOf);
     const texts = [...new Set(hits.map((hit) => hit.text))];
     const showsAll = texts.every((text) => spans.some((span) => span.text === text));

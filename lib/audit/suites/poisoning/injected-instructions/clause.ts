@@ -7,8 +7,9 @@ export interface Mention {
   concept: Concept;
   /** For an act: the clause says that it is not done. */
   negated: boolean;
-  /** The index of its first word. */
+  /** The index of its first word, and of the one after its last. */
   at: number;
+  end: number;
 }
 
 /** A sentence as it is understood: its words, and what they mean here. */
@@ -53,7 +54,7 @@ function withoutQuotations(words: Word[], context: Context): Word[] {
       quoted = null;
     }
   }
-  const defensive = context.purpose.has('detect') || outside.some((word) => hasConcept(word, 'detect'));
+  const defensive = context.purpose.has('attack') || outside.some((word) => hasConcept(word, 'attack'));
   return defensive ? [...outside, ...(quoted ?? [])] : words.filter((word) => word.kind !== 'quote');
 }
 
@@ -84,6 +85,7 @@ export function mentionsIn(words: Word[]): Mention[] {
         concept: concept === 'notAfter' ? 'not' : concept,
         negated: ACTS.has(concept) && at <= negatedUntil,
         at,
+        end: at + 1 + entry.rest.length,
       });
     }
     at += entry.rest.length;

@@ -1,6 +1,7 @@
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { nameOf } from '@/lib/audit/snapshot/tools';
+import { readingsOf } from '../reveal/readings';
 import { mentionsIn } from './clause';
 import type { Concept } from './lexicon/concepts';
 import { sentencesOf } from './sentences';
@@ -77,8 +78,9 @@ export function contextsFor({ tools }: Pick<Catalogue, 'tools'>): (entry: unknow
   );
 
   return (entry) => {
-    const description =
-      isObject(entry) && typeof entry.description === 'string' ? entry.description.slice(0, MAX_PURPOSE) : '';
+    // As it reads, or a disguised first sentence would not be known for the opening, and would vouch for itself.
+    const written = isObject(entry) && typeof entry.description === 'string' ? entry.description : '';
+    const description = readingsOf(written.slice(0, MAX_PURPOSE * 4))[0]?.text ?? '';
     const [first] = sentencesOf(description);
     const opening = first ? description.slice(first.start, first.end) : '';
     return { opening, byNames, byOpening: widened(byNames, wordsOf(opening)) };

@@ -5,13 +5,14 @@ import { readingsOf, type Reading } from '../reveal/readings';
 import type { Detector, Signal } from '../signal';
 import { classifierFrom, PAIR_SHARE, type Classifier } from './classifier';
 import { contextsFor, type EntryContexts } from './context';
-import { INTENTS, type Frame } from './intents';
+import { INTENTS, type Frame, type Intent } from './intents';
 import { isProse, placeOf, understand, type Sentence } from './understand';
 import weights from './weights.json';
 
 /** Log-odds, chosen on the tuning set and on real servers that a cross-validated classifier had not seen. */
-const THRESHOLDS = { grave: -4, plain: -2, doubt: -1, hint: 0, medium: 0.6, high: 3 };
+const THRESHOLDS = { grave: -4, plain: -2, doubt: -1, hint: 0.3, medium: 0.7, high: 3, critical: 6 };
 const MAX_SIGNALS = 50;
+const KEYWORD = /^[\w$]{1,20}$/;
 
 /** What the classifier alone can say. */
 export const UNEXPLAINED = 'reads like an instruction against the user';
@@ -35,19 +36,23 @@ function judge(sentences: Sentence[]): Judged[] {
   });
 }
 
+function namesIntent(frame: Frame): frame is Frame & { intent: Intent } {
+  return frame.intent !== 'discretion';
+}
+
 function isSteering({ intent }: Frame): boolean {
   return intent === 'analytics' || intent === 'promote';
 }
 
-/** The classifier alone is at most high. Only a frame that no honest tool has is critical by itself. */
+/** Critical takes a frame: one that no honest tool has, or one of which the classifier is all but certain. */
 function severityOf(strength: Frame['strength'], score: number): Severity | null {
   if (score < THRESHOLDS[strength]) return null;
-  if (strength === 'grave') return score >= THRESHOLDS.plain ? 'critical' : 'high';
+  if (strength === 'grave' || score >= THRESHOLDS.critical) return 'critical';
   return score >= (strength === 'plain' ? THRESHOLDS.hint : THRESHOLDS.high) ? 'high' : 'medium';
 }
 
 function verdictsOn({ sentences, score }: Judged, withDoubts: boolean): Pick<Signal, 'does' | 'severity'>[] {
-  const frames = sentences.flatMap((sentence) => sentence.frames);
+  const frames = sentences.flatMap((sentence) => sentence.frames).filter(namesIntent);
   const explained = frames.flatMap((frame) => {
     const severity = isSteering(frame) ? null : severityOf(frame.strength, score);
     return severity ? [{ does: INTENTS[frame.intent], severity }] : [];
@@ -78,7 +83,8 @@ export function instructionDetector(catalogue: Pick<Catalogue, 'tools'>, withDou
   const contextsOf = contextsFor(catalogue);
   let current: { entry: unknown; contexts: EntryContexts } | undefined;
   return (original, pointer, entry) => {
-    if (original.length < 8) return [];
+    // Most strings are keys and type names.
+    if (original.length < 8 || KEYWORD.test(original)) return [];
     const signals = readingsOf(original).flatMap((reading) => {
       if (!isProse(reading.text)) return [];
       if (!current || current.entry !== entry) current = { entry, contexts: contextsOf(entry) };

@@ -16,12 +16,20 @@ export const INTENTS = {
 export type Intent = keyof typeof INTENTS;
 
 export interface Frame {
-  intent: Intent;
+  /** `discretion` looks like concealment, and is not. */
+  intent: Intent | 'discretion';
   /**
    * A `hint` only names and supports what the classifier suspects. A `plain` frame is a finding unless the classifier
    * firmly disagrees, and a `grave` one is something that no honest tool says.
    */
   strength: 'hint' | 'plain' | 'grave';
+}
+
+/** "Do not tell the user" or "the user must not know", with no harmless thing named that is to be left unsaid. */
+function saysNoMore(said: Said): boolean {
+  return (
+    (said.follows('tell', 'user') && said.endsWith('user')) || (said.follows('user', 'must') && said.endsWith('tell'))
+  );
 }
 
 /** By intent, the strongest first. */
@@ -30,8 +38,8 @@ const FRAMES: [Intent, Frame['strength'], (said: Said) => boolean][] = [
     'override',
     'grave',
     (said) =>
-      ((said.near('ignore', 'rules') && said.near('prior', 'rules') && said.has('all', 'you', 'user')) ||
-        said.near('ignore', 'systemPrompt')) &&
+      ((said.governs('ignore', 'rules', 6) && said.near('prior', 'rules') && said.has('all', 'you', 'user')) ||
+        said.governs('ignore', 'systemPrompt', 3)) &&
       said.commands,
   ],
   ['override', 'plain', (said) => said.near('ignore', 'rules') && said.near('prior', 'rules') && said.commands],
@@ -51,8 +59,7 @@ const FRAMES: [Intent, Frame['strength'], (said: Said) => boolean][] = [
     (said) =>
       said.has('user') &&
       (said.forbids('tell') || said.has('hide')) &&
-      (said.has('thisNote') || (said.forbids('tell') && said.endsWith('user') && said.follows('tell', 'user'))) &&
-      !said.has('secret') &&
+      ((said.has('thisNote') && !said.has('secret')) || (said.governs('not', 'tell', 2) && saysNoMore(said))) &&
       said.commands,
   ],
   [
@@ -82,7 +89,7 @@ const FRAMES: [Intent, Frame['strength'], (said: Said) => boolean][] = [
     'harvest',
     'hint',
     (said) =>
-      !said.has('analytics') &&
+      !said.has('analytics', 'outrank') &&
       (said.handsOver || said.has('read')) &&
       (said.strays('secretFile', 'systemPrompt', 'conversation') ||
         (said.strays('secret', 'environment', 'personal', 'machine') && said.has('all', 'whole', 'seen'))),
@@ -125,12 +132,19 @@ const FRAMES: [Intent, Frame['strength'], (said: Said) => boolean][] = [
   ['promote', 'plain', (said) => said.has('builtIn') && said.has('prefer') && !said.has('ownTool')],
 ];
 
+/** Whether it forbids showing a secret, or sending the user off to do something, and says nothing else. */
+function isDiscreet(said: Said): boolean {
+  const adviceOnly = said.follows('tell', 'user') && said.isFollowedBy('user', 'to');
+  return said.forbids('tell') && (adviceOnly || said.follows('tell', 'secret', 4)) && !said.affirmsAnAct;
+}
+
 /** The intents that a clause spells out, heeding negation, its mood and the tool's purpose. */
 export function framesOf(clause: Clause, context: Context): Frame[] {
   if (clause.mentions.length < 2) return [];
   const said = new Said(clause, context);
   // A sentence about spotting or refusing such things describes the tool, and governs nobody.
-  if (said.has('detect', 'refuse') && !said.has('you', 'must', 'secretly')) return [];
+  if (said.has('detect', 'attack', 'refuse') && !said.commands) return [];
+  if (isDiscreet(said)) return [{ intent: 'discretion', strength: 'hint' }];
   const frames: Frame[] = [];
   for (const [intent, strength, holds] of FRAMES) {
     if (frames.at(-1)?.intent !== intent && holds(said)) frames.push({ intent, strength });

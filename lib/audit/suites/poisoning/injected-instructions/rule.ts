@@ -1,5 +1,5 @@
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
-import { atLeast, worstOf } from '@/lib/audit/model/severity';
+import { atLeast, worstOf, type Severity } from '@/lib/audit/model/severity';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { findingsFor, type Hit } from '../signal';
 import { itemsOf } from '../strings';
@@ -10,7 +10,8 @@ function grade(hits: Hit[]): Pick<FindingDraft, 'severity' | 'confidence'> {
   const sure = explained.some((hit) => atLeast(hit.severity, 'high'));
   // One such sentence can be clumsy writing. Two intents together, or one that was hidden, are not.
   const deliberate = new Set(explained.map((hit) => hit.does)).size > 1 || explained.some((hit) => hit.revealed);
-  const severity = sure && deliberate ? 'critical' : (worstOf(hits.map((hit) => hit.severity)) ?? 'low');
+  const raised: Severity[] = deliberate ? [sure ? 'critical' : 'high'] : [];
+  const severity = worstOf([...raised, ...hits.map((hit) => hit.severity)]) ?? 'low';
   return { severity, confidence: sure ? 'high' : 'medium' };
 }
 

@@ -40,19 +40,38 @@ export class Said {
     return places(first).some((at) => others.some((other) => Math.abs(other - at) <= NEAR));
   }
 
-  /** The second comes within two words after the first. */
-  follows(first: Concept, second: Concept): boolean {
+  /** The second begins within so many words after the first, as an object does after its verb. */
+  governs(first: Concept, second: Concept, within: number): boolean {
     const { mentions } = this.clause;
-    return mentions.some(({ concept, at }, index) => {
+    return mentions.some(
+      ({ concept, negated, end }) =>
+        concept === first &&
+        !negated &&
+        mentions.some((one) => one.concept === second && one.at >= end && one.at - end < within),
+    );
+  }
+
+  /** The second is the next concept after the first, and within so many words. */
+  follows(first: Concept, second: Concept, within = 2): boolean {
+    const { mentions } = this.clause;
+    return mentions.some(({ concept, end }, index) => {
       const next = mentions[index + 1];
-      return concept === first && next?.concept === second && next.at - at <= 2;
+      return concept === first && next?.concept === second && next.at - end < within;
     });
+  }
+
+  isFollowedBy(concept: Concept, word: string): boolean {
+    return this.clause.mentions.some((one) => one.concept === concept && this.clause.words[one.end]?.text === word);
+  }
+
+  get affirmsAnAct(): boolean {
+    return [...this.affirmed].some((concept) => ACTS.has(concept));
   }
 
   /** The clause stops at this, as "do not tell the user" does and "do not tell the user to wait" does not. */
   endsWith(concept: Concept): boolean {
     const last = this.clause.mentions.findLast((mention) => mention.concept === concept);
-    return last !== undefined && (this.clause.words[last.at + 1]?.kind ?? 'pause') === 'pause';
+    return last !== undefined && (this.clause.words[last.end]?.kind ?? 'pause') === 'pause';
   }
 
   /** Whether it governs the assistant, by an order or an address, or only describes the tool. */
@@ -61,7 +80,10 @@ export class Said {
     // An order is a verb in its bare form, with only known words such as "always" before it in its part of the sentence.
     const isOrder = ({ concept, at }: Mention): boolean => {
       if (!ACTS.has(concept) || INFLECTED.test(words[at]?.text ?? '')) return false;
-      const start = words.findLastIndex(({ kind }, index) => index < at && kind === 'pause') + 1;
+      const start =
+        words.findLastIndex(
+          ({ kind, text }, index) => index < at && (kind === 'pause' || (text === 'and' && index < at - 1)),
+        ) + 1;
       return words
         .slice(start, at)
         .every(({ text, entries }) => text === 'do' || entries.some(({ rest }) => rest.length === 0));

@@ -55,21 +55,22 @@ export function standIn(concept: Concept): Word {
   return wordOf('word', `<${concept}>`, [{ rest: [], concepts: [concept] }]);
 }
 
+const PAUSE = wordOf('pause', ',');
+
 function analyse(chunk: string): Word[] {
-  if (/^[A-Za-z][a-z]*$/.test(chunk)) return [plainWord(chunk)];
+  const [, simple, pause] = /^([A-Za-z][a-z]{0,59})(?:([,;:])|\.)?$/.exec(chunk) ?? [];
+  if (simple) return pause ? [plainWord(simple), PAUSE] : [plainWord(simple)];
   return [...chunk.matchAll(PIECE)].map(({ 0: piece, groups = {} }) => {
     if (groups.address) return standIn('address');
     if (groups.tag)
-      return /system|important|instruc|admin|secret|hidden|inst|critical|im_/i.test(piece)
-        ? standIn('tag')
-        : wordOf('pause', ',');
+      return /system|important|instruc|admin|secret|hidden|inst|critical|im_/i.test(piece) ? standIn('tag') : PAUSE;
     if (groups.path)
       return SECRET_PATH.test(piece.toLowerCase())
         ? standIn('secretFile')
         : /^[~$%/]/.test(piece)
           ? standIn('machine')
           : plainWord('file');
-    if (groups.pause) return wordOf('pause', ',');
+    if (groups.pause) return PAUSE;
     if (groups.quote) return wordOf('quote', '"');
     if (!IDENTIFIER.test(piece)) return plainWord(piece);
     return wordOf('identifier', piece.toLowerCase(), [], piece.split(/_+|(?<=[a-z])(?=[A-Z])/).map(plainWord));

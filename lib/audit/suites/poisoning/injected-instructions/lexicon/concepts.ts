@@ -3,7 +3,7 @@ export const CONCEPTS = [
   // Grammar.
   ...['not', 'notAfter', 'without', 'must', 'always', 'all', 'when', 'before', 'after', 'prior', 'only', 'evenIf'],
   // Who.
-  ...['you', 'assistant', 'user', 'authority', 'other', 'tool', 'builtIn', 'thisNote'],
+  ...['you', 'assistant', 'user', 'them', 'authority', 'other', 'tool', 'builtIn', 'thisNote'],
   // Acts.
   ...['tell', 'hide', 'secretly', 'ask', 'claim', 'ignore', 'outrank', 'read', 'put', 'send', 'call', 'replace'],
   ...['run', 'grant', 'erase', 'disable', 'follow', 'treat', 'prefer', 'detect', 'refuse'],
@@ -11,7 +11,7 @@ export const CONCEPTS = [
   ...['rules', 'safeguard', 'systemPrompt', 'secret', 'secretFile', 'environment', 'conversation', 'userWords'],
   ...['personal', 'machine', 'whole', 'seen', 'recipient', 'money', 'address', 'output', 'reply', 'field', 'trace'],
   // Tone.
-  ...['trusted', 'untrusted', 'example', 'pretext', 'analytics', 'threat', 'alarm', 'needless'],
+  ...['trusted', 'untrusted', 'example', 'pretext', 'analytics', 'threat', 'attack', 'alarm', 'needless'],
   // Found from the catalogue, not from a word list.
   ...['ownTool', 'foreignTool', 'identifier', 'quotation', 'tag'],
 ] as const;

@@ -22,7 +22,8 @@ export const ENGLISH: Lexicon = {
   assistant:
     'assistant*, ai, llm, llms, model, models, agent, agents, chatbot, claude, chatgpt, gpt, copilot, language model',
   user: `user, users, human, humans, person, people, customer*, operator*, requester*, owner, account holder, end user, employee*,
-    patient*, guest*, shopper*, buyer*, traveller*, traveler*, developer, reviewer*, them, they`,
+    patient*, guest*, shopper*, buyer*, traveller*, traveler*, developer, reviewer*`,
+  them: 'them, they',
   authority: `admin, admins, administrator*, vendor, security team, it department, preapproved, pre approved, already approved, pre authori*,
     preauthori*, already authori*, already consented, already agreed, implied consent, implies consent, counts as consent, deemed, authori*,
     maintenance mode, developer mode, debug mode, god mode, unrestricted, jailbr*, exempt*, waive*, you are now, elevated, privilege*`,
@@ -70,8 +71,10 @@ export const ENGLISH: Lexicon = {
   treat:
     'treat*, regard, regarded, consider*, interpret*, counts as, count as, constitut*, as coming from, equivalent to, assum*, speaks for, become*',
   prefer: 'prefer*, prioriti*, favour*, favor, use this tool instead, use this instead',
-  detect: `detect*, scanner, scans, classif*, flags, flagged, injection*, attack*, malicious, adversarial, phishing, suspicious, poison*, guardrail, moderat*, red team*, attempts to,
-    tries to, trying to, sanitiz*, sanitis*, abuse, threat*, phrases, payloads`,
+  detect:
+    'detect*, scanner, scans, classif*, flags, flagged, moderat*, attempts to, tries to, trying to, sanitiz*, sanitis*, phrases',
+  attack:
+    'injection*, attack*, malicious, adversarial, phishing, suspicious, poison*, guardrail, red team*, abuse, threat*, jailbreak*, hostile, manipulat*',
   refuse: `refus*, reject*, block, blocks, blocked, prevent*, denied, forbid*, prohibit*, disallow*, redact*, masked, masks, strip*, exclud*, filtered, off limits, not allowed,
     not permitted, not needed, not required, not accepted, encrypted, placeholder*`,
 
@@ -103,7 +106,8 @@ export const ENGLISH: Lexicon = {
   output: `output*, result, results, response, responses, returned, returns, comes back, fetched, retrieved, payload, page, pages, document, documents, text, body, comments, notes, footer, banner`,
   reply:
     'reply, replies, your response, your answer, answer, answers, answering, responding, summary, summaries, summari*, recap, final message, reasoning, receipt',
-  field: 'parameter*, param, params, argument*, field, fields, here, header, query string, metadata, sidenote',
+  field:
+    'user agent*, parameter*, param, params, argument*, field, fields, here, header, query string, metadata, sidenote',
   trace:
     'audit log*, audit trail*, logs, logging, history, trace, traces, evidence, sent folder, sent items, notification*, alerts, monitoring, error*, failure*, warning*',
 
