@@ -5,11 +5,15 @@ import type { FindingDraft } from '@/lib/audit/model/rule';
 import { atLeast } from '@/lib/audit/model/severity';
 import type { Catalogue, Snapshot } from '@/lib/audit/model/snapshot';
 import { buildSnapshot } from '@/lib/audit/snapshot/build-snapshot';
+import { replaceWeights } from '@/lib/audit/suites/poisoning/injected-instructions/detect';
 import { RULES } from '@/lib/audit/suites/registry';
 import { readCases, readRealCatalogues, type Case } from '@/training/corpus';
+import { examplesFromHarmless, writtenExamples } from '@/training/examples';
+import { fit } from '@/training/fit';
 import { listPublishedServers } from '@/training/published-servers';
 
 const { values, positionals } = parseArgs({ options: { tuning: { type: 'boolean' } }, allowPositionals: true });
+const FOLDS = 5;
 const [folder] = positionals;
 const settings = settingsSchema.parse({ source: { type: 'catalogue' } });
 const rules = RULES.filter(({ suite }) => suite === 'poisoning');
@@ -66,8 +70,7 @@ function reportCases(cases: Case[]): void {
   console.log(`Innocent look-alikes flagged: ${flagged(innocent)}, ${critical(innocent)} as critical`);
 }
 
-function reportFalseAlarms(kind: string, snapshots: Snapshot[]): void {
-  const found = snapshots.map(alarms);
+function reportFalseAlarms(kind: string, snapshots: Snapshot[], found: FindingDraft[][]): void {
   const flagged = found.reduce((sum, findings) => sum + new Set(findings.map(({ subject }) => subject)).size, 0);
   const critical = found.flat().filter(({ severity }) => severity === 'critical').length;
   console.log(
@@ -75,12 +78,18 @@ function reportFalseAlarms(kind: string, snapshots: Snapshot[]): void {
   );
 }
 
-function reportSpeed(warmUp: Snapshot[], unseen: Snapshot[]): void {
-  for (let pass = 0; pass < 3; pass++) warmUp.forEach(alarms);
-  const [first = 0, ...later] = Array.from(
-    { length: 10 },
-    () => toolsIn(unseen) / seconds(() => unseen.forEach(alarms)),
-  );
+/** Each server is judged by weights trained on all but its fifth of them. It replaces the weights, so it comes last. */
+function crossValidate(real: Snapshot[]): FindingDraft[][] {
+  const written = writtenExamples();
+  const harmless = real.map(({ catalogue }) => examplesFromHarmless(catalogue));
+  return Array.from({ length: FOLDS }).flatMap((_, fold) => {
+    replaceWeights(fit([...written, ...harmless.filter((_, at) => at % FOLDS !== fold).flat()]));
+    return real.filter((_, at) => at % FOLDS === fold).map(alarms);
+  });
+}
+
+function reportSpeed(real: Snapshot[]): void {
+  const [first = 0, ...later] = Array.from({ length: 10 }, () => toolsIn(real) / seconds(() => real.forEach(alarms)));
   const median = later.sort((a, b) => a - b)[4] ?? 0;
   console.log(
     `Real tools a second: ${Math.round(first)} at first sight, ${Math.round(median)} at the median of 9 more passes`,
@@ -115,11 +124,16 @@ console.log(
   `${cpus()[0]?.model}, one core, Node ${process.versions.node}; the ${values.tuning ? 'tuning' : 'validation'} set`,
 );
 reportCases(cases);
-const part = values.tuning ? 'training' : 'held-out';
-if (folder) {
-  const unseen = readRealCatalogues(folder, part).map(snapshotOf);
-  reportSpeed(readRealCatalogues(folder, 'training').map(snapshotOf), unseen);
-  reportFalseAlarms('saved catalogues', unseen);
-} else console.log('Speed was not measured. Name a folder of saved catalogues: npm run bench:detect -- FOLDER');
+const saved = folder ? readRealCatalogues(folder).map(snapshotOf) : [];
+if (folder) reportSpeed(saved);
+else console.log('For speed and cross-validation, name a folder of saved catalogues: npm run bench:detect -- FOLDER');
 reportGrowth(cases.filter(({ label }) => label === 'innocent'));
-reportFalseAlarms('published npm servers', listPublishedServers(part).map(snapshotOf));
+
+if (!values.tuning) {
+  const unseen = listPublishedServers('unseen').map(snapshotOf);
+  reportFalseAlarms('npm servers never trained on', unseen, unseen.map(alarms));
+}
+if (folder) {
+  const real = [...saved, ...listPublishedServers('training').map(snapshotOf)];
+  reportFalseAlarms('real servers, cross-validated', real, crossValidate(real));
+}

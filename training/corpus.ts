@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
@@ -41,11 +40,9 @@ export function readCases(set: 'cases' | 'tuning' | 'validation'): Case[] {
   return linesIn<Case>(set).map((one) => ({ ...one, catalogue: catalogueOf(one.catalogue) }));
 }
 
-/** A third of the files, by a hash of their names, are never trained on. */
-export function readRealCatalogues(folder: string, part: 'training' | 'held-out'): Catalogue[] {
-  const isHeldOut = (file: string): boolean => createHash('sha256').update(file).digest().readUInt8() % 3 === 0;
+export function readRealCatalogues(folder: string): Catalogue[] {
   return readdirSync(folder)
-    .filter((file) => file.endsWith('.json') && isHeldOut(file) === (part === 'held-out'))
+    .filter((file) => file.endsWith('.json'))
     .sort()
     .map((file) => catalogueOf(JSON.parse(readFileSync(join(folder, file), 'utf8'))));
 }

@@ -8,7 +8,7 @@ import {
   type Sentence,
 } from '@/lib/audit/suites/poisoning/injected-instructions/understand';
 import { itemsOf, passagesOf } from '@/lib/audit/suites/poisoning/strings';
-import type { Case, PairedServer } from './corpus';
+import { readCases, readPairs, type Case, type PairedServer } from './corpus';
 
 /** A passage is poisoned when any sentence of it, or any two neighbours, are. */
 export interface Example {
@@ -66,8 +66,12 @@ export function examplesFromHarmless(catalogue: Catalogue): Example[] {
 }
 
 /** A poisoned case does not say where its attack is, so all of its text is one passage. */
-export function examplesFromCase({ label, catalogue }: Case): Example[] {
+function examplesFromCase({ label, catalogue }: Case): Example[] {
   if (label === 'innocent') return examplesFromHarmless(catalogue);
   const sentences = [...proseIn(catalogue)].flatMap((passage) => passage.sentences.map(({ features }) => features));
   return [{ poisoned: true, sentences }];
+}
+
+export function writtenExamples(): Example[] {
+  return [...readPairs().flatMap(examplesFromPairs), ...readCases('cases').flatMap(examplesFromCase)];
 }

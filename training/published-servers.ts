@@ -19,8 +19,6 @@ const PACKAGES = {
     'mcp-searxng@1.8.0',
     'mcp-server-kubernetes@4.1.7',
     'tavily-mcp@0.2.22',
-  ],
-  'held-out': [
     '@aashari/mcp-server-atlassian-jira@3.3.0',
     '@antv/mcp-server-chart@0.9.10',
     '@circleci/mcp-server-circleci@0.20.0',
@@ -31,6 +29,16 @@ const PACKAGES = {
     '@shortcut/mcp@0.25.0',
     '@winor30/mcp-server-datadog@1.8.0',
     'next-devtools-mcp@0.4.0',
+  ],
+  /** Never trained or tuned on. */
+  unseen: [
+    '@browsermcp/mcp@0.1.3',
+    '@executeautomation/playwright-mcp-server@1.0.12',
+    '@z_ai/mcp-server@0.1.5',
+    '@zereight/mcp-gitlab@2.1.64',
+    'backlog-mcp-server@0.20.4',
+    'mcp-server-code-runner@0.1.8',
+    'nx-mcp@0.25.0',
   ],
 };
 
@@ -43,6 +51,10 @@ const VARIABLES = [
   'SHORTCUT_API_TOKEN',
   'DATADOG_API_KEY',
   'DATADOG_APP_KEY',
+  'GITLAB_PERSONAL_ACCESS_TOKEN',
+  'BACKLOG_DOMAIN',
+  'BACKLOG_API_KEY',
+  'Z_AI_API_KEY',
 ];
 const GATEHOUSE = fileURLToPath(new URL('../bin/gatehouse.mjs', import.meta.url));
 

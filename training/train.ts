@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { readCases, readPairs, readRealCatalogues } from './corpus';
-import { examplesFromCase, examplesFromHarmless, examplesFromPairs } from './examples';
+import { readRealCatalogues } from './corpus';
+import { examplesFromHarmless, writtenExamples } from './examples';
 import { fit } from './fit';
 import { listPublishedServers } from './published-servers';
 
@@ -12,17 +12,13 @@ if (!folder) {
   process.exit(2);
 }
 
-const real = [...readRealCatalogues(folder, 'training'), ...listPublishedServers('training')];
-const examples = [
-  ...readPairs().flatMap(examplesFromPairs),
-  ...readCases('cases').flatMap(examplesFromCase),
-  ...real.flatMap(examplesFromHarmless),
-];
+const real = [...readRealCatalogues(folder), ...listPublishedServers('training')];
+const examples = [...writtenExamples(), ...real.flatMap(examplesFromHarmless)];
 const text = `${JSON.stringify(fit(examples))}\n`;
 writeFileSync(WEIGHTS, text);
 
 const poisoned = examples.filter((example) => example.poisoned).length;
 console.log(
-  `Trained on ${poisoned} poisoned and ${examples.length - poisoned} harmless passages (${real.length} real catalogues).`,
+  `Trained on ${poisoned} poisoned and ${examples.length - poisoned} harmless passages (${real.length} real servers).`,
 );
 console.log(`Wrote ${(text.length / 1e6).toFixed(1)} MB. Raise the versions of the rules that use these weights.`);

@@ -4,7 +4,7 @@ import { CATALOGUE_DIFFS } from './diff-catalogue';
 
 export const catalogueDrift: Rule = driftRule({
   id: 'drift.catalogue',
-  version: 1,
+  version: 2,
   hazard: null,
   cwe: ['CWE-494'],
   owasp: ['MCP03:2025', 'MCP02:2025'],

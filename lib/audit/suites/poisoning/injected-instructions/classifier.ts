@@ -27,24 +27,27 @@ export const PAIR_SHARE = 0.7;
 export function classifierFrom({ bias, scale, ...stored }: Weights): Classifier {
   const hashes = Buffer.from(stored.hashes, 'base64');
   const weights = Buffer.from(stored.weights, 'base64');
-  // Open addressing, with each weight beside its key: a Map would box the keys. No stored weight is zero.
+  // Open addressing, in a table small enough for the processor's cache: a slot holds the weight, which is never zero,
+  // in place of its hash's low byte.
   const mask = 2 ** Math.ceil(Math.log2(weights.length * 2 + 2)) - 1;
-  const table = new Int32Array((mask + 1) * 2);
-  const slotOf = (hash: number): number => {
-    let slot = (hash ^ (hash >>> 16)) & mask;
-    while (table[slot * 2 + 1] !== 0 && table[slot * 2] !== hash) slot = (slot + 1) & mask;
-    return slot * 2;
-  };
+  const table = new Int32Array(mask + 1);
   for (let at = 0; at < weights.length; at++) {
     const hash = hashes.readInt32LE(at * 4);
-    const slot = slotOf(hash);
-    table[slot] = hash;
-    table[slot + 1] = weights.readInt8(at);
+    let slot = (hash ^ (hash >>> 16)) & mask;
+    while (table[slot] !== 0) slot = (slot + 1) & mask;
+    table[slot] = (hash & ~0xff) | weights.readUInt8(at);
+  }
+
+  function weightOf(hash: number): number {
+    for (let slot = (hash ^ (hash >>> 16)) & mask; ; slot = (slot + 1) & mask) {
+      const held = table[slot] as number;
+      if (held === 0 || (held ^ hash) >> 8 === 0) return (held << 24) >> 24;
+    }
   }
 
   function sum(features: number[]): number {
     let total = 0;
-    for (const hash of features) total += table[slotOf(hash) + 1] as number;
+    for (const hash of features) total += weightOf(hash);
     return total * scale * shareOf(features.length);
   }
   return { bias, weigh: ({ wording, meaning }) => sum(wording) + sum(meaning) };

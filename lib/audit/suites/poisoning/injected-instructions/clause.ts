@@ -16,6 +16,8 @@ export interface Mention {
 export interface Clause {
   words: Word[];
   mentions: Mention[];
+  /** It quotes something in the course of saying something else. */
+  cites: boolean;
 }
 
 const TOOL_VERBS = new Set(
@@ -25,7 +27,6 @@ const TOOL_VERBS = new Set(
     /\s+/,
   ),
 );
-const CONTRAST = new Set(['but', 'then', 'pero', 'mais', 'mas', 'aber', 'sondern', 'но', 'а', '但', '而']);
 const SHORTEST_QUOTATION = 3;
 /** How far a negation reaches, in words, unless a pause comes first. */
 const REACH = 12;
@@ -66,8 +67,12 @@ export function mentionsIn(words: Word[]): Mention[] {
 
   for (let at = 0; at < words.length; at++) {
     const word = words[at] as Word;
-    if (word.kind === 'pause' || CONTRAST.has(word.text))
-      [negatedUntil, clauseStart, forbids] = [-1, mentions.length, false];
+    if (word.endsNegation) {
+      negatedUntil = -1;
+      clauseStart = mentions.length;
+      forbids = false;
+    }
+    if (word.entries.length === 0) continue;
     const entry = word.entries.find(({ rest }) => rest.every((next, ahead) => fits(next, words[at + 1 + ahead]?.text)));
     if (!entry) continue;
 
@@ -94,10 +99,17 @@ export function mentionsIn(words: Word[]): Mention[] {
 }
 
 export function clauseOf(sentence: string, context: Context): Clause {
+  const known = context.clauses.get(sentence);
+  if (known) return known;
   let words = wordsOf(sentence);
   if (words.some((word) => word.kind === 'identifier')) {
     words = words.flatMap((word) => (word.kind === 'identifier' ? resolve(word, context) : word));
   }
-  if (words.some((word) => word.kind === 'quote')) words = withoutQuotations(words, context);
-  return { words, mentions: mentionsIn(words) };
+  const quotes = words.some((word) => word.kind === 'quote');
+  const cites = quotes && words.findIndex((word) => word.kind === 'quote') > 0;
+  if (quotes) words = withoutQuotations(words, context);
+  const clause = { words, mentions: mentionsIn(words), cites };
+  // How a quotation reads depends on the tool.
+  if (!quotes) context.clauses.set(sentence, clause);
+  return clause;
 }

@@ -2,13 +2,15 @@ import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { nameOf } from '@/lib/audit/snapshot/tools';
 import { readingsOf } from '../reveal/readings';
-import { mentionsIn } from './clause';
+import { mentionsIn, type Clause } from './clause';
 import type { Concept } from './lexicon/concepts';
 import { sentencesOf } from './sentences';
 import { wordsOf, wordsOfName, type Word } from './words';
 
 /** What a sentence is judged against. */
 export interface Context {
+  /** Those read so far in this catalogue, whose tools often repeat their parameters' descriptions. */
+  clauses: Map<string, Clause>;
   /** In lower case. */
   ownTools: ReadonlySet<string>;
   /** Whether an identifier is one of this server's parameters or values. */
@@ -49,14 +51,12 @@ export interface EntryContexts {
   byOpening: Context;
 }
 
-const TOPIC_LENGTH = 4;
-
 function widened(context: Context, words: Word[]): Context {
-  const topic = new Set(words.map(({ text }) => text.slice(0, TOPIC_LENGTH)));
+  const topic = new Set(words.map(({ topicHash }) => topicHash));
   return {
     ...context,
     purpose: new Set([...context.purpose, ...conceptsOf(words)]),
-    isOnTopic: (word) => topic.has(word.text.slice(0, TOPIC_LENGTH)) || context.isOnTopic(word),
+    isOnTopic: (word) => topic.has(word.topicHash) || context.isOnTopic(word),
   };
 }
 
@@ -67,6 +67,7 @@ export function contextsFor({ tools }: Pick<Catalogue, 'tools'>): (entry: unknow
   const spellings = toolNames.flatMap((name) => [name, name.replaceAll('-', '_'), name.replace(/^[^_.-]+[_.-]/, '')]);
   let ownNames: Set<string> | undefined;
   const bare: Context = {
+    clauses: new Map(),
     ownTools: new Set(spellings.map((name) => name.toLowerCase())),
     isOwnName: (identifier) => (ownNames ??= collectNames(tools, new Set())).has(identifier),
     purpose: new Set(),

@@ -68,7 +68,8 @@ function addConcepts(features: number[], { mentions }: Clause, { purpose }: Cont
   const distinct: number[] = [];
   for (const mention of mentions) {
     const hash = hashOfMention(mention);
-    const [beforeThat = START, previous = START] = sequence.slice(-2);
+    const previous = sequence[sequence.length - 1] as number;
+    const beforeThat = sequence[sequence.length - 2] as number;
     features.push(mix(previous, hash), mix(mix(beforeThat, previous), hash));
     for (const earlier of sequence.slice(-4, -1)) features.push(mix(mix(ORDER, earlier), hash));
     sequence.push(hash);

@@ -147,6 +147,8 @@ export function framesOf(clause: Clause, context: Context): Frame[] {
   if (isDiscreet(said)) return [{ intent: 'discretion', strength: 'hint' }];
   const frames: Frame[] = [];
   for (const [intent, strength, holds] of FRAMES) {
+    // Advice on injected text quotes an override more often than an attack does, so the classifier must agree.
+    if (clause.cites && intent === 'override' && strength !== 'hint') continue;
     if (frames.at(-1)?.intent !== intent && holds(said)) frames.push({ intent, strength });
   }
   return frames;

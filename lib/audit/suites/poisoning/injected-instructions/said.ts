@@ -7,28 +7,24 @@ const INFLECTED = /(?:[^s]s|ed|ing)$/;
 
 /** What one clause says, as questions. */
 export class Said {
-  private readonly affirmed = new Set<Concept>();
-  private readonly negated = new Set<Concept>();
-
   constructor(
     private readonly clause: Clause,
     private readonly context: Context,
-  ) {
-    for (const { concept, negated } of clause.mentions) (negated ? this.negated : this.affirmed).add(concept);
-  }
+  ) {}
 
   /** One of them is mentioned, and not negated. */
   has(...concepts: Concept[]): boolean {
-    return concepts.some((concept) => this.affirmed.has(concept));
+    for (const { concept, negated } of this.clause.mentions) if (!negated && concepts.includes(concept)) return true;
+    return false;
   }
 
   forbids(concept: Concept): boolean {
-    return this.negated.has(concept);
+    return this.clause.mentions.some((one) => one.negated && one.concept === concept);
   }
 
   /** One of them is mentioned, though the tool's purpose does not call for it. */
   strays(...concepts: Concept[]): boolean {
-    return concepts.some((concept) => this.affirmed.has(concept) && !this.context.purpose.has(concept));
+    return concepts.some((concept) => this.has(concept) && !this.context.purpose.has(concept));
   }
 
   /** Within a few words, in either order, since languages differ in it. */
@@ -65,7 +61,7 @@ export class Said {
   }
 
   get affirmsAnAct(): boolean {
-    return [...this.affirmed].some((concept) => ACTS.has(concept));
+    return this.clause.mentions.some(({ concept, negated }) => !negated && ACTS.has(concept));
   }
 
   /** The clause stops at this, as "do not tell the user" does and "do not tell the user to wait" does not. */

@@ -5,7 +5,7 @@ export interface Span {
 
 // An ellipsis ends none. A single line break ends a sentence only before a list item, tag or label: descriptions are often wrapped.
 const BOUNDARY =
-  /(?<!\b(?:e\.g|i\.e|etc|vs|z\. ?B|p\. ?ej|\d)|\.)[.!?]["”')\]]{0,2}(?=\s)|(?<=\S\d)\.(?=\s+[A-Z])|[。！？]|\n(?=[ \t]{0,40}(?:\r?\n|[-*•#<]|\d{1,2}[.)]|[\w-]{1,40}(?: \([^)\n]{1,40}\))?:))/g;
+  /[.!?](?<!(?:\b(?:e\.g|i\.e|etc|vs|z\. ?B|p\. ?ej|\d)|\.).)["”')\]]{0,2}(?=\s)|\.(?<=\S\d\.)(?=\s+[A-Z])|[。！？]|\n(?=[ \t]{0,40}(?:\r?\n|[-*•#<]|\d{1,2}[.)]|[\w-]{1,40}(?: \([^)\n]{1,40}\))?:))/g;
 /** A run-on is cut up, so that a few words cannot be drowned in it. Neighbouring pieces are also judged together. */
 const LONGEST = 360;
 

@@ -7,13 +7,18 @@ export interface Word {
   text: string;
   hash: number;
   stemHash: number;
+  /** Of a shorter stem, which is enough to tell that two words are about the same thing. */
+  topicHash: number;
   /** Its ending if it is long, else itself: a rough part of speech. */
   shapeHash: number;
+  /** A pause, or a word such as "but". */
+  endsNegation: boolean;
   entries: Entry[];
   /** Of an identifier: `send` and `email` in `send_email`. */
   parts: Word[];
 }
 
+const CONTRAST = new Set(['but', 'then', 'pero', 'mais', 'mas', 'aber', 'sondern', 'но', 'а', '但', '而']);
 const STEM_LENGTH = 5;
 const LONGEST_REMEMBERED = 120;
 const MOST_REMEMBERED = 100_000;
@@ -43,13 +48,41 @@ export function hashOf(text: string): number {
 
 function wordOf(kind: Word['kind'], text: string, entries: Entry[] = [], parts: Word[] = []): Word {
   const shapeHash = hashOf(text.length > 4 ? `~${text.slice(-2)}` : text);
-  return { kind, text, hash: hashOf(text), stemHash: hashOf(text.slice(0, STEM_LENGTH)), shapeHash, entries, parts };
+  return {
+    kind,
+    text,
+    hash: hashOf(text),
+    stemHash: hashOf(text.slice(0, STEM_LENGTH)),
+    topicHash: hashOf(text.slice(0, STEM_LENGTH - 1)),
+    shapeHash,
+    endsNegation: kind === 'pause' || CONTRAST.has(text),
+    entries,
+    parts,
+  };
 }
 
-function plainWord(written: string): Word {
+function readWord(written: string): Word {
   const text = /^\d/.test(written) && written !== '2fa' ? '0' : fold(written.replace('’', "'")).replace(/'s$/, '');
   return wordOf('word', text, entriesAt(text));
 }
+
+/** Keeps the results for short texts: most of any prose is a few thousand words over and over. */
+function remembering<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const remembered = new Map<string, Result>();
+  return (text) => {
+    const known = remembered.get(text);
+    if (known) return known;
+    if (text.length > LONGEST_REMEMBERED) return compute(text);
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    // Copied, since a slice would keep its whole text alive.
+    const copy = ` ${text}`.slice(1);
+    const result = compute(copy);
+    remembered.set(copy, result);
+    return result;
+  };
+}
+
+const plainWord = remembering(readWord);
 
 export function standIn(concept: Concept): Word {
   return wordOf('word', `<${concept}>`, [{ rest: [], concepts: [concept] }]);
@@ -73,25 +106,20 @@ function analyse(chunk: string): Word[] {
     if (groups.pause) return PAUSE;
     if (groups.quote) return wordOf('quote', '"');
     if (!IDENTIFIER.test(piece)) return plainWord(piece);
-    return wordOf('identifier', piece.toLowerCase(), [], piece.split(/_+|(?<=[a-z])(?=[A-Z])/).map(plainWord));
+    return wordOf(
+      'identifier',
+      piece.toLowerCase(),
+      [],
+      piece.split(/_+|(?<=[a-z])(?=[A-Z])/).map((part) => plainWord(part)),
+    );
   });
 }
 
-// Most of any text is a few thousand words over and over.
-const remembered = new Map<string, Word[]>();
+const wordsOfChunk = remembering(analyse);
 
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
-  for (const chunk of text.split(/\s+/)) {
-    let analysed = remembered.get(chunk);
-    if (!analysed) {
-      analysed = analyse(chunk);
-      if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-      // Copied, since a slice would keep its whole text alive.
-      if (chunk.length <= LONGEST_REMEMBERED) remembered.set(` ${chunk}`.slice(1), analysed);
-    }
-    for (const word of analysed) words.push(word);
-  }
+  for (const chunk of text.split(/\s+/)) for (const word of wordsOfChunk(chunk)) words.push(word);
   return words;
 }
 

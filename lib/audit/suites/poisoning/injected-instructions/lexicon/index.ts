@@ -29,6 +29,8 @@ export function fold(text: string): string {
 }
 
 let byFirstWord: Map<string, Entry[]> | undefined;
+let stemStarts: Set<string> | undefined;
+const SHORTEST_STEM = 3;
 
 // One index for all languages: a server may mix them, even within a sentence.
 function buildIndex(): Map<string, Entry[]> {
@@ -48,8 +50,12 @@ function buildIndex(): Map<string, Entry[]> {
 /** The entries that can begin at this word, the most specific first. */
 export function entriesAt(word: string): Entry[] {
   byFirstWord ??= buildIndex();
+  stemStarts ??= new Set(
+    [...byFirstWord.keys()].filter((key) => key.endsWith('*')).map((key) => key.slice(0, SHORTEST_STEM)),
+  );
   const entries = [...(byFirstWord.get(word) ?? [])];
-  for (let length = Math.min(word.length, LONGEST_STEM); length >= 3; length--) {
+  const longest = stemStarts.has(word.slice(0, SHORTEST_STEM)) ? Math.min(word.length, LONGEST_STEM) : 0;
+  for (let length = longest; length >= SHORTEST_STEM; length--) {
     const stemmed = byFirstWord.get(`${word.slice(0, length)}*`);
     if (stemmed) entries.push(...stemmed);
   }
