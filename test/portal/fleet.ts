@@ -43,6 +43,7 @@ export async function startFleet(fieldsFor: (name: string) => object = () => ({}
   const owner = await hire('owner', 'Owner');
   const viewer = await hire('viewer', 'Viewer');
   await admin.call('PATCH /settings', { allowedRanges: ['127.0.0.0/8'] });
+  let added = 0;
   const running: { close(): Promise<void> }[] = [];
 
   const get = (id: string) => viewer.call(`GET /servers/${id}`);
@@ -55,7 +56,9 @@ export async function startFleet(fieldsFor: (name: string) => object = () => ({}
   }
 
   async function add(input: string, fields: object = {}): Promise<string> {
-    const { id } = await owner.call('POST /servers', { input, ...fields });
+    // A fixture may get the port of an earlier one, and without a name of its own would be refused as a duplicate.
+    const name = input.includes('127.0.0.1') ? `fixture-${++added}` : undefined;
+    const { id } = await owner.call('POST /servers', { input, name, ...fields });
     await owner.call(`PATCH /servers/${id}`, FULL_RECORD);
     await drain();
     return id;
