@@ -17,7 +17,6 @@ import { textOf } from './form-text';
 import { useServer } from './server-context';
 
 const EVIDENCE_ROWS = ROW_IDS.filter((row) => ROWS[row].evidence);
-const CALL_LOG_ROWS: RowId[] = ['pilot-record', 'limited-record'];
 const KINDS = [
   { value: 'file', label: 'File' },
   { value: 'statement', label: 'Vendor’s statement' },
@@ -32,7 +31,7 @@ export function AddEvidenceDialog({ row, onClose }: { row?: RowId; onClose: () =
   const [statement, setStatement] = useState('');
   const [rows, setRows] = useState(row ? [row] : []);
   const [snapshotDigest] = useState(server[choice]?.snapshot?.digest);
-  const isCallLog = rows.some((one) => CALL_LOG_ROWS.includes(one));
+  const isCallLog = rows.some((one) => ROWS[one].countsCalls);
 
   async function submit(form: FormData): Promise<void> {
     const content = kind === 'file' && file ? { file: await toUpload(file) } : { statement };

@@ -1,7 +1,5 @@
 import { CircleCheck, CircleDashed, CircleMinus, CircleX, Clock, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TONES } from '@/components/ui/badge';
-import { cn } from '@/components/ui/cn';
 import type { RowStatus } from '@/lib/approvals/table/schemas';
 import { StatusBadge, type StatusLook } from './status-badge';
 
@@ -16,18 +14,4 @@ export const ROW_STATUS_LOOKS: Record<RowStatus, StatusLook> = {
 
 export function RowStatusBadge({ status }: { status: RowStatus }): ReactNode {
   return <StatusBadge look={ROW_STATUS_LOOKS[status]} />;
-}
-
-export function RowStatusIcon({ status }: { status: RowStatus }): ReactNode {
-  const { label, tone, icon: Icon } = ROW_STATUS_LOOKS[status];
-  return (
-    <span
-      role="img"
-      aria-label={label}
-      title={label}
-      className={cn(TONES[tone], 'inline-flex shrink-0 bg-transparent align-middle')}
-    >
-      <Icon aria-hidden className="size-4" />
-    </span>
-  );
 }

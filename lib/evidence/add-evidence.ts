@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/access/permissions';
 import { lockServer, revisionOf } from '@/lib/inventory/load-server';
 import { partsOf } from '@/lib/inventory/snapshots';
 import { AppError } from '@/lib/platform/errors';
+import { ROWS } from '@/lib/policy/rows';
 import { doWork } from '@/lib/trail/work';
 import type { evidenceInputSchema, EvidenceView } from './schemas';
 import { evidenceView, storeEvidence } from './store-evidence';
@@ -18,7 +19,7 @@ export async function addEvidence(
   if (Boolean(file) === Boolean(statement)) throw new AppError('invalid', 'Give either a file or a statement.');
   const bytes = file ? Buffer.from(file.base64, 'base64') : Buffer.from(statement ?? '');
   if (bytes.length === 0) throw new AppError('invalid', 'The file is empty. Choose another.');
-  if (calls === undefined && rows.some((row) => row === 'pilot-record' || row === 'limited-record')) {
+  if (calls === undefined && rows.some((row) => ROWS[row].countsCalls)) {
     const message = 'Say how many calls the log shows.';
     throw new AppError('invalid', message, { calls: message });
   }

@@ -11,6 +11,8 @@ interface RowDefinition {
   signOff?: true;
   /** What to upload where an audit cannot observe it. */
   evidence?: string;
+  /** Its evidence must say how many calls it shows. */
+  countsCalls?: true;
 }
 
 const DEFINITIONS = {
@@ -63,11 +65,13 @@ const DEFINITIONS = {
     title: 'A clean record in pilot',
     from: 'limited-production',
     evidence: 'a call log from the pilot, with its number of calls',
+    countsCalls: true,
   },
   'limited-record': {
     title: 'A clean record in limited production',
     from: 'production',
     evidence: 'a call log from limited production, with its number of calls',
+    countsCalls: true,
   },
 } satisfies Record<string, RowDefinition>;
 

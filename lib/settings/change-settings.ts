@@ -6,8 +6,9 @@ import { isCidr } from '@/lib/platform/http/address';
 import { takeTurn } from '@/lib/platform/lock';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
-import { readSettings, SETTINGS_KEY } from './read-settings';
+import { readSettings } from './read-settings';
 import type { InstallationSettings } from './schemas';
+import { writeValue } from './stored-values';
 
 function refuse(field: keyof InstallationSettings, message: string): never {
   throw new AppError('invalid', message, { [field]: message });
@@ -34,11 +35,7 @@ export async function changeSettings(
 
     const changes = fieldChanges(before, value);
     if (changes.length > 0) {
-      await tx.setting.upsert({
-        where: { key: SETTINGS_KEY },
-        create: { key: SETTINGS_KEY, value },
-        update: { value },
-      });
+      await writeValue(tx, 'installation', value);
       record('settings.changed', null, { changes });
     }
     return value;

@@ -1,9 +1,7 @@
 import { db, type Tx } from '@/lib/platform/db';
 import { DEFAULT_SETTINGS, type InstallationSettings } from './schemas';
-
-export const SETTINGS_KEY = 'installation';
+import { readValue } from './stored-values';
 
 export async function readSettings(tx: Tx = db()): Promise<InstallationSettings> {
-  const stored = await tx.setting.findUnique({ where: { key: SETTINGS_KEY } });
-  return { ...DEFAULT_SETTINGS, ...(stored?.value as Partial<InstallationSettings> | undefined) };
+  return { ...DEFAULT_SETTINGS, ...(await readValue<Partial<InstallationSettings>>(tx, 'installation')) };
 }
