@@ -7,12 +7,10 @@ import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from './collect-error';
 import { FIXES } from './fixes';
 import { LIST_LIMITS, refuseDeepJson } from './limits';
-import { prepareLocal } from './local/prepare-local';
 import type { Listed, LiveListing } from './mcp/list-catalogue';
 import { listRemote } from './mcp/list-remote';
 import { listStdio } from './mcp/list-stdio';
-import { preparePackage } from './npm/prepare-package';
-import type { PreparedServer } from './prepared-server';
+import { prepareServer } from './prepare-server';
 import { requireSandbox } from './sandbox/probe';
 import { redactorFor, type Redactor } from './secrets/redact';
 
@@ -49,13 +47,6 @@ export async function collect(subject: AuditSubject, options: CollectOptions): P
   }
 }
 
-/** Null for a source whose code Gatehouse cannot get at. */
-async function prepare(subject: AuditSubject, options: CollectOptions): Promise<PreparedServer | null> {
-  const { source } = subject.settings;
-  if (source.type === 'npm') return preparePackage(source, subject, options);
-  return source.type === 'command' || source.type === 'folder' ? prepareLocal(source, subject, options) : null;
-}
-
 async function observeLive(subject: AuditSubject, options: CollectOptions): Promise<Observed> {
   const { source } = subject.settings;
   const live = (listing: LiveListing, artifact: Artifact | null): Observed => ({
@@ -64,7 +55,7 @@ async function observeLive(subject: AuditSubject, options: CollectOptions): Prom
     origin: 'live',
   });
   if (source.type === 'remote') return live(await listRemote(source, subject.credentials, options), null);
-  const prepared = await prepare(subject, options);
+  const prepared = await prepareServer(subject, options);
   if (prepared === null) {
     const what = source.type === 'pypi' ? 'PyPI packages' : 'container images';
     const cause =
@@ -84,7 +75,7 @@ async function observeSaved(
   if (Object.values(catalogue).some((list) => Array.isArray(list) && list.length > LIST_LIMITS.entries)) {
     throw new CollectError('too-large', `A list in the saved catalogue has over ${LIST_LIMITS.entries} entries.`);
   }
-  const prepared = await prepare(subject, options).catch((error: unknown) => {
+  const prepared = await prepareServer(subject, options).catch((error: unknown) => {
     // A command on somebody's laptop is just what a saved catalogue is for.
     const elsewhere = error instanceof CollectError && ['path-refused', 'unsupported'].includes(error.code);
     if (elsewhere && artifactHash === null) return null;

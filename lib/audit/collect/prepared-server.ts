@@ -1,3 +1,4 @@
+import type { Step } from '@/lib/audit/model/behaviour';
 import type { Artifact } from '@/lib/audit/model/snapshot';
 import type { SandboxSpec } from './sandbox/spec';
 
@@ -6,4 +7,6 @@ export interface PreparedServer {
   artifact: Artifact;
   /** Makes it ready to start. Needs a working sandbox, for install scripts. */
   install(): Promise<SandboxSpec>;
+  /** What its install scripts do, watched on a throwaway copy. Absent where installing runs none of its code. */
+  observeInstall?(): Promise<Step[]>;
 }

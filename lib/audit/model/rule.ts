@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Footprint, Observed } from './behaviour';
 import { changeSchema } from './change';
 import type { CustomPattern } from './custom-pattern';
 import type { ExposedSecret, Settings } from './launch';
@@ -71,6 +72,12 @@ export interface RuleInput {
   patterns?: CustomPattern[];
   /** What a language model said of the catalogue. Absent when none is configured. */
   opinion?: ModelOpinion;
+  /** What it did in the sandbox. */
+  behaviour?: Observed;
+  /** The programs that it is expected to start, by name. */
+  declaredPrograms?: string[];
+  /** What it reached for when it was approved. Absent when that was not observed. */
+  approvedFootprint?: Footprint;
 }
 
 /** What the decision table makes of a rule's findings. */

@@ -45,13 +45,15 @@ export function sandboxCommand(spec: SandboxSpec): SandboxCommand {
   const { prefix, sourceOf } = dropRoot(spec.mounts);
   const options = [
     ...ISOLATION,
+    ...(spec.enterNetwork ? ['--share-net'] : []),
     ...fileSystem(spec, sourceOf, input),
     ...['--chdir', spec.cwd, '--seccomp', input(seccompFilter())],
   ];
   // Through a pipe, so that the values show in no process list.
   const environment = Object.entries(environmentOf(spec)).map(([name, value]) => `--setenv\0${name}\0${value}\0`);
   options.push('--args', input(environment.join('')));
-  return { argv: [...prefix, program('bwrap'), ...options, '--', ...prlimit(spec.limits), ...spec.argv], inputs };
+  const outside = [...prefix, ...(spec.enterNetwork ?? []), ...(spec.tracer ?? [])];
+  return { argv: [...outside, program('bwrap'), ...options, '--', ...prlimit(spec.limits), ...spec.argv], inputs };
 }
 
 function program(name: string): string {
@@ -75,7 +77,7 @@ function dropRoot(mounts: Mount[]): { prefix: string[]; sourceOf: (mount: Mount)
   return { prefix, sourceOf };
 }
 
-function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input: (data: string) => string): string[] {
+function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input: (data: Buffer | string) => string): string[] {
   const tmpfs = (folder: string, bytes: number): string[] => ['--size', String(bytes), '--tmpfs', folder];
   const readOnlyLater = ['/dev', '/'];
   const mask = (source: string, target: string): string[] => {
@@ -112,6 +114,11 @@ function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input
         ),
       ]),
     ...Object.entries(spec.links).flatMap(([name, target]) => ['--symlink', target, path.join(INSIDE.bin, name)]),
+    ...(spec.planted ?? []).flatMap((file) =>
+      'linkTo' in file
+        ? ['--symlink', file.linkTo, file.path]
+        : ['--perms', (file.mode ?? 0o644).toString(8).padStart(4, '0'), '--file', input(file.content), file.path],
+    ),
     ...['--dir', spec.cwd],
     ...readOnlyLater.flatMap((folder) => ['--remount-ro', folder]),
   ];

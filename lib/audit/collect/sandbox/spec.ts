@@ -36,6 +36,9 @@ export interface Mount {
   closed?: string[];
 }
 
+/** Made inside the sandbox before its program starts. */
+export type Planted = { path: string } & ({ content: string | Buffer; mode?: number } | { linkTo: string });
+
 /** What to run, and all that it may see beyond the system's programs and libraries. */
 export interface SandboxSpec {
   argv: string[];
@@ -50,6 +53,12 @@ export interface SandboxSpec {
   scratch: string[];
   hiddenPaths: readonly string[];
   limits: Limits;
+  /** Writable where they lie in a scratch folder. */
+  planted?: Planted[];
+  /** A command that enters a network namespace, which the sandbox then shares in place of an empty one. */
+  enterNetwork?: string[];
+  /** A command that watches the sandbox from outside. */
+  tracer?: string[];
 }
 
 /** Root's servers run as this user and group (nobody), because root in a user namespace still owns root's files. */
