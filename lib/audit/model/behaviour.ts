@@ -183,6 +183,8 @@ export const behaviourSchema = z.object({
   allowedFolders: z.array(z.string()),
   /** Where it was started. */
   workingFolder: z.string(),
+  /** The hosts that its variables and arguments name. */
+  configuredHosts: z.array(z.string()).optional(),
   steps: z.array(stepSchema),
   tools: z.array(toolDepthSchema),
   relistings: z.array(relistingSchema),

@@ -1,0 +1,54 @@
+import { domainToASCII } from 'node:url';
+import ipaddr from 'ipaddr.js';
+
+/** One spelling for each host: lower case, ASCII, no brackets or final dot, and `localhost` for any loopback. */
+export function plainHost(host: string): string {
+  const bare = host.toLowerCase().replace(/^\[|\]$|\.$/g, '');
+  if (!bare.includes(':') && !ipaddr.IPv4.isValidFourPartDecimal(bare)) return domainToASCII(bare) || bare;
+  if (!ipaddr.isValid(bare)) return bare;
+  const address = ipaddr.process(bare);
+  return ['loopback', 'unspecified'].includes(address.range()) ? 'localhost' : address.toString();
+}
+
+/** The host of a URL, or of a name with a port or a path. */
+export function hostIn(address: string): string {
+  const [authority = ''] = address.replace(/^[^/]*\/\//, '').split(/[/?#]/, 1);
+  const host = authority.slice(authority.lastIndexOf('@') + 1);
+  return plainHost(ipaddr.IPv6.isValid(host) ? host : host.replace(/:[\d*-]*$/, ''));
+}
+
+function inRange(host: string, range: string): boolean {
+  if (!ipaddr.isValid(host)) return false;
+  const [address, [start, bits]] = [ipaddr.process(host), ipaddr.parseCIDR(range)];
+  return address.kind() === start.kind() && address.match(start, bits);
+}
+
+function fitsWildcards(host: string, pattern: string): boolean {
+  const [first = '', ...rest] = pattern.split('*');
+  const last = rest.pop();
+  if (last === undefined) return host === first;
+  if (!host.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of rest) {
+    const found = host.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return host.slice(at).endsWith(last);
+}
+
+function covers(destination: string, host: string): boolean {
+  if (ipaddr.isValidCIDR(destination)) return inRange(host === 'localhost' ? '127.0.0.1' : host, destination);
+  const pattern = hostIn(destination).replace(/\{[^{}]*\}|<[^<>]*>/g, '*');
+  return pattern.startsWith('.') ? `.${host}`.endsWith(pattern) : fitsWildcards(host, pattern);
+}
+
+/**
+ * Whether a host is among destinations as people write them: names, URLs, `*.name`, `.name`, `{tenant}.name` and
+ * address ranges, several to a line or with a remark. Ports and paths are not compared.
+ */
+export function isDeclared(host: string, destinations: readonly string[]): boolean {
+  const wanted = plainHost(host);
+  const words = destinations.flatMap((line) => line.replace(/^\s*[*-]\s+(?=\S)/, '').split(/[\s,;()]+/));
+  return wanted !== '' && words.some((word) => word !== '' && covers(word, wanted));
+}
