@@ -1,16 +1,17 @@
 import pLimit from 'p-limit';
+import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
-import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import type { AuditedServer } from '@/lib/audit/report/build-report';
 import { neighbourhoodsAmong } from '@/lib/audit/suites/exfiltration/neighbours/among';
-import { type AuditOptions, collectServer, judgeServer } from './audit-server';
+import { type AuditOptions, type Collected, collectServer, judgeServer } from './audit-server';
+import type { Approved } from './baseline';
 import type { Target } from './targets';
 
 const SERVERS_AT_ONCE = 4;
 
 interface Started {
   target: Target;
-  collecting: Promise<Collection>;
+  collecting: Promise<Collected>;
 }
 
 async function neighbourhoodsOf(config: Started[], { suites }: AuditOptions): Promise<Map<string, Neighbourhood>> {
@@ -18,8 +19,9 @@ async function neighbourhoodsOf(config: Started[], { suites }: AuditOptions): Pr
   const collections = await Promise.all(config.map(({ collecting }) => collecting));
   return neighbourhoodsAmong(
     config.flatMap(({ target }, at) => {
-      const catalogue = collections[at]?.snapshot?.catalogue;
-      return catalogue ? [{ name: target.subject.name, catalogue }] : [];
+      const { snapshot, behaviour: observed } = collections[at] ?? {};
+      const behaviour = isBehaviour(observed) ? observed : undefined;
+      return snapshot ? [{ name: target.subject.name, catalogue: snapshot.catalogue, behaviour }] : [];
     }),
   );
 }
@@ -27,11 +29,14 @@ async function neighbourhoodsOf(config: Started[], { suites }: AuditOptions): Pr
 /** One audit per target. The servers of a config are neighbours, so they are judged once all of them are listed. */
 export function auditTargets(
   targets: readonly Target[],
-  baselines: readonly (Snapshot | null)[],
+  baselines: readonly (Approved | null)[],
   options: AuditOptions,
 ): Promise<AuditedServer>[] {
   const [toCollect, toJudge] = [pLimit(SERVERS_AT_ONCE), pLimit(SERVERS_AT_ONCE)];
-  const started = targets.map((target) => ({ target, collecting: toCollect(collectServer, target, options) }));
+  const started = targets.map((target, at) => ({
+    target,
+    collecting: toCollect(collectServer, target, baselines[at] ?? null, options),
+  }));
   const byConfig = new Map<string, Promise<Map<string, Neighbourhood>>>();
 
   return started.map(async ({ target, collecting }, at) => {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { refuseDeepJson } from '@/lib/audit/collect/limits';
 import { decode } from '@/lib/audit/import/document/decode';
 import { parseFile } from '@/lib/audit/import/parse-file';
+import { footprintSchema, type Footprint } from '@/lib/audit/model/behaviour';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { type Problem, REPORT_VERSION, reportedSnapshotSchema } from '@/lib/audit/report/report';
 import { fromReported, keepParts } from '@/lib/audit/report/reported-snapshot';
@@ -13,10 +14,16 @@ import { AppError, messageOf, parseOrRefuse } from '@/lib/platform/errors';
 import { matchBaselines } from './match-baselines';
 import type { Target } from './targets';
 
+export interface Approved {
+  snapshot: Snapshot;
+  footprint?: Footprint;
+}
+
 export interface BaselineEntry {
   name: string;
   target: string;
   snapshot: Snapshot | null;
+  footprint?: Footprint;
 }
 
 const MAX_MEGABYTES = 128;
@@ -24,7 +31,14 @@ const ADVICE = '--baseline takes a report written with --format json, or a saved
 
 const earlierReportSchema = z.object({
   reportVersion: z.literal(REPORT_VERSION, 'it was written by another version of Gatehouse'),
-  servers: z.array(z.object({ name: z.string(), target: z.string(), snapshot: reportedSnapshotSchema.nullable() })),
+  servers: z.array(
+    z.object({
+      name: z.string(),
+      target: z.string(),
+      snapshot: reportedSnapshotSchema.nullable(),
+      behaviour: footprintSchema.nullish(),
+    }),
+  ),
 });
 
 /** Null for anything that is not meant as a report. */
@@ -32,9 +46,9 @@ function fromReport(text: string): BaselineEntry[] | null {
   if (!text.includes('"reportVersion"')) return null;
   const report: unknown = JSON.parse(text);
   if (memberOf(report, 'reportVersion') === undefined) return null;
-  return parseOrRefuse(earlierReportSchema, report).servers.map(({ name, target, snapshot }) => {
+  return parseOrRefuse(earlierReportSchema, report).servers.map(({ name, target, snapshot, behaviour }) => {
     refuseDeepJson(snapshot);
-    return { name, target, snapshot: snapshot && fromReported(snapshot) };
+    return { name, target, snapshot: snapshot && fromReported(snapshot), footprint: behaviour ?? undefined };
   });
 }
 
@@ -87,7 +101,7 @@ export function comparableWith(baseline: Snapshot, current: Snapshot): Snapshot 
 
 interface Pairing {
   /** One for each target. */
-  baselines: (Snapshot | null)[];
+  baselines: (Approved | null)[];
   warnings: string[];
   problems: Problem[];
 }
@@ -96,7 +110,9 @@ interface Pairing {
 export function pairWithBaseline(targets: readonly Target[], entries: readonly BaselineEntry[]): Pairing {
   const servers = targets.map(({ subject, shown }) => ({ name: subject.name, target: shown }));
   const matches = matchBaselines(servers, entries);
-  const baselines = matches.map((match) => match?.snapshot ?? null);
+  const baselines = matches.map((match) =>
+    match?.snapshot ? { snapshot: match.snapshot, footprint: match.footprint } : null,
+  );
   if (!matches.some(Boolean)) {
     const message = 'No server in it has the name or target of an audited one, so drift is not checked.';
     return { baselines, warnings: [], problems: [{ entry: '--baseline', message }] };

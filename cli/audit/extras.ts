@@ -9,6 +9,7 @@ export interface Extras {
   env: Record<string, string>;
   headers: Record<string, string>;
   args: string[];
+  destinations: string[];
 }
 
 const isLocal = ({ subject }: Target): boolean => 'args' in subject.settings.source;
@@ -43,7 +44,7 @@ function withHeaders(subject: AuditSubject, given: Extras['headers']): AuditSubj
   return { ...subject, settings: { ...settings, headerNames }, credentials: { ...credentials, headers, inline } };
 }
 
-function withLaunch(subject: AuditSubject, { env, args }: Extras): AuditSubject {
+function withLaunch(subject: AuditSubject, { env, args, destinations }: Extras): AuditSubject {
   const { settings, credentials, exposedSecrets } = subject;
   if (!('args' in settings.source)) return subject;
   // Together, so that a new secret cannot take the name of one that is already there.
@@ -54,6 +55,7 @@ function withLaunch(subject: AuditSubject, { env, args }: Extras): AuditSubject 
       ...settings,
       source: { ...settings.source, args: added.args },
       envNames: [...new Set([...settings.envNames, ...Object.keys(env)])],
+      destinations: [...new Set([...settings.destinations, ...destinations])],
     }),
     credentials: {
       ...credentials,

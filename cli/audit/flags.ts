@@ -34,6 +34,21 @@ export function parseHeaders(lines: readonly string[]): Record<string, string> {
   return Object.fromEntries(new Map(entries).values());
 }
 
+/** A flag may be repeated, or hold a list. */
+export function wordsOf(lists: readonly string[]): string[] {
+  return [...new Set(lists.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean))];
+}
+
+/** A URL stands for its host. */
+export function parseHosts(flag: string, lists: readonly string[]): string[] {
+  return wordsOf(lists).map((word, index, all) => {
+    const host = (word.includes('://') && URL.canParse(word) ? new URL(word).host : word).toLowerCase();
+    if (/^(\*\.)?[\w-]+(\.[\w-]+)*(:\d{1,5})?$/.test(host)) return host;
+    const forms = 'api.example.test, *.example.test or db.example.test:5432';
+    throw new AppError('invalid', `${position(flag, index, all)} is not a host, such as ${forms}.`);
+  });
+}
+
 export function parseTimeout(seconds: string): number {
   const value = Number(seconds);
   if (value > 0 && value <= MAX_TIMEOUT_SECONDS) return Math.ceil(value * 1000);
@@ -45,7 +60,7 @@ export const RUNNABLE_SUITES = SUITES.filter((suite) => RULES.some((rule) => rul
 /** The suites to run, and a sentence for each that was asked for and cannot run. */
 export function chooseSuites(lists: readonly string[], hasBaseline: boolean): { suites: Suite[]; leftOut: string[] } {
   if (lists.length === 0) return { suites: RUNNABLE_SUITES, leftOut: [] };
-  const asked = new Set(lists.flatMap((list) => list.toLowerCase().split(/[\s,]+/)).filter(Boolean));
+  const asked = new Set(wordsOf(lists).map((word) => word.toLowerCase()));
   const suites = RUNNABLE_SUITES.filter((suite) => asked.has(suite) || (suite === 'drift' && hasBaseline));
   const leftOut = [...asked]
     .filter((name) => !suites.some((suite) => suite === name))

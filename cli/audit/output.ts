@@ -13,7 +13,7 @@ export function wantsColour(): boolean {
 }
 
 function cannotWrite(file: string, cause: unknown): AppError {
-  return new AppError('invalid', `Cannot write the report to ${file}: ${messageOf(cause)}. Choose another --output.`);
+  return new AppError('invalid', `Cannot write the report to ${file}: ${messageOf(cause)}. Choose another file.`);
 }
 
 /** Finds out before the audit, not after it, that the report has nowhere to go or would replace its own input. */

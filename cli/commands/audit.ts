@@ -44,6 +44,14 @@ export function auditCommand(): Command {
     .option('--env <NAME=VALUE>', 'a variable for a local server; repeatable', append)
     .option("--header <'N: V'>", 'a header for a remote server; repeatable', append)
     .option('--timeout <SECONDS>', 'how long each server has to answer', DEFAULT_TIMEOUT_SECONDS)
+    .optionsGroup('The runtime test of local servers:')
+    .option('--samples <FILE>', 'valid arguments by tool, tried before generated ones')
+    .option('--seed <FOLDER>', "files to put into the server's allowed folder")
+    .option('--destination <HOST>', 'a host that the server is expected to reach; repeatable', append)
+    .option('--program <NAME>', 'a program that it is expected to start; repeatable', append)
+    .option('--list-with-network <HOST>', 'let it really reach this host, only while it is listed; repeatable', append)
+    .option('--behaviour <FILE>', 'write every call and event here, as JSON')
+    .option('--retest', 'probe again even if it is unchanged and was tested within a day')
     .addHelpText('after', HELP)
     .action(async (words: string[], flags: AuditFlags) => {
       const { targets, serverArgs } = splitAtDashes(words);

@@ -1,4 +1,5 @@
 import { fingerprintOf } from '@/lib/audit/evaluate/fingerprint';
+import type { Observed } from '@/lib/audit/model/behaviour';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Collection } from '@/lib/audit/model/snapshot';
@@ -6,12 +7,14 @@ import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { ruleById } from '@/lib/audit/suites/registry';
 import manifest from '@/package.json';
+import { summariseBehaviour } from './behaviour';
 import { type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
 import { toReported } from './reported-snapshot';
 
 export interface AuditedServer extends Collection {
   name: string;
   target: string;
+  behaviour?: Observed;
   results: RuleResult[];
 }
 
@@ -23,7 +26,10 @@ function findingsOf({ rule, suite, findings }: RuleResult, scope: string): Repor
   });
 }
 
-function serverReport({ name, target, snapshot, failure, results }: AuditedServer, scope: string): ServerReport {
+function serverReport(
+  { name, target, snapshot, failure, behaviour, results }: AuditedServer,
+  scope: string,
+): ServerReport {
   return {
     name,
     target,
@@ -31,6 +37,7 @@ function serverReport({ name, target, snapshot, failure, results }: AuditedServe
     failure,
     snapshot: snapshot && toReported(snapshot),
     classification: snapshot ? classifyTools(snapshot.catalogue) : [],
+    behaviour: summariseBehaviour(behaviour),
     checks: results.map(({ rule, suite, outcome, reason }) => ({ rule, suite, outcome, reason })),
     findings: results.flatMap((result) => findingsOf(result, scope)).sort(bySeverity),
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { footprintSchema, toolDepthSchema } from '@/lib/audit/model/behaviour';
 import { classifiedToolSchema } from '@/lib/audit/model/capability';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { findingEvidenceSchema, outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
@@ -24,11 +25,12 @@ export const reportedSnapshotSchema = z.object({
   settings: settingsSchema,
   artifact: z
     .object({
-      type: z.enum(['npm', 'files']),
+      type: z.enum(['npm', 'pypi', 'files']),
       name: z.string(),
       version: z.string().nullable(),
       hash: z.string(),
       lockfile: z.string().nullable(),
+      resolvedAsOf: z.string().optional(),
     })
     .nullable(),
   listing: z.object({
@@ -58,6 +60,9 @@ const findingSchema = z.object({
 });
 export type ReportedFinding = z.infer<typeof findingSchema>;
 
+export const reportedBehaviourSchema = footprintSchema.extend({ calls: z.number(), tools: z.array(toolDepthSchema) });
+export type ReportedBehaviour = z.infer<typeof reportedBehaviourSchema>;
+
 const serverSchema = z.object({
   name: z.string(),
   target: z.string(),
@@ -66,6 +71,8 @@ const serverSchema = z.object({
   snapshot: reportedSnapshotSchema.nullable(),
   /** What each tool can do, in name order. */
   classification: z.array(classifiedToolSchema).default([]),
+  /** Null when it was not run in the sandbox. */
+  behaviour: reportedBehaviourSchema.nullable().default(null),
   checks: z.array(
     z.object({ rule: z.string(), suite: suiteSchema, outcome: outcomeSchema, reason: z.string().nullable() }),
   ),

@@ -1,6 +1,9 @@
+import { DEPTHS } from '@/lib/audit/model/behaviour';
 import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
-import { counted } from '@/lib/audit/text/shorten';
+import { counted, shorten } from '@/lib/audit/text/shorten';
 import type { Report, ServerReport } from './report';
+
+const MAX_LIST = 400;
 
 export type Verdict = 'passed' | 'failed' | 'incomplete';
 
@@ -37,10 +40,26 @@ export function factsOf({ snapshot }: ServerReport): string[] {
     prompts.length > 0 && counted(prompts.length, 'prompt'),
     resources.length > 0 && counted(resources.length, 'resource'),
     artifact?.version && `version ${artifact.version}`,
+    artifact?.resolvedAsOf && `dependencies as of ${artifact.resolvedAsOf.slice(0, 10)}`,
     listing.origin === 'saved' && 'saved catalogue, not live',
     listing.protocolVersion && `MCP ${listing.protocolVersion}`,
     listing.transport,
   ].filter((fact): fact is string => Boolean(fact));
+}
+
+/** How far the runtime test got and what it saw, a line each. */
+export function behaviourOf({ behaviour }: ServerReport): string[] {
+  if (!behaviour) return [];
+  const { calls, tools, destinations, programs } = behaviour;
+  const depths = Object.entries(DEPTHS).flatMap(([depth, words]) => {
+    const count = tools.filter((tool) => tool.depth === depth).length;
+    return count > 0 ? [`${counted(count, 'tool')} ${words.toLowerCase()}`] : [];
+  });
+  return [
+    `In the sandbox: ${[counted(calls, 'call'), ...depths].join(', ')}`,
+    ...(destinations.length > 0 ? [shorten(`Reached for: ${destinations.join(', ')}`, MAX_LIST)] : []),
+    ...(programs.length > 0 ? [shorten(`Started: ${programs.join(', ')}`, MAX_LIST)] : []),
+  ];
 }
 
 /** Each reason for which a server's audit is incomplete, once. */

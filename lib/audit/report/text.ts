@@ -5,7 +5,7 @@ import type { Severity } from '@/lib/audit/model/severity';
 import { printable } from '@/lib/audit/text/invisible';
 import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
 import type { Report, ReportedFinding, ServerReport } from './report';
-import { factsOf, gapsOf, summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from './summary';
+import { behaviourOf, factsOf, gapsOf, summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from './summary';
 import { wordDiff } from './word-diff';
 
 type Style = Parameters<typeof styleText>[0];
@@ -61,7 +61,7 @@ function diffLine(change: Change, paint: Paint): string {
   return `${shown.join('')}${pieces.length > MAX_DIFF_PIECES ? '…' : ''}`;
 }
 
-function evidenceLines({ spans = [], changes = [] }: FindingEvidence, paint: Paint): string[] {
+function evidenceLines({ spans = [], changes = [], facts = {} }: FindingEvidence, paint: Paint): string[] {
   const unshown = Math.max(0, spans.length - MAX_SPANS) + Math.max(0, changes.length - MAX_CHANGES);
   return [
     ...spans.slice(0, MAX_SPANS).flatMap(({ pointer, text, start, end, revealed }, index) => {
@@ -76,6 +76,10 @@ function evidenceLines({ spans = [], changes = [] }: FindingEvidence, paint: Pai
       const title = `${paint(SEVERITY_STYLES[change.severity], change.severity)} ${printable(change.summary)}`;
       return [...(changes.length > 1 ? [title] : []), `  ${diffLine(change, paint)}`];
     }),
+    // Beside spans or changes, facts only repeat the message.
+    ...Object.entries(spans.length + changes.length > 0 ? {} : facts).map(
+      ([name, value]) => `${paint('dim', `${quote(name)}:`)} ${quote(shorten(value, MAX_QUOTE))}`,
+    ),
     ...(unshown > 0 ? [paint('dim', `and ${unshown} more in --format html or json`)] : []),
   ];
 }
@@ -104,6 +108,7 @@ function serverLines(server: ServerReport, paint: Paint): string[] {
     `Server ${paint('bold', printable(name))}${target === name ? '' : `  ${paint('dim', printable(target))}`}`,
     ...indent([
       ...(snapshot ? [printable(factsOf(server).join(' · ')), paint('dim', snapshot.digest)] : []),
+      ...behaviourOf(server).map(printable),
       tally(server),
       ...gapsOf(server).flatMap((gap) => {
         const [first, ...rest] = barred(gap);

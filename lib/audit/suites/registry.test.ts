@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { withRuleSections } from './manual';
 import { ruleById, RULES } from './registry';
 
 const files = readdirSync(import.meta.dirname, { recursive: true, encoding: 'utf8' });
 const idsWith = (name: string) =>
   files.filter((file) => file.endsWith(`/${name}`)).map((file) => file.split('/').slice(0, -1).join('.'));
-const manual = readFileSync(new URL('../../../docs/rules.md', import.meta.url), 'utf8');
 const ids = RULES.map(({ id }) => id);
 
 it('has a folder with a test for each rule, and a rule for each folder', () => {
@@ -13,15 +13,16 @@ it('has a folder with a test for each rule, and a rule for each folder', () => {
   expect(idsWith('rule.test.ts').sort()).toEqual(ids.toSorted());
 });
 
-it('has a section of the manual for each rule, and no other', () => {
-  expect([...manual.matchAll(/^### `(.+)`$/gm)].map(([, id]) => id)).toEqual(ids);
-});
+it.each([...new Set(RULES.map(({ suite }) => suite))])(
+  'describes the %s rules as `npm run docs:rules` does',
+  (suite) => {
+    const page = readFileSync(new URL(`../../../docs/rules/${suite}.md`, import.meta.url), 'utf8');
+    expect(page).toBe(withRuleSections(page, suite));
+  },
+);
 
-it.each(RULES)('describes $id in the manual as the rule does', (rule) => {
-  const section = manual.split(/^#+ /m).find((text) => text.startsWith(`\`${rule.id}\``));
-  for (const fact of [...Object.values(rule.doc), ...rule.cwe, ...rule.owasp, `Up to ${rule.severity}`]) {
-    expect(section).toContain(fact);
-  }
+it.each(RULES)('gives $id a doc, and finds it by its id', (rule) => {
+  expect(Object.values(rule.doc)).not.toContain('');
   expect(rule.id.startsWith(`${rule.suite}.`)).toBe(true);
   expect(ruleById(rule.id)).toBe(rule);
 });

@@ -1,9 +1,10 @@
+import { DEPTHS } from '@/lib/audit/model/behaviour';
 import type { Change } from '@/lib/audit/model/change';
 import type { FindingEvidence } from '@/lib/audit/model/rule';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { counted, shorten } from '@/lib/audit/text/shorten';
 import type { Report, ReportedFinding, ServerReport } from '../report';
-import { factsOf, gapsOf, summaryOf, VERDICT_WORDS, verdictOf } from '../summary';
+import { behaviourOf, factsOf, gapsOf, summaryOf, VERDICT_WORDS, verdictOf } from '../summary';
 import { wordDiff } from '../word-diff';
 import { Markup, markup } from './markup';
 import { STYLE } from './style';
@@ -53,14 +54,22 @@ function serverView(server: ServerReport): Markup {
     markup`<code>${tool.name}</code> ${tool.readOnly && badge('info', 'read-only')}`,
     shorten(tool.description, MAX_DESCRIPTION),
   ]);
+  const depthRows = (server.behaviour?.tools ?? []).map(({ tool, depth, probes, reason }) => [
+    markup`<code>${tool}</code>`,
+    DEPTHS[depth],
+    String(probes),
+    reason ?? '',
+  ]);
   return markup`<section><h2>${name} ${status === 'incomplete' && badge(status)}</h2>
 <p class="soft">${[target, ...factsOf(server)].join(' · ')}</p>
 ${snapshot && markup`<code class="soft">${snapshot.digest}</code>`}
+${behaviourOf(server).map((line) => markup`<p class="soft">${line}</p>`)}
 ${gapsOf(server).map((gap) => markup`<p class="incomplete">Not fully checked:</p><pre>${gap}</pre>`)}
 ${findings.length === 0 && status === 'complete' && markup`<p class="passed">No findings.</p>`}
 ${findings.map(findingView)}
 ${table(counted(checks.length, 'check'), ['Rule', 'Outcome', 'Reason'], checkRows)}
 ${toolRows.length > 0 && table(counted(toolRows.length, 'tool'), ['Tool', 'Description'], toolRows)}
+${depthRows.length > 0 && table('How deep the runtime test got', ['Tool', 'Depth', 'Probes', 'Reason'], depthRows)}
 </section>\n`;
 }
 
