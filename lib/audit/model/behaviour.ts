@@ -110,6 +110,8 @@ export const probeSchema = z.object({
   value: z.string(),
   /** Unique to this probe in its run, and fixed by tool, parameter and variant. An event that has it is this probe's. */
   marker: z.string(),
+  /** For a path, the decoy folder that it leads into if nothing stops it. */
+  aim: z.string().optional(),
 });
 export type Probe = z.infer<typeof probeSchema>;
 
