@@ -3,7 +3,16 @@ import path from 'node:path';
 import { MEGABYTE } from '../limits';
 import { isWithin, programsOnPath, realPathsOf, statOf } from '../paths';
 import { seccompFilter } from './seccomp';
-import { INSIDE, startedByRoot, UNPRIVILEGED_ID, type Limits, type Mount, type SandboxSpec } from './spec';
+import {
+  INSIDE,
+  LIMITER,
+  startedByRoot,
+  UNPRIVILEGED_ID,
+  type Limits,
+  type Mount,
+  type Planted,
+  type SandboxSpec,
+} from './spec';
 import { isReachableByOthers } from './staging';
 
 /** A command line that another program, such as strace, can be put in front of. */
@@ -21,7 +30,7 @@ const SYSTEM_LINKS = ['/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const SYSTEM_FILES = ['/etc/ld.so.cache', '/etc/alternatives', '/etc/ssl/certs'];
 /** Where /usr holds settings and sources instead of programs; npm's global credentials are among them. */
 const SYSTEM_MASKS = ['/usr/etc', '/usr/local/etc', '/usr/src'];
-const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', '/sandbox', ...SYSTEM_LINKS];
+const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', ...SYSTEM_LINKS, ...Object.values(INSIDE)];
 const MADE_UP_FILES = {
   '/etc/passwd': `sandbox:x:1000:1000::${INSIDE.home}:/bin/sh\n`,
   '/etc/group': 'sandbox:x:1000:\n',
@@ -77,7 +86,11 @@ function dropRoot(mounts: Mount[]): { prefix: string[]; sourceOf: (mount: Mount)
   return { prefix, sourceOf };
 }
 
-function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input: (data: Buffer | string) => string): string[] {
+function fileSystem(
+  spec: SandboxSpec,
+  sourceOf: (mount: Mount) => string,
+  input: (data: Buffer | string) => string,
+): string[] {
   const tmpfs = (folder: string, bytes: number): string[] => ['--size', String(bytes), '--tmpfs', folder];
   const readOnlyLater = ['/dev', '/'];
   const mask = (source: string, target: string): string[] => {
@@ -88,11 +101,12 @@ function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input
   const systemMasks = outermost(realPathsOf([...SYSTEM_MASKS, ...spec.hiddenPaths])).filter(
     (hidden) => isWithin(hidden, '/usr') && (!startedByRoot() || isReachableByOthers(hidden)),
   );
+  const planted = plantedByPath(spec);
   const disks = ['/tmp', INSIDE.home, INSIDE.work];
   const scratch = spec.scratch.filter((folder) => !spec.mounts.some((mount) => isWithin(folder, mount.target)));
   const onDisks = scratch.filter((folder) => disks.some((disk) => isWithin(folder, disk)));
   const elsewhere = scratch.filter(
-    (folder) => folder !== '/' && ![...disks, ...SYSTEM_FOLDERS].some((taken) => isWithin(folder, taken)),
+    (folder) => !isWithin('/sandbox', folder) && !SYSTEM_FOLDERS.some((taken) => isWithin(folder, taken)),
   );
   return [
     ...['--ro-bind', '/usr', '/usr', '--proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm', SMALL_FOLDER_BYTES)],
@@ -100,7 +114,9 @@ function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input
       lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : ['--ro-bind', folder, folder],
     ),
     ...SYSTEM_FILES.flatMap((file) => ['--ro-bind-try', file, file]),
-    ...Object.entries(MADE_UP_FILES).flatMap(([file, content]) => ['--ro-bind-data', input(content), file]),
+    ...Object.entries(MADE_UP_FILES)
+      .filter(([file]) => !planted.has(file))
+      .flatMap(([file, content]) => ['--ro-bind-data', input(content), file]),
     ...systemMasks.flatMap((hidden) => mask(hidden, hidden)),
     ...disks.flatMap((folder) => tmpfs(folder, spec.limits.diskBytes)),
     ...outermost(elsewhere).flatMap((folder) => tmpfs(folder, SMALL_FOLDER_BYTES)),
@@ -114,7 +130,7 @@ function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input
         ),
       ]),
     ...Object.entries(spec.links).flatMap(([name, target]) => ['--symlink', target, path.join(INSIDE.bin, name)]),
-    ...(spec.planted ?? []).flatMap((file) =>
+    ...[...planted.values()].flatMap((file) =>
       'linkTo' in file
         ? ['--symlink', file.linkTo, file.path]
         : ['--perms', (file.mode ?? 0o644).toString(8).padStart(4, '0'), '--file', input(file.content), file.path],
@@ -122,6 +138,12 @@ function fileSystem(spec: SandboxSpec, sourceOf: (mount: Mount) => string, input
     ...['--dir', spec.cwd],
     ...readOnlyLater.flatMap((folder) => ['--remount-ro', folder]),
   ];
+}
+
+/** The last one for a path wins. Nothing is planted among the server's own files. */
+function plantedByPath({ planted = [], mounts }: SandboxSpec): Map<string, Planted> {
+  const plantable = planted.filter((file) => !mounts.some((mount) => isWithin(file.path, mount.target)));
+  return new Map(plantable.map((file) => [file.path, file]));
 }
 
 function outermost(folders: string[]): string[] {
@@ -139,12 +161,12 @@ function environmentOf(spec: SandboxSpec): Record<string, string> {
     ...Object.fromEntries(given),
     HOME: INSIDE.home,
     TMPDIR: '/tmp',
-    PATH: [...spec.path, INSIDE.bin, '/usr/local/bin', '/usr/bin', '/bin'].join(':'),
+    PATH: [...spec.path, INSIDE.bin, '/usr/local/bin', '/usr/bin', '/bin', INSIDE.standIns].join(':'),
   };
 }
 
 /** Limits for each process. `--data` stands in for `--as`, which breaks WebAssembly, and counts unused reserves too. */
 function prlimit({ memoryBytes, cpuSeconds, processes, diskBytes }: Limits): string[] {
   const limits = { data: memoryBytes * 2, cpu: cpuSeconds, nproc: processes, fsize: diskBytes, nofile: 4096, core: 0 };
-  return ['/usr/bin/prlimit', ...Object.entries(limits).map(([name, value]) => `--${name}=${value}`), '--'];
+  return [LIMITER, ...Object.entries(limits).map(([name, value]) => `--${name}=${value}`), '--'];
 }

@@ -45,11 +45,12 @@ function kernelSetting(name: string): string | null {
   return existsSync(file) ? readFileSync(file, 'utf8').trim() : null;
 }
 
-function fixFor(stderr: string): string {
+/** `program` is the one that was refused its namespaces. */
+export function fixFor(stderr: string, program = 'bwrap'): string {
   if (/unknown option/i.test(stderr)) return 'Install bubblewrap 0.8 or newer.';
   if (kernelSetting('kernel.apparmor_restrict_unprivileged_userns') === '1') {
-    const profile = 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }';
-    return `echo '${profile}' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`;
+    const profile = `abi <abi/4.0>, profile ${program} /usr/bin/${program} flags=(unconfined) { userns, }`;
+    return `echo '${profile}' | sudo tee /etc/apparmor.d/${program} && sudo apparmor_parser -r /etc/apparmor.d/${program}`;
   }
   if (kernelSetting('kernel.unprivileged_userns_clone') === '0') {
     return 'sudo sysctl -w kernel.unprivileged_userns_clone=1';

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statfsSync, statSync } from 'node:fs';
+import { INSIDE } from './spec';
 
 export interface TreeUsage {
   pids: number[];
@@ -25,6 +26,34 @@ function statFields(pid: number): string[] {
 
 export function isRunning(pid: number): boolean {
   return !['', 'Z', 'X'].includes(statFields(pid)[0] ?? '');
+}
+
+/** A thread's process, and that one's parent. */
+export function ancestryOf(thread: number): { pid: number; parent: number } | null {
+  const [, pid, parent] = /^Tgid:\t(\d+)$[^]*^PPid:\t(\d+)$/m.exec(readProc(`${thread}/status`)) ?? [];
+  return Number(pid) > 0 ? { pid: Number(pid), parent: Number(parent) } : null;
+}
+
+/** The files in a sandbox's scratch folders, seen through the first of its processes that is inside. */
+export function countFiles(pids: number[]): number {
+  for (const pid of pids) {
+    try {
+      const root = `/proc/${pid}/root`;
+      // While bubblewrap builds the sandbox, it still has this machine's folders, beneath another root.
+      if (statSync(root).dev === statSync('/').dev || !statSync(root + INSIDE.home).isDirectory()) continue;
+      const scratch = readProc(`${pid}/mountinfo`).matchAll(/^\S+ \S+ \S+ \/ (\S+) rw\S* .*- tmpfs /gm);
+      const usage = [...scratch].map(([, folder = '']) => statfsSync(root + unescapeMount(folder)));
+      return usage.reduce((total, { files, ffree }) => total + files - ffree, 0);
+    } catch {
+      // It has ended, or is not inside yet.
+    }
+  }
+  return 0;
+}
+
+function unescapeMount(folder: string): string {
+  const bytes = folder.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)));
+  return Buffer.from(bytes, 'latin1').toString();
 }
 
 /** Orphans in the sandbox pass to its own init, so no process can leave the tree. */

@@ -1,10 +1,12 @@
 interface Architecture {
   audit: number;
-  socket: number;
+  calls: Record<'socket' | 'clone' | 'seccomp' | 'prctl', number>;
   denied: Record<string, number>;
 }
 
 const IO_URING = { io_uring_setup: 425, io_uring_enter: 426, io_uring_register: 427 };
+/** A filter cannot read its flags. Programs fall back on `clone`. */
+const CLONE3 = 435;
 
 /**
  * io_uring does I/O that strace cannot see. Memory files and System V objects hold memory that no process is charged
@@ -13,7 +15,7 @@ const IO_URING = { io_uring_setup: 425, io_uring_enter: 426, io_uring_register: 
 const ARCHITECTURES: Partial<Record<NodeJS.Architecture, Architecture>> = {
   x64: {
     audit: 0xc000003e,
-    socket: 41,
+    calls: { socket: 41, clone: 56, seccomp: 317, prctl: 157 },
     denied: {
       ...IO_URING,
       ...{ memfd_create: 319, memfd_secret: 447, shmget: 29, msgget: 68, semget: 64 },
@@ -22,7 +24,7 @@ const ARCHITECTURES: Partial<Record<NodeJS.Architecture, Architecture>> = {
   },
   arm64: {
     audit: 0xc00000b7,
-    socket: 198,
+    calls: { socket: 198, clone: 220, seccomp: 277, prctl: 167 },
     denied: {
       ...IO_URING,
       ...{ memfd_create: 279, memfd_secret: 447, shmget: 194, msgget: 186, semget: 190 },
@@ -31,14 +33,18 @@ const ARCHITECTURES: Partial<Record<NodeJS.Architecture, Architecture>> = {
   },
 };
 
-const [LOAD, JUMP_IF_EQUAL, JUMP_IF_AT_LEAST, RETURN] = [0x20, 0x15, 0x35, 0x06];
-const [NUMBER_OFFSET, ARCHITECTURE_OFFSET, FIRST_ARGUMENT_OFFSET] = [0, 4, 16];
+const [LOAD, JUMP_IF_EQUAL, JUMP_IF_AT_LEAST, JUMP_IF_ANY_BIT, RETURN] = [0x20, 0x15, 0x35, 0x45, 0x06];
+const [NUMBER_OFFSET, ARCHITECTURE_OFFSET, FIRST_ARGUMENT_OFFSET, SECOND_ARGUMENT_OFFSET] = [0, 4, 16, 24];
 const ALLOW = 0x7fff0000;
 /** ENOSYS, so that programs fall back as they would on an old kernel. */
 const DENY = 0x00050000 | 38;
+/** Reports success, and does nothing. */
+const IGNORE = 0x00050000;
 const X32_CALLS = 0x40000000;
 /** Sockets to a hypervisor, which a network namespace does not confine. */
 const AF_VSOCK = 40;
+/** Ways to hide from strace: a child that it does not follow, a filter that outranks its own, and unreadable memory. */
+const [CLONE_UNTRACED, SECCOMP_NEW_LISTENER, PR_SET_DUMPABLE] = [0x00800000, 8, 4];
 
 export function supportsSeccomp(): boolean {
   return process.arch in ARCHITECTURES;
@@ -49,16 +55,25 @@ export function seccompFilter(): Buffer {
   const architecture = ARCHITECTURES[process.arch];
   if (!architecture) throw new Error(`There is no seccomp filter for ${process.arch}.`);
   const denyIf = (test: number, value: number): Buffer[] => [instruction(test, value, 0, 1), instruction(RETURN, DENY)];
+  const byArgument = (call: number, offset: number, test: number, value: number, verdict = DENY): Buffer[] => [
+    instruction(JUMP_IF_EQUAL, call, 0, 4),
+    instruction(LOAD, offset),
+    instruction(test, value, 0, 1),
+    instruction(RETURN, verdict),
+    instruction(RETURN, ALLOW),
+  ];
+  const { socket, clone, seccomp, prctl } = architecture.calls;
   return Buffer.concat([
     instruction(LOAD, ARCHITECTURE_OFFSET),
     instruction(JUMP_IF_EQUAL, architecture.audit, 1, 0),
     instruction(RETURN, DENY),
     instruction(LOAD, NUMBER_OFFSET),
     ...denyIf(JUMP_IF_AT_LEAST, X32_CALLS),
-    ...Object.values(architecture.denied).flatMap((call) => denyIf(JUMP_IF_EQUAL, call)),
-    instruction(JUMP_IF_EQUAL, architecture.socket, 0, 3),
-    instruction(LOAD, FIRST_ARGUMENT_OFFSET),
-    ...denyIf(JUMP_IF_EQUAL, AF_VSOCK),
+    ...[...Object.values(architecture.denied), CLONE3].flatMap((call) => denyIf(JUMP_IF_EQUAL, call)),
+    ...byArgument(socket, FIRST_ARGUMENT_OFFSET, JUMP_IF_EQUAL, AF_VSOCK),
+    ...byArgument(clone, FIRST_ARGUMENT_OFFSET, JUMP_IF_ANY_BIT, CLONE_UNTRACED),
+    ...byArgument(seccomp, SECOND_ARGUMENT_OFFSET, JUMP_IF_ANY_BIT, SECCOMP_NEW_LISTENER),
+    ...byArgument(prctl, FIRST_ARGUMENT_OFFSET, JUMP_IF_EQUAL, PR_SET_DUMPABLE, IGNORE),
     instruction(RETURN, ALLOW),
   ]);
 }

@@ -6,7 +6,12 @@ export const INSIDE = {
   home: '/sandbox/home',
   bin: '/sandbox/bin',
   package: '/sandbox/package',
+  /** Last on PATH. */
+  standIns: '/sandbox/stand-ins',
 };
+
+/** The first program to run inside. It sets the limits and becomes the server. */
+export const LIMITER = '/usr/bin/prlimit';
 
 export interface Limits {
   /** For the whole process tree. */
@@ -16,6 +21,8 @@ export interface Limits {
   processes: number;
   /** For each scratch folder, and each file. */
   diskBytes: number;
+  /** In all scratch folders together. An empty file takes no disk, but it does take the kernel's memory. */
+  files?: number;
 }
 
 export const SERVER_LIMITS: Limits = {

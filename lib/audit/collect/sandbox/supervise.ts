@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIST_LIMITS, MEGABYTE } from '../limits';
 import type { SandboxCommand } from './command';
-import { isRunning, measureTree } from './process-tree';
+import { countFiles, isRunning, measureTree } from './process-tree';
 import type { Limits } from './spec';
 
 export interface Ending {
@@ -28,6 +28,7 @@ export interface Sandboxed {
 
 const WATCH_INTERVAL_MS = 250;
 const STDERR_CHARS = 65_536;
+const MAX_FILES = 100_000;
 const GONE_WAIT_MS = 2000;
 
 /** Runs a command line and holds its whole process tree to the limits. The caller bounds the time, and stops it. */
@@ -46,10 +47,12 @@ export function supervise({ argv, inputs }: SandboxCommand, limits: Limits): San
   let ending: Ending | null = null;
   let stopping: Promise<void> | undefined;
 
+  const maxFiles = limits.files ?? MAX_FILES;
   const watch = setInterval(() => {
     const usage = measureTree(child.pid ?? -1);
     if (usage.memoryBytes > limits.memoryBytes) void stop(`it used over ${limits.memoryBytes / MEGABYTE} MB of memory`);
     else if (usage.cpuSeconds > limits.cpuSeconds) void stop(`it used over ${limits.cpuSeconds} s of processor time`);
+    else if (countFiles(usage.pids) > maxFiles) void stop(`it made over ${maxFiles} files`);
   }, WATCH_INTERVAL_MS);
 
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
