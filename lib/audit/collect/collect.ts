@@ -9,7 +9,7 @@ import { FIXES } from './fixes';
 import { LIST_LIMITS, refuseDeepJson } from './limits';
 import type { Listed, LiveListing } from './mcp/list-catalogue';
 import { listRemote } from './mcp/list-remote';
-import { listStdio } from './mcp/list-stdio';
+import { listWorkingTree } from './npm/list-working-tree';
 import { prepareServer } from './prepare-server';
 import { requireSandbox } from './sandbox/probe';
 import { redactorFor, type Redactor } from './secrets/redact';
@@ -63,7 +63,8 @@ async function observeLive(subject: AuditSubject, options: CollectOptions): Prom
     throw new CollectError('unsupported', `${cause} ${FIXES[options.surface].catalogue}`);
   }
   await requireSandbox();
-  return live(await listStdio(await prepared.install(), options), prepared.artifact);
+  const { listing, artifact } = await listWorkingTree(prepared, options);
+  return live(listing, artifact);
 }
 
 async function observeSaved(

@@ -7,6 +7,11 @@ export interface PreparedServer {
   artifact: Artifact;
   /** Makes it ready to start. Needs a working sandbox, for install scripts. */
   install(): Promise<SandboxSpec>;
+  /**
+   * The same version with the dependencies of its release day, for when today's break it. `settle` records whether
+   * they worked better. Absent for a pinned tree, and null where there is nothing else to try.
+   */
+  asReleased?(): Promise<{ server: PreparedServer; settle(better: boolean): Promise<void> } | null>;
   /** What its install scripts do, watched on a throwaway copy. Absent where installing runs none of its code. */
   observeInstall?(): Promise<Step[]>;
 }

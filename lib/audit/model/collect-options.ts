@@ -12,7 +12,7 @@ export interface CollectOptions {
   /** Picks the wording of fixes: a flag to pass, or a page to open. */
   surface: 'cli' | 'portal';
   /** The version and lockfile of an earlier snapshot, to reinstall exactly. */
-  pin?: { version: string; lockfile: string } | null;
+  pin?: { version: string; lockfile: string; resolvedAsOf?: string } | null;
   /** Hosts that a local server may really reach while it is listed, and only then. A person has authorised them. */
   listingHosts?: readonly string[];
   onProgress?: (step: string) => void;

@@ -12,13 +12,15 @@ export interface Catalogue {
 }
 
 export interface Artifact {
-  type: 'npm' | 'files';
+  type: 'npm' | 'pypi' | 'files';
   name: string;
   version: string | null;
   /** The package's integrity string, or a hash over a local server's files. */
   hash: string;
   /** The resolved dependency tree, with no registry address in it. Later audits reinstall it exactly. */
   lockfile: string | null;
+  /** The release day, when today's dependencies broke the server and that day's were taken. Outside the digest. */
+  resolvedAsOf?: string;
 }
 
 export interface Listing {

@@ -1,4 +1,4 @@
-import type { Snapshot, SnapshotContent } from '@/lib/audit/model/snapshot';
+import type { Artifact, Snapshot, SnapshotContent } from '@/lib/audit/model/snapshot';
 import { digestOf } from '@/lib/platform/hash';
 import { compareText, sortedSet } from './json';
 import { hashEntry } from './normalise';
@@ -9,6 +9,11 @@ const DIGEST_VERSION = 1;
 /** Header names differ only by spelling, not by case. */
 export function headerSet(names: readonly string[]): string[] {
   return sortedSet(names.map((name) => name.toLowerCase()));
+}
+
+/** The lockfile says what was installed, so how it was arrived at is no part of an artifact's identity. */
+export function pinnedPartOf({ type, name, version, hash, lockfile }: Artifact): Artifact {
+  return { type, name, version, hash, lockfile };
 }
 
 export function buildSnapshot({ settings, artifact, catalogue, listing }: SnapshotContent): Snapshot {
@@ -24,7 +29,7 @@ export function buildSnapshot({ settings, artifact, catalogue, listing }: Snapsh
     networkRules: settings.networkRules,
     identityProvider: settings.identityProvider,
     auditLogging: settings.auditLogging,
-    artifact,
+    artifact: artifact && pinnedPartOf(artifact),
     tools: tools.map((tool) => tool.hash),
     prompts: catalogue.prompts.map(hashEntry).sort(),
     resourceTemplates: catalogue.resourceTemplates.map(hashEntry).sort(),

@@ -1,5 +1,9 @@
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { messageOf } from '@/lib/platform/errors';
 import { sha256 } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
@@ -40,4 +44,36 @@ export async function moveIntoCache(from: string, to: string): Promise<void> {
   await rename(from, to).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ENOTEMPTY' && error.code !== 'EEXIST') throw error;
   });
+}
+
+/** The cached folder for this content, which is built if it is not there yet. */
+export async function buildOnce(
+  content: string,
+  { cacheDir }: CollectOptions,
+  build: (folder: string) => Promise<void>,
+): Promise<string> {
+  const cached = cachePath(cacheDir, 'packages', content);
+  if (!existsSync(cached)) {
+    await withWorkFolder(cacheDir, async (work) => {
+      const folder = path.join(work, 'tree');
+      await mkdir(folder);
+      await build(folder);
+      // The sandbox's user must be able to read it, whatever the umask.
+      await promisify(execFile)('chmod', ['-R', 'u+w,a+rX,go-w,a-s', folder]);
+      await moveIntoCache(folder, cached);
+    });
+  }
+  return realpath(cached);
+}
+
+/** Keeps the outcome of a resolution, in place of any earlier one under that key. */
+export function remember(cacheDir: string, key: string, text: string): Promise<void> {
+  return withWorkFolder(cacheDir, async (folder) => {
+    await writeFile(path.join(folder, 'entry'), text);
+    await moveIntoCache(path.join(folder, 'entry'), cachePath(cacheDir, 'resolved', key));
+  });
+}
+
+export function recall(cacheDir: string, key: string): Promise<string | null> {
+  return readFile(cachePath(cacheDir, 'resolved', key), 'utf8').catch(() => null);
 }

@@ -1,12 +1,9 @@
-import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, realpath, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import semver from 'semver';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { CollectError } from '../collect-error';
-import { cachePath, moveIntoCache, withWorkFolder } from './cache';
+import { buildOnce, withWorkFolder } from './cache';
 import { runInstallScripts } from './install-scripts';
 import { isRegistrySpec, lockfileText, PACKAGE_NAME, parseLockfile, rootDependencies, type Lockfile } from './lockfile';
 import { findNpm, NOT_FROM_REGISTRY, runNpm, type NpmCli } from './npm-cli';
@@ -26,30 +23,12 @@ async function guardedNpm(options: CollectOptions): Promise<NpmCli> {
   return { root: path.join(folder, 'node_modules/npm'), version: GUARDED_NPM };
 }
 
-async function buildOnce(
-  content: string,
-  { cacheDir }: CollectOptions,
-  build: (folder: string) => Promise<void>,
-): Promise<string> {
-  const cached = cachePath(cacheDir, 'packages', content);
-  if (!existsSync(cached)) {
-    await withWorkFolder(cacheDir, async (work) => {
-      const folder = path.join(work, 'tree');
-      await mkdir(folder);
-      await build(folder);
-      // The sandbox's user must be able to read it, whatever the umask.
-      await promisify(execFile)('chmod', ['-R', 'u+w,a+rX,go-w,a-s', folder]);
-      await moveIntoCache(folder, cached);
-    });
-  }
-  return realpath(cached);
-}
-
-/** Asks the registry what the dependencies come to today. */
+/** Asks the registry what the dependencies come to today, or came to at an earlier time. */
 export async function resolveTree(
   dependencies: Record<string, string>,
   label: string,
   options: CollectOptions,
+  before?: Date,
 ): Promise<Lockfile> {
   const foreign = Object.entries(dependencies).find(
     ([name, spec]) => !PACKAGE_NAME.test(name) || !isRegistrySpec(spec),
@@ -58,8 +37,9 @@ export async function resolveTree(
   const npm = await guardedNpm(options);
   return withWorkFolder(options.cacheDir, async (cwd) => {
     await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies }));
-    const install = (...flags: string[]): Promise<void> =>
-      runNpm(npm, ['install', '--prefer-online', ...flags], { cwd, step: `Resolving ${label}` }, options);
+    const asOf = before ? [`--before=${before.toISOString()}`] : [];
+    const install = (...flags: string[]): Promise<string> =>
+      runNpm(npm, ['install', '--prefer-online', ...asOf, ...flags], { cwd, step: `Resolving ${label}` }, options);
     // Without unpacking, npm takes a registry package that has a bundle or a shrinkwrap for a URL dependency.
     // Unpacking tells them apart under the same restrictions, and is slower.
     await install('--package-lock-only').catch((error: unknown) => {
@@ -75,6 +55,17 @@ export async function resolveTree(
     }
     return { packages: { ...packages, '': { dependencies } } };
   });
+}
+
+/** Null when the registry keeps no times. */
+export async function releaseTime(name: string, version: string, options: CollectOptions): Promise<Date | null> {
+  const npm = await guardedNpm(options);
+  const step = `Looking up when ${name}@${version} was released`;
+  const printed = await withWorkFolder(options.cacheDir, (cwd) =>
+    runNpm(npm, ['view', `${name}@${version}`, 'time', '--json'], { cwd, step }, options),
+  );
+  const time = new Date([JSON.parse(printed.trim() || '{}')].flat()[0]?.[version]);
+  return Number.isNaN(time.getTime()) ? null : time;
 }
 
 /** The folder that holds exactly this tree's node_modules. Once it is cached, neither npm nor a registry is needed. */

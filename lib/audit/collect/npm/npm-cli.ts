@@ -37,13 +37,13 @@ export function findNpm(): NpmCli | null {
   return { root, version: JSON.parse(readFileSync(path.join(root, 'package.json'), 'utf8')).version };
 }
 
-/** Runs npm in a folder with the user's own registry, proxy and login settings. */
+/** Runs npm in a folder with the user's own registry, proxy and login settings, and gives what it printed. */
 export function runNpm(
   npm: NpmCli,
   args: string[],
   { cwd, step }: { cwd: string; step: string },
   { cacheDir, signal, onProgress }: CollectOptions,
-): Promise<void> {
+): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
   const argv = [path.join(npm.root, 'bin/npm-cli.js'), ...FIXED_FLAGS, `--cache=${path.resolve(cacheDir, 'npm')}`];
   const started = Date.now();
@@ -58,9 +58,9 @@ export function runNpm(
       process.execPath,
       [...argv, ...args],
       { cwd, env: env as NodeJS.ProcessEnv, ...limits },
-      (error, _, stderr) => {
+      (error, stdout, stderr) => {
         clearInterval(ticker);
-        if (!error) return resolve();
+        if (!error) return resolve(stdout);
         const cause = error.killed ? `It took over ${INSTALL_TIMEOUT_MS / 60_000} minutes.` : causeOf(stderr);
         reject(new CollectError('install-failed', `${step} failed. ${cause}`, withoutNoise(stderr)));
       },

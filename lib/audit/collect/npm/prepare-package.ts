@@ -1,5 +1,3 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import semver from 'semver';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Source } from '@/lib/audit/model/launch';
@@ -9,17 +7,16 @@ import type { PreparedServer } from '../prepared-server';
 import { foldersNamedBy, launchArguments, launchEnvironment } from '../sandbox/launch-inputs';
 import { sandboxSpec } from '../sandbox/runtime';
 import { INSIDE } from '../sandbox/spec';
-import { cachePath, moveIntoCache, withWorkFolder } from './cache';
 import { defaultBin } from './choose-bin';
-import { installTree, resolveTree } from './install';
+import { installTree } from './install';
 import { isRegistrySpec, lockfileText, PACKAGE_NAME, parseLockfile, rootDependencies, type Lockfile } from './lockfile';
-import { isRegistryDown } from './npm-cli';
+import { chosenTree, releaseDayTree, resolvePackage, settleTree, type Tree } from './resolve-package';
 
 type NpmSource = Extract<Source, { type: 'npm' }>;
 
 export async function preparePackage(
   source: NpmSource,
-  { settings, credentials }: AuditSubject,
+  subject: AuditSubject,
   options: CollectOptions,
 ): Promise<PreparedServer> {
   const { name } = source;
@@ -28,11 +25,41 @@ export async function preparePackage(
     const message = `"${name}@${spec}" is not a registry package. Give its name, and a version, a range or a tag.`;
     throw new CollectError('install-failed', message);
   }
-  const lockfile = pinnedTree(name, spec, options) ?? (await resolvePackage(name, spec, options));
+  const pinned = await pinnedTree(name, spec, options);
+  const tree = pinned ?? (await resolvePackage(name, spec, options));
+  const prepared = prepareTree(source, tree, subject, options);
+  if (pinned || tree.resolvedAsOf) return prepared;
+  return {
+    ...prepared,
+    async asReleased() {
+      const earlier = await releaseDayTree(name, tree, options);
+      if (earlier === null) return null;
+      return {
+        server: prepareTree(source, earlier, subject, options),
+        settle: (better) => settleTree(name, tree, better ? earlier : null, options),
+      };
+    },
+  };
+}
+
+function prepareTree(
+  source: NpmSource,
+  { lockfile, resolvedAsOf }: Tree,
+  { settings, credentials }: AuditSubject,
+  options: CollectOptions,
+): PreparedServer {
+  const { name } = source;
   const { version, integrity } = lockfile.packages[`node_modules/${name}`] ?? {};
   if (!version || !integrity) throw new CollectError('install-failed', `The lockfile does not pin ${name}.`);
   return {
-    artifact: { type: 'npm', name, version, hash: integrity, lockfile: lockfileText(lockfile) },
+    artifact: {
+      type: 'npm',
+      name,
+      version,
+      hash: integrity,
+      lockfile: lockfileText(lockfile),
+      ...(resolvedAsOf && { resolvedAsOf }),
+    },
     async install() {
       const bin = chooseBin(source, lockfile);
       const args = launchArguments(source.args, credentials);
@@ -51,32 +78,15 @@ export async function preparePackage(
 }
 
 /** A pin from before the source was changed to another package or version does not hold. */
-function pinnedTree(name: string, spec: string, { pin }: CollectOptions): Lockfile | null {
+async function pinnedTree(name: string, spec: string, options: CollectOptions): Promise<Tree | null> {
+  const { pin } = options;
   if (!pin) return null;
   const lockfile = parseLockfile(pin.lockfile);
   const wanted = semver.validRange(spec) === null || semver.satisfies(pin.version, spec, { includePrerelease: true });
-  return wanted && rootDependencies(lockfile)[name] === pin.version ? lockfile : null;
-}
-
-/** An exact version falls back on its last resolution while the registry is down. A tag or a range cannot. */
-async function resolvePackage(name: string, spec: string, options: CollectOptions): Promise<Lockfile> {
-  const remembered = (version: string): string =>
-    cachePath(options.cacheDir, 'resolved', `${process.env.npm_config_registry ?? ''} ${name}@${version}`);
-  try {
-    const { packages } = await resolveTree({ [name]: spec }, `${name}@${spec}`, options);
-    const version = packages[`node_modules/${name}`]?.version ?? spec;
-    const lockfile = { packages: { ...packages, '': { dependencies: { [name]: version } } } };
-    await withWorkFolder(options.cacheDir, async (folder) => {
-      await writeFile(path.join(folder, 'lockfile'), lockfileText(lockfile));
-      await moveIntoCache(path.join(folder, 'lockfile'), remembered(version));
-    });
-    return lockfile;
-  } catch (error) {
-    const earlier = isRegistryDown(error) ? await readFile(remembered(spec), 'utf8').catch(() => null) : null;
-    if (earlier === null) throw error;
-    options.onProgress?.(`The registry cannot be reached; using the cached ${name}@${spec}`);
-    return parseLockfile(earlier);
-  }
+  if (!wanted || rootDependencies(lockfile)[name] !== pin.version) return null;
+  const chosen = await chosenTree(name, pin.version, options);
+  const isChosen = chosen !== null && lockfileText(chosen.lockfile) === pin.lockfile;
+  return isChosen ? chosen : { lockfile, resolvedAsOf: pin.resolvedAsOf };
 }
 
 function chooseBin({ name, bin }: NpmSource, lockfile: Lockfile): string {

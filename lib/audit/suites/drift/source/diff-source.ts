@@ -3,6 +3,7 @@ import semverValid from 'semver/functions/valid';
 import type { Change } from '@/lib/audit/model/change';
 import { type Source, targetOf } from '@/lib/audit/model/launch';
 import type { Artifact, Snapshot } from '@/lib/audit/model/snapshot';
+import { pinnedPartOf } from '@/lib/audit/snapshot/build-snapshot';
 import { memberOf } from '@/lib/audit/snapshot/json';
 import { changeOf, differs, type Grade, high, kindOf, low, medium, quoted } from '../change';
 import type { PartDiffs } from '../part-diffs';
@@ -59,7 +60,8 @@ function artifactGrade(before: Artifact, after: Artifact): Grade {
   return older ? medium(`it went back ${step}, which may undo fixes`) : low(step);
 }
 
-function diffArtifact({ artifact: was }: Snapshot, { artifact: is }: Snapshot): Change[] {
+function diffArtifact(baseline: Snapshot, current: Snapshot): Change[] {
+  const [was, is] = [baseline, current].map(({ artifact }) => artifact && pinnedPartOf(artifact));
   // A lockfile is long, so it is shown only when nothing else explains the change.
   const onlyLockfile = was && is && !differs({ ...was, lockfile: null }, { ...is, lockfile: null });
   const [before, after] = [was, is].map((artifact) => {
