@@ -11,7 +11,23 @@ export interface Deadline {
   race<T>(work: Promise<T>): Promise<T>;
 }
 
+export interface RunningDeadline extends Deadline {
+  /** Stops the clock. Cancellation and faults still end the conversation. */
+  lift(): void;
+  release(): void;
+}
+
 export async function withDeadline<T>(options: CollectOptions, work: (deadline: Deadline) => Promise<T>): Promise<T> {
+  const deadline = startDeadline(options);
+  try {
+    return await work(deadline);
+  } finally {
+    deadline.release();
+  }
+}
+
+/** The caller releases it. */
+export function startDeadline(options: CollectOptions): RunningDeadline {
   const { timeoutMs, signal: cancelled, surface } = options;
   cancelled?.throwIfAborted();
   const controller = new AbortController();
@@ -25,15 +41,15 @@ export async function withDeadline<T>(options: CollectOptions, work: (deadline: 
   }, timeoutMs);
   const cancel = (): void => controller.abort(cancelled?.reason);
   cancelled?.addEventListener('abort', cancel);
-  try {
-    return await work({
-      signal: controller.signal,
-      timeoutMs,
-      fail: (error) => controller.abort(error),
-      race: (promise) => Promise.race([ended, promise]),
-    });
-  } finally {
-    clearTimeout(timer);
-    cancelled?.removeEventListener('abort', cancel);
-  }
+  return {
+    signal: controller.signal,
+    timeoutMs,
+    fail: (error) => controller.abort(error),
+    race: (promise) => Promise.race([ended, promise]),
+    lift: () => clearTimeout(timer),
+    release() {
+      clearTimeout(timer);
+      cancelled?.removeEventListener('abort', cancel);
+    },
+  };
 }

@@ -7,6 +7,7 @@ export type RawResult = Record<string, unknown>;
 
 /** The SDK answers each, so a flood of them would become a flood of our own. */
 const MAX_SERVER_REQUESTS = 100;
+const LOG_CHARS = 65_536;
 
 /** Valid as the result of every request that an audit makes, in both eras. */
 const BLAND_RESULT = {
@@ -15,6 +16,7 @@ const BLAND_RESULT = {
   cacheScope: 'private',
   capabilities: {},
   serverInfo: { name: '', version: '' },
+  content: [],
   tools: [],
   prompts: [],
   resources: [],
@@ -33,6 +35,7 @@ export class RawTransport implements Transport {
   readonly results = new Map<string, RawResult>();
   private readonly pending = new Map<unknown, string>();
   private serverRequests = 0;
+  private log = '';
 
   constructor(
     private readonly inner: Transport,
@@ -56,6 +59,10 @@ export class RawTransport implements Transport {
     if ('method' in message && 'id' in message && ++this.serverRequests > MAX_SERVER_REQUESTS) {
       throw new CollectError('too-large', `The server made more than ${MAX_SERVER_REQUESTS} requests of its own.`);
     }
+    if ('method' in message && message.method === 'notifications/message' && this.log.length < LOG_CHARS) {
+      const data = message.params?.data;
+      this.log += `${(typeof data === 'string' ? data : JSON.stringify(data ?? null)).slice(0, LOG_CHARS)}\n`;
+    }
     if (!('result' in message)) return this.onmessage?.(message);
     const method = this.pending.get(message.id);
     if (method === undefined) return;
@@ -70,12 +77,27 @@ export class RawTransport implements Transport {
     });
   }
 
+  /** Each tool call gets the allowance of a whole listing. */
+  renewLimits(): void {
+    this.serverRequests = 0;
+  }
+
+  takeLog(): string {
+    const { log } = this;
+    this.log = '';
+    return log;
+  }
+
   start(): Promise<void> {
     return this.inner.start();
   }
 
   send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
-    if ('method' in message && 'id' in message) this.pending.set(message.id, message.method);
+    if ('method' in message && 'id' in message) {
+      // A late answer to a request that was given up must not pass for this one's.
+      for (const [id, method] of this.pending) if (method === message.method) this.pending.delete(id);
+      this.pending.set(message.id, message.method);
+    }
     return this.inner.send(message, options);
   }
 

@@ -14,20 +14,29 @@ export interface Session {
   instructions: unknown;
   serverInfo: unknown;
   list(method: ListMethod, cursor: unknown, timeoutMs?: number): Promise<RawResult>;
+  /** One at a time. With no capability declared, the server's requests for sampling or input are refused at once. */
+  call(tool: string, args: Record<string, unknown>, timeoutMs: number): Promise<RawResult>;
+  /** The log notifications since the last time, bounded. */
+  takeLog(): string;
 }
 
 /** 'auto' asks `server/discover` and falls back to `initialize`; 'modern' and 'legacy' do only one of them. */
 export type Era = 'auto' | 'modern' | 'legacy';
 
-const MODERN_REVISION = '2026-07-28';
+export const MODERN_REVISION = '2026-07-28';
 
 /** The caller closes the transport, whether or not this succeeds. */
-export async function openSession(transport: Transport, era: Era, deadline: Deadline): Promise<Session> {
+export async function openSession(
+  transport: Transport,
+  era: Era,
+  deadline: Deadline,
+  clientName = 'Gatehouse',
+): Promise<Session> {
   const raw = new RawTransport(transport, deadline);
   // Later than the deadline, whose message is the better one.
   const timeout = deadline.timeoutMs + 1000;
   const client = new Client(
-    { name: 'Gatehouse', version: packageJson.version },
+    { name: clientName, version: packageJson.version },
     {
       capabilities: {},
       versionNegotiation:
@@ -50,5 +59,12 @@ export async function openSession(transport: Transport, era: Era, deadline: Dead
       await deadline.race(client.request({ method, params }, { timeout: timeoutMs }));
       return raw.results.get(method) ?? {};
     },
+    async call(name, args, timeoutMs) {
+      const method = 'tools/call';
+      raw.renewLimits();
+      await deadline.race(client.request({ method, params: { name, arguments: args } }, { timeout: timeoutMs }));
+      return raw.results.get(method) ?? {};
+    },
+    takeLog: () => raw.takeLog(),
   };
 }

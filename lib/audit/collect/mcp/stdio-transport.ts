@@ -25,6 +25,12 @@ export class SandboxTransport implements Transport {
     return this.child.stderr();
   }
 
+  /** Each tool call gets the allowance of a whole listing. An unfinished line still counts. */
+  renewLimits(): void {
+    this.bytes = this.partial.length;
+    this.messages = 0;
+  }
+
   async start(): Promise<void> {
     this.child.stdout.setEncoding('utf8').on('data', (chunk: string) => this.read(chunk));
     void this.child.ended.then(() => this.onclose?.());
