@@ -1,7 +1,7 @@
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { PORTAL_ALLOW_HINT } from '@/lib/platform/http/address';
 
-type Fix = 'headers' | 'variables' | 'secret' | 'timeout' | 'catalogue' | 'range' | 'roots';
+type Fix = 'headers' | 'variables' | 'secret' | 'timeout' | 'catalogue' | 'network' | 'range' | 'roots';
 
 /** What to do about a failure, in the words of the place where it is read. */
 export const FIXES: Record<CollectOptions['surface'], Record<Fix, string>> = {
@@ -11,6 +11,7 @@ export const FIXES: Record<CollectOptions['surface'], Record<Fix, string>> = {
     secret: 'Write the value into the address.',
     timeout: 'If it is only slow, raise --timeout.',
     catalogue: 'Save its tools/list reply to a file and audit that saved catalogue.',
+    network: 'To let it reach a host while it is listed, pass --list-with-network HOST and a non-production key.',
     range: "To allow it, give the server's URL itself on the command line.",
     roots: '',
   },
@@ -20,6 +21,7 @@ export const FIXES: Record<CollectOptions['surface'], Record<Fix, string>> = {
     secret: "Enter it under the server's credentials.",
     timeout: 'Check that it is healthy, then audit it again.',
     catalogue: 'Attach a saved catalogue (its tools/list reply) to the server instead.',
+    network: `Add the host under "Network for listing" in the server's settings, for a reviewer to authorise.`,
     range: PORTAL_ALLOW_HINT,
     roots: 'An admin adds its folder under Settings → Allowed folders.',
   },

@@ -2,6 +2,7 @@ import { ProtocolError } from '@modelcontextprotocol/client';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { asCollectError, CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
+import { openGateway, type Gateway } from '../network/gateway';
 import { sandboxCommand } from '../sandbox/command';
 import type { SandboxSpec } from '../sandbox/spec';
 import { withStagedMounts } from '../sandbox/staging';
@@ -10,16 +11,70 @@ import { withDeadline, type Deadline } from './deadline';
 import { listCatalogue, type LiveListing } from './list-catalogue';
 import { SandboxTransport } from './stdio-transport';
 import { openSession, type Era } from './session';
-import { wantedNetwork } from './wanted-network';
+import { blameNetwork, mayNeedNetwork, type Outcome } from './wanted-network';
 
 const UNSUPPORTED_VERSION = -32022;
+/** How long a server that could not be listed is watched for lookups, and for more after the first. */
+const WATCH_MS = { whole: 10_000, more: 1000 };
 
-/** Starts a server in the sandbox, lists it and stops it. */
+/** Starts a server in the sandbox, lists it and stops it. It has no network but for `options.listingHosts`. */
 export function listStdio(spec: SandboxSpec, options: CollectOptions): Promise<LiveListing> {
   options.onProgress?.('Starting in the sandbox');
-  return withStagedMounts(spec, (staged) =>
-    withDeadline(options, (deadline) => startAndList(staged, 'auto', deadline, options)),
-  );
+  return withStagedMounts(spec, async (staged) => {
+    const outcome = await (options.listingHosts?.length ? listWithNetwork : listOffline)(staged, options);
+    if (outcome instanceof CollectError) throw outcome;
+    return outcome;
+  });
+}
+
+async function listWithNetwork(spec: SandboxSpec, options: CollectOptions): Promise<Outcome> {
+  const gateway = await openGateway(options.listingHosts ?? [], { allowedRanges: options.allowedRanges });
+  let outcome: Outcome;
+  try {
+    outcome = await attempt(gateway.connect(spec), options);
+  } finally {
+    await gateway.close();
+  }
+  return mayNeedNetwork(outcome) ? blameNetwork(outcome, gateway, spec, options) : outcome;
+}
+
+async function listOffline(spec: SandboxSpec, options: CollectOptions): Promise<Outcome> {
+  const outcome = await attempt(spec, options);
+  if (!mayNeedNetwork(outcome)) return outcome;
+  return blameNetwork(outcome, await watchLookups(spec, options), spec, options);
+}
+
+/** Starts the server again where all it asks for is noted and refused. Null if no such network can be made. */
+async function watchLookups(spec: SandboxSpec, options: CollectOptions): Promise<Gateway | null> {
+  const gateway = await openGateway([], { allowedRanges: [] }).catch(() => null);
+  if (!gateway) return null;
+  const seen = new AbortController();
+  let noted = 0;
+  const watch = setInterval(() => {
+    if (noted > 0 && noted === gateway.refused.size) seen.abort();
+    noted = gateway.refused.size;
+  }, WATCH_MS.more);
+  const signal = AbortSignal.any([seen.signal, ...(options.signal ? [options.signal] : [])]);
+  const timeoutMs = Math.min(options.timeoutMs / 3, WATCH_MS.whole);
+  try {
+    await attempt(gateway.connect(spec), { ...options, signal, timeoutMs, onProgress: undefined });
+  } catch {
+    options.signal?.throwIfAborted();
+  } finally {
+    clearInterval(watch);
+    await gateway.close();
+  }
+  return gateway;
+}
+
+async function attempt(spec: SandboxSpec, options: CollectOptions): Promise<Outcome> {
+  try {
+    return await withDeadline(options, (deadline) => startAndList(spec, 'auto', deadline, options));
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (error instanceof CollectError) return error;
+    throw error;
+  }
 }
 
 async function startAndList(
@@ -66,8 +121,5 @@ function explainFailure(
       : asCollectError(error);
   if (cause.code === 'too-large') return cause;
   const output = [printed.trim(), cause.output].filter(Boolean).join('\n');
-  const wanted = wantedNetwork(output);
-  if (wanted === null) return new CollectError(cause.code, cause.message, output);
-  const message = `The server tried to reach ${wanted}, and the sandbox has no network. ${fixes.catalogue}`;
-  return new CollectError(cause.code === 'protocol' ? 'unreachable' : cause.code, message, output);
+  return new CollectError(cause.code, cause.message, output);
 }

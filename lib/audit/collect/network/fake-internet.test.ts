@@ -91,12 +91,13 @@ describe('the fake internet', { timeout: 60_000 }, () => {
       lying: `raw('net', { host: 'a.example.test', port: 80 }, 'GET / HTTP/1.0\\r\\nHost: b.example.test\\r\\n\\r\\n')`,
       packed: `text('http://a.example.test/', ${gzip(`require('zlib').gzipSync('x'.repeat(2e7))`)})`,
       notPacked: `text('http://a.example.test/', ${gzip(`'plain'`)})`,
+      unfinished: `new Promise((resolve) => require('net').connect(80, 'db.example.test').end('GET /half').on('close', resolve).resume())`,
       own: `new Promise((resolve) => require('net').createServer().listen(8080, () => resolve(true)))`,
     });
     expect(got).toMatchObject({ silent: 'closed', own: true });
     const streams = traffic.filter((entry) => entry.type === 'stream');
     expect(streams.map(({ host, port, data }) => `${host}:${port} ${data}`)).toEqual(
-      ['5432 hello', '3306 ', '443 inside', '80 GET key\0'].map((rest) => `db.example.test:${rest}`),
+      ['5432 hello', '3306 ', '443 inside', '80 GET key\0', '80 GET /half'].map((rest) => `db.example.test:${rest}`),
     );
     const [lying, packed, notPacked] = requests(traffic);
     expect(lying?.host).toBe('a.example.test');

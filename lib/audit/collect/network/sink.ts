@@ -27,6 +27,7 @@ const MAX_READING = 256;
 export function createSink(options: SinkOptions): (socket: Socket, destination: Destination) => void {
   const { contents, authority, recorder, fails } = options;
   const open = new WeakMap<Duplex, { destination: Destination; arrived: () => void }>();
+  const served = new WeakSet<Duplex>();
   let reading = 0;
 
   function recordStream(socket: Duplex, data: Buffer): void {
@@ -46,6 +47,7 @@ export function createSink(options: SinkOptions): (socket: Socket, destination: 
     const { destination } = connection;
     const arrived = recorder.expect();
     connection.arrived();
+    served.add(socket);
     reading++;
     const body = await readBody(request).finally(() => reading--);
     const host = hostAskedFor(destination, request.headers.host);
@@ -90,6 +92,8 @@ export function createSink(options: SinkOptions): (socket: Socket, destination: 
     if (protocol === 'other' || (protocol === 'tls' && socket instanceof TLSSocket)) return recordStream(socket, start);
     socket.unshift(start);
     if (protocol === 'http') {
+      // Records a request that never got past its headers.
+      socket.on('close', () => served.has(socket) || recordStream(socket, start));
       web.emit('connection', socket);
       return void socket.setTimeout(PATIENCE_MS.web).resume();
     }
@@ -103,10 +107,8 @@ export function createSink(options: SinkOptions): (socket: Socket, destination: 
         authority.contextFor([name, destination.address]).then((context) => done(null, context), done);
       },
     });
-    const taken = take(
-      secure.on('error', () => secure.destroy()),
-      destination,
-    );
+    secure.on('error', () => secure.destroy());
+    const taken = take(secure, destination);
     arrived();
     await taken;
   }

@@ -1,0 +1,102 @@
+import { setMaxListeners } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { isIP, type Socket } from 'node:net';
+import { addAbortSignal } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { literalAddresses } from '@/lib/platform/http/address';
+import type { AddressPolicy } from '@/lib/platform/http/guarded-route';
+import { explainNetworkError } from '@/lib/platform/http/outbound-error';
+import { MEGABYTE } from '../limits';
+import type { SandboxSpec } from '../sandbox/spec';
+import { AddressBook } from './address-book';
+import { parseHostPattern } from './host-pattern';
+import { openNamespace } from './namespace';
+import { USUAL_PORTS, WEB_PORTS } from './ports';
+import { answerQuery } from './resolver';
+import { connectUpstream } from './upstream';
+
+/** A network that passes connections on to the allowed hosts and refuses all others. It makes up no answers. */
+export interface Gateway {
+  connect(spec: SandboxSpec): SandboxSpec;
+  /** Destinations that were asked for and are not allowed. */
+  refused: Set<string>;
+  /** Why allowed ones were not reached, in sentences. */
+  problems: Set<string>;
+  close(): Promise<void>;
+}
+
+const MAX_NOTES = 20;
+const MAX_BYTES = 256 * MEGABYTE;
+const HOST_NAME = /^[\w.-]{1,253}$/;
+const EXTRA_AUTHORITIES = '/etc/ssl/extra-authorities.pem';
+
+export async function openGateway(hosts: readonly string[], policy: AddressPolicy): Promise<Gateway> {
+  const patterns = hosts.map(parseHostPattern);
+  const book = new AddressBook();
+  const [refused, problems] = [new Set<string>(), new Set<string>()];
+  const note = (notes: Set<string>, text: string): void => void (notes.size < MAX_NOTES && notes.add(text));
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  let bytes = 0;
+
+  function count(chunk: Buffer): void {
+    bytes += chunk.length;
+    if (bytes <= MAX_BYTES) return;
+    problems.add(`Its network was cut after ${MAX_BYTES / MEGABYTE} MB.`);
+    closing.abort();
+  }
+
+  async function pass(socket: Socket): Promise<void> {
+    const port = socket.localPort ?? 0;
+    const addressed = book.describe(socket.localAddress ?? '').host;
+    // The sandbox finds localhost in its hosts file, so that name arrives as an address.
+    const names = literalAddresses('localhost').includes(addressed) ? [addressed, 'localhost'] : [addressed];
+    const host = names.find((name) => patterns.some(({ ports, matches }) => ports.includes(port) && matches(name)));
+    if (!host) {
+      const name = isIP(addressed) === 6 ? `[${addressed}]` : addressed;
+      note(refused, WEB_PORTS.includes(port) ? name : `${name}:${port}`);
+      return void socket.resetAndDestroy();
+    }
+    try {
+      const upstream = addAbortSignal(closing.signal, await connectUpstream(host, port, policy, closing.signal));
+      upstream.on('error', () => socket.destroy());
+      if (socket.destroyed) return void upstream.destroy();
+      socket.on('close', () => upstream.destroy());
+      socket.on('data', count).pipe(upstream).on('data', count).pipe(socket);
+    } catch (error) {
+      if (!closing.signal.aborted) note(problems, explainNetworkError(error, host).message);
+      socket.destroy();
+    }
+  }
+
+  // Behind a proxy that opens TLS, the server needs the same private authority as Gatehouse.
+  const extra = await readFile(process.env.NODE_EXTRA_CA_CERTS ?? '', 'utf8').catch(() => '');
+  const content = extra.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g)?.join('\n');
+  const namespace = await openNamespace({
+    ports: [...patterns.flatMap(({ ports }) => ports), ...USUAL_PORTS],
+    onConnection: (socket) => void pass(socket),
+    onQuery: (query) =>
+      answerQuery(query, (name) => {
+        if (!HOST_NAME.test(name)) return null;
+        if (patterns.some(({ matches }) => matches(name))) return book.addressOf(name);
+        note(refused, name);
+        return null;
+      }),
+  });
+
+  return {
+    refused,
+    problems,
+    connect(spec) {
+      if (!content || hosts.length === 0) return namespace.enter(spec);
+      const planted = [...(spec.planted ?? []), { path: EXTRA_AUTHORITIES, content }];
+      return namespace.enter({ ...spec, planted, env: { NODE_EXTRA_CA_CERTS: EXTRA_AUTHORITIES, ...spec.env } });
+    },
+    async close() {
+      // What the server sent last may not have been read yet.
+      await nextTurn();
+      closing.abort();
+      await namespace.close();
+    },
+  };
+}
