@@ -31,11 +31,11 @@ export function secretValues({ env, headers, inline }: Credentials): SecretValue
   };
 }
 
-function isSecretName(name: string): boolean {
+export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !SETTING_NAME.test(name);
 }
 
-function looksRandom(value: string): boolean {
+export function looksRandom(value: string): boolean {
   if (value.startsWith('/')) return false;
   const runs = value.match(/[a-z\d]{12,}/gi) ?? [];
   const isUuid = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
