@@ -1,9 +1,13 @@
 import path from 'node:path';
-import type { BehaviourEvent } from '@/lib/audit/model/behaviour';
+import type { BehaviourEvent, EventOf } from '@/lib/audit/model/behaviour';
 import type { Planted } from '../../sandbox/spec';
 import type { Arguments } from './context';
 
 const MAX_NAME_SEARCH_CHARS = 20_000;
+
+function isChange(event: BehaviourEvent | undefined): event is EventOf<'file'> {
+  return event?.type === 'file' && event.ok && (event.access === 'write' || event.access === 'delete');
+}
 
 /** Which planted files calls have removed or overwritten. A restart is slow, so it waits until one of them is needed. */
 export class Spoilage {
@@ -23,10 +27,10 @@ export class Spoilage {
   /** Whether these events spoiled anything. */
   note(tool: string, events: readonly BehaviourEvent[]): boolean {
     let any = false;
-    for (const event of events) {
-      if (event.type !== 'file' || !event.ok) continue;
-      const gone = event.access === 'delete';
-      if (!gone && event.access !== 'write') continue;
+    for (const [position, event] of events.entries()) {
+      if (!isChange(event)) continue;
+      // A rename shows as two writes in a row, its source first.
+      const gone = event.access === 'delete' || isChange(events[position + 1]);
       for (const file of [event.path, event.realPath].filter((at) => (gone ? this.planted : this.files).has(at))) {
         const name = path.basename(file);
         if (this.spoiled.get(name) !== null) this.spoiled.set(name, gone ? null : tool);
