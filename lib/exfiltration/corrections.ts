@@ -1,7 +1,8 @@
-import type { Capability, ClassifiedTool, Correction } from '@/lib/audit/model/capability';
+import type { Behaviour } from '@/lib/audit/model/behaviour';
+import type { Capability, Correction } from '@/lib/audit/model/capability';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
-import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
+import { classifyObserved, type ObservedTool } from '@/lib/audit/suites/exfiltration/proven-legs';
 import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { byName, nameOf } from '@/lib/audit/snapshot/tools';
 import type { CapabilityCorrection, Tx } from '@/lib/platform/db';
@@ -30,14 +31,15 @@ export async function correctionsOn(
   });
 }
 
-/** The corrected classification of the tools that an approval names. */
+/** The corrected classification of the tools that an approval names, with the steps that the sandbox proved. */
 export async function classifyAllowed(
   tx: Tx,
   serverId: string,
   snapshot: Snapshot,
   allowedTools: readonly string[],
-): Promise<ClassifiedTool[]> {
+  behaviour: Behaviour | null,
+): Promise<ObservedTool[]> {
   const allowed = new Set(allowedTools);
   const tools = snapshot.catalogue.tools.filter((tool) => allowed.has(storable(nameOf(tool))));
-  return classifyTools({ tools }, await correctionsOn(tx, serverId, snapshot));
+  return classifyObserved({ tools }, behaviour, await correctionsOn(tx, serverId, snapshot));
 }

@@ -1,6 +1,7 @@
-import type { ClassifiedTool } from '@/lib/audit/model/capability';
 import { compareText } from '@/lib/audit/snapshot/json';
 import { filingOf } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
+import type { ObservedTool } from '@/lib/audit/suites/exfiltration/proven-legs';
+import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { loadServer, type LoadedServer } from '@/lib/inventory/load-server';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { isDeployed } from '@/lib/inventory/stages';
@@ -9,18 +10,13 @@ import type { Tx } from '@/lib/platform/db';
 import { classifyAllowed } from './corrections';
 
 /** What a server brings to its stage: the allowed tools of its live revision, as last seen. */
-async function toolsInStage(tx: Tx, { id, stage, approval, live }: LoadedServer): Promise<ClassifiedTool[]> {
+async function toolsInStage(tx: Tx, { id, stage, approval, live }: LoadedServer): Promise<ObservedTool[]> {
   if (!approval || !isDeployed(stage)) return [];
   const snapshot = await readSnapshot(tx, live.snapshotId ?? approval.snapshotId);
-  return classifyAllowed(tx, id, snapshot, approval.allowedTools);
+  return classifyAllowed(tx, id, snapshot, approval.allowedTools, await readBehaviour(tx, live.id));
 }
 
-export async function writeFiling(
-  tx: Tx,
-  serverId: string,
-  stage: string,
-  classified: ClassifiedTool[],
-): Promise<void> {
+export async function writeFiling(tx: Tx, serverId: string, stage: string, classified: ObservedTool[]): Promise<void> {
   const earlier = await tx.filedTools.findFirst({ where: { serverId }, select: { stage: true, since: true } });
   const since = earlier?.stage === stage ? earlier.since : now();
   const { tools, spellings } = filingOf(classified);
@@ -43,7 +39,7 @@ export async function writeFiling(
   });
 }
 
-/** Brings the index up to date after a server's stage, approval, snapshot or corrections change. Needs its lock. */
+/** Brings the index up to date after a server's stage, approval, snapshot, behaviour or corrections change. Needs its lock. */
 export async function fileTools(tx: Tx, serverId: string): Promise<void> {
   const server = await loadServer(tx, serverId);
   await writeFiling(tx, serverId, server.stage, await toolsInStage(tx, server));

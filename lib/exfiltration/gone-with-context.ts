@@ -1,6 +1,7 @@
-import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
+import { classifyObserved } from '@/lib/audit/suites/exfiltration/proven-legs';
 import { RULES } from '@/lib/audit/suites/registry';
+import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { isDeployed } from '@/lib/inventory/stages';
 import type { Finding, Tx } from '@/lib/platform/db';
@@ -18,10 +19,19 @@ async function subjectsToday(tx: Tx, revisionId: string, ruleId: string): Promis
   const snapshot = await readSnapshot(tx, snapshotId);
   const { catalogue, settings } = snapshot;
   const corrections = await correctionsOn(tx, server.id, snapshot);
+  const behaviour = (await readBehaviour(tx, revisionId)) ?? undefined;
+  const tools = classifyObserved(catalogue, behaviour, corrections);
   const neighbours = isDeployed(server.stage)
-    ? await findNeighbours(catalogue, classifyTools(catalogue, corrections), stageIndex(tx, server.stage, server.id), 1)
+    ? await findNeighbours(catalogue, tools, stageIndex(tx, server.stage, server.id), 1)
     : null;
-  const input = { settings, exposedSecrets: [], snapshot, baseline: null, neighbourhood: { corrections, neighbours } };
+  const input = {
+    settings,
+    exposedSecrets: [],
+    snapshot,
+    baseline: null,
+    behaviour,
+    neighbourhood: { corrections, neighbours },
+  };
   const answer = RULES.find(({ id }) => id === ruleId)?.check(input);
   return new Set(Array.isArray(answer) ? answer.map(({ subject }) => storable(subject)) : []);
 }

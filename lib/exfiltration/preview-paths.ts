@@ -3,6 +3,7 @@ import { type Leg, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capabili
 import type { Holder } from '@/lib/audit/model/neighbourhood';
 import { findClashes } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
 import { legKey, TOOLS_NAMED } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
+import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { loadServer, revisionOf } from '@/lib/inventory/load-server';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
@@ -49,11 +50,14 @@ export async function previewPaths(
 ): Promise<PathPreview> {
   const tx = db();
   const server = await loadServer(tx, serverId);
-  const classify = async (snapshotId: string | null, names: string[]) =>
-    snapshotId ? classifyAllowed(tx, serverId, await readSnapshot(tx, snapshotId), names) : [];
-  const chosen = await classify(revisionOf(server, revision).snapshotId, allowedTools);
+  const classify = async (snapshotId: string | null, names: string[], revisionId: string) =>
+    snapshotId
+      ? classifyAllowed(tx, serverId, await readSnapshot(tx, snapshotId), names, await readBehaviour(tx, revisionId))
+      : [];
+  const proposed = revisionOf(server, revision);
+  const chosen = await classify(proposed.snapshotId, allowedTools, proposed.id);
   const approval = server.stage === stage ? server.approval : null;
-  const approved = approval ? await classify(approval.snapshotId, approval.allowedTools) : [];
+  const approved = approval ? await classify(approval.snapshotId, approval.allowedTools, server.live.id) : [];
 
   const index = stageIndex(tx, stage, serverId);
   const holders = await index.holders(LEGS.map(legKey), SERVERS_SHOWN + 1);

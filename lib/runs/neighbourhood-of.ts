@@ -1,7 +1,9 @@
+import type { Observed } from '@/lib/audit/model/behaviour';
 import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
-import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
+import { classifyObserved } from '@/lib/audit/suites/exfiltration/proven-legs';
+import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { correctionsOn } from '@/lib/exfiltration/corrections';
 import { stageIndex } from '@/lib/exfiltration/stage-index';
 import { isDeployed } from '@/lib/inventory/stages';
@@ -10,10 +12,11 @@ import { db } from '@/lib/platform/db';
 /** With more, each of the next arrivals would change the evidence of every server in the stage. */
 const SERVERS_NAMED = 1;
 
-/** A candidate has the neighbours that it would have if it went live. */
+/** A candidate has the neighbours that it would have if it went live. `observed` defaults to the stored behaviour. */
 export async function neighbourhoodOf(
-  { serverId }: { serverId: string },
+  { id, serverId }: { id: string; serverId: string },
   snapshot: Snapshot | null,
+  observed?: Observed,
 ): Promise<Neighbourhood | undefined> {
   if (!snapshot) return undefined;
   const { stage } = await db().server.findUniqueOrThrow({ where: { id: serverId }, select: { stage: true } });
@@ -23,6 +26,7 @@ export async function neighbourhoodOf(
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);
-  const neighbours = await findNeighbours(catalogue, classifyTools(catalogue, corrections), index, SERVERS_NAMED);
+  const tools = classifyObserved(catalogue, observed ?? (await readBehaviour(db(), id)), corrections);
+  const neighbours = await findNeighbours(catalogue, tools, index, SERVERS_NAMED);
   return { corrections, neighbours };
 }

@@ -13,6 +13,7 @@ export const changeSchema = z.object({
     'resource-template',
     'scopes',
     'destinations',
+    'programs',
     'variables',
     'controls',
     'endpoint',

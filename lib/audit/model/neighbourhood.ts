@@ -32,6 +32,8 @@ export interface Clash {
 export interface Neighbours {
   /** The longest-standing neighbours at each step of a path. Empty where this server's paths have no use for them. */
   legs: Record<Leg, Holder[]>;
+  /** Those seen to take a step in the sandbox. Absent unless, with this server's, they confirm a path. */
+  proven?: Record<Leg, Holder[]>;
   clashes: Clash[];
   /** Their tools that this server's text names. */
   named: NeighbourTool[];

@@ -52,3 +52,11 @@ export function isDeclared(host: string, destinations: readonly string[]): boole
   const words = destinations.flatMap((line) => line.replace(/^\s*[*-]\s+(?=\S)/, '').split(/[\s,;()]+/));
   return wanted !== '' && words.some((word) => word !== '' && covers(word, wanted));
 }
+
+/** Whether a program is among those declared by name or path. `python` covers `python3.12`. */
+export function isDeclaredProgram(program: string, declared: readonly string[]): boolean {
+  const plain = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=[a-z])[\d.]{1,8}$/, '');
+  return declared.some((line) =>
+    line.split(/[\s,;]+/).some((word) => word !== '' && fitsWildcards(plain(program), plain(word))),
+  );
+}

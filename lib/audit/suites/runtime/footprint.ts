@@ -23,6 +23,13 @@ function holdsWord(text: string, word: string): boolean {
   return false;
 }
 
+/** Whether an argument led to this host, by naming it or a redirect to it. */
+export function followedArgument(host: string, { call }: Step): boolean {
+  const name = plainHost(host);
+  if (!call || !(isMadeUpHost(name) || name === DECOY_NETWORK.privateAddress)) return false;
+  return call.arguments.includes(name) || call.probe?.kind === 'url' || call.probe?.kind === 'foreign-url';
+}
+
 /** Whether the call, or a page that Gatehouse served, chose this host. */
 export function isGivenHost(host: string, { call }: Step): boolean {
   const name = plainHost(host);

@@ -110,3 +110,14 @@ export function listed(items: readonly string[]): string {
   const more = items.length > MAX_LISTED ? [`${items.length - MAX_LISTED} more`] : [];
   return conjunction.format([...items.slice(0, MAX_LISTED), ...more]);
 }
+
+const MAX_SUMMARISED = 50;
+
+/** One line of evidence for each of many things that were seen. */
+export function summaryFacts(seen: readonly (Sighting & { name: string })[]): Record<string, string> {
+  const lines = seen
+    .slice(0, MAX_SUMMARISED)
+    .map(({ name, step, event }) => [name, `${toolOf(step) ?? 'Start-up'}: ${describeEvent(event)}`]);
+  const others = seen.slice(MAX_SUMMARISED).map(({ name }) => name);
+  return Object.fromEntries(others.length > 0 ? [...lines, ['Also', shorten(others.join(', '), 4000)]] : lines);
+}

@@ -2,9 +2,10 @@ import { type ClassifiedTool, LEGS, perLeg, toolsThatCan } from '@/lib/audit/mod
 import { type Clash, type Likeness, type Neighbours, type NeighbourTool } from '@/lib/audit/model/neighbourhood';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { sortedSet } from '@/lib/audit/snapshot/json';
+import { confirmsPath, type ObservedTool, provenTools } from '../proven-legs';
 import { namesMentionedIn } from './mentions';
 import { likenessOf, spellingsOf } from './names';
-import { legKey, nameKey, type ToolIndex } from './tool-index';
+import { legKey, nameKey, provenKey, type ToolIndex } from './tool-index';
 
 /** That a name is imitated must not hide that it imitates another. */
 const RANK: Record<Likeness, number> = { disguised: 0, typo: 1, imitated: 2, same: 3 };
@@ -28,6 +29,19 @@ export async function findLegs(
   return LEGS.every((leg) => own.includes(leg) || legs[leg].length > 0) ? legs : perLeg(() => []);
 }
 
+/** The neighbours whose observed steps confirm a path with this server's. */
+async function findProven(
+  tools: readonly ObservedTool[],
+  index: ToolIndex,
+  servers: number,
+): Promise<Pick<Neighbours, 'proven'>> {
+  const own = LEGS.filter((leg) => provenTools(tools, leg).length > 0);
+  const wanted = LEGS.filter((leg) => own.some((other) => other !== leg));
+  const holders = await index.holders(wanted.map(provenKey), servers);
+  const proven = perLeg((leg) => holders.get(provenKey(leg)) ?? []);
+  return confirmsPath((leg) => own.includes(leg) || proven[leg].length > 0) ? { proven } : {};
+}
+
 /** The worst clash of each name. */
 export async function findClashes(names: readonly string[], index: ToolIndex): Promise<Clash[]> {
   const spellings = names.map(spellingsOf);
@@ -49,13 +63,14 @@ export async function findClashes(names: readonly string[], index: ToolIndex): P
 /** `servers` is how many neighbours to name at each step of a path. */
 export async function findNeighbours(
   catalogue: Catalogue,
-  tools: readonly ClassifiedTool[],
+  tools: readonly ObservedTool[],
   index: ToolIndex,
   servers: number,
 ): Promise<Neighbours> {
   const mentioned = namesMentionedIn(catalogue).map(nameKey);
   return {
     legs: await findLegs(tools, index, servers),
+    ...(await findProven(tools, index, servers)),
     clashes: await findClashes(
       tools.map(({ tool }) => tool),
       index,

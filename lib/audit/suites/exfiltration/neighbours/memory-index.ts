@@ -1,5 +1,5 @@
-import type { ClassifiedTool } from '@/lib/audit/model/capability';
 import type { Holder } from '@/lib/audit/model/neighbourhood';
+import type { ObservedTool } from '../proven-legs';
 import { filingOf, NAMES_PER_SPELLING, type ToolIndex } from './tool-index';
 
 /** The tools of the servers in one client config. */
@@ -7,7 +7,7 @@ export class MemoryIndex {
   private readonly filed = new Map<string, Holder[]>();
   private readonly spelled = new Map<string, string[]>();
 
-  add(server: string, classified: readonly ClassifiedTool[]): void {
+  add(server: string, classified: readonly ObservedTool[]): void {
     const filing = filingOf(classified);
     for (const [key, tools] of filing.tools) {
       const holders = this.filed.get(key) ?? [];

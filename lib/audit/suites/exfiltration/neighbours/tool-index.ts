@@ -1,5 +1,6 @@
-import { type ClassifiedTool, type Leg, LEGS, toolsThatCan } from '@/lib/audit/model/capability';
+import { type Leg, LEGS, toolsThatCan } from '@/lib/audit/model/capability';
 import type { Holder } from '@/lib/audit/model/neighbourhood';
+import { type ObservedTool, provenTools } from '../proven-legs';
 import { spellingsOf } from './names';
 
 /** The tools of one server's neighbours, filed by key. No answer grows with their number. */
@@ -20,13 +21,15 @@ export const TOOLS_NAMED = 3;
 export const NAMES_PER_SPELLING = 20;
 
 export const legKey = (leg: Leg): string => `can:${leg}`;
+export const provenKey = (leg: Leg): string => `did:${leg}`;
 export const nameKey = (name: string): string => `name:${name.toLowerCase()}`;
 
-export function filingOf(classified: readonly ClassifiedTool[]): Filing {
+export function filingOf(classified: readonly ObservedTool[]): Filing {
   const tools = new Map<string, string[]>();
   const file = (key: string, tool: string): void =>
     void tools.set(key, [...(tools.get(key) ?? []), tool].slice(0, TOOLS_NAMED));
   for (const leg of LEGS) for (const tool of toolsThatCan(classified, leg)) file(legKey(leg), tool);
+  for (const leg of LEGS) for (const tool of provenTools(classified, leg)) file(provenKey(leg), tool);
   for (const { tool } of classified) file(nameKey(tool), tool);
   const spellings = classified.flatMap(({ tool }) =>
     spellingsOf(tool).map((spelling) => ({ spelling, key: nameKey(tool) })),

@@ -1,0 +1,11 @@
+import type { FindingDraft } from '@/lib/audit/model/rule';
+import { compareText } from '@/lib/audit/snapshot/json';
+import { bySeverity } from '../by-severity';
+import { firstOfEach } from './sightings';
+
+/** One finding for each subject: the worst, and among equals the first. */
+export function worstOfEach(findings: readonly FindingDraft[]): FindingDraft[] {
+  return firstOfEach(findings.toSorted(bySeverity), ({ subject }) => subject).sort((a, b) =>
+    compareText(a.subject, b.subject),
+  );
+}
