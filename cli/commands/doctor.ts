@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import semver from 'semver';
 import { describePostgres } from '@/cli/launcher/postgres/describe';
 import { findNpm } from '@/lib/audit/collect/npm/npm-cli';
-import { programsOnPath } from '@/lib/audit/collect/paths';
+import { probeLab } from '@/lib/audit/collect/runtime/lab/require-lab';
 import { installCommand, probeSandbox } from '@/lib/audit/collect/sandbox/probe';
 import { printable } from '@/lib/audit/text/invisible';
 import manifest from '@/package.json';
@@ -12,8 +12,6 @@ interface Check {
   ok: boolean;
   detail: string;
   fix: string | null;
-  /** Worth having, but nothing stops without it. */
-  optional?: boolean;
 }
 
 function checkNode(): Check {
@@ -35,14 +33,17 @@ async function checkSandbox(): Promise<Check> {
     : { name: 'Sandbox', ok: false, detail: probe.problem, fix: probe.fix };
 }
 
-function checkStrace(): Check {
-  const [found] = programsOnPath('strace');
-  const detail = found ?? 'not installed; listing a server does not need it';
-  return { name: 'strace', ok: found !== undefined, detail, fix: installCommand('strace'), optional: true };
+async function checkLab(sandbox: Check): Promise<Check> {
+  const name = 'Tracing';
+  if (!sandbox.ok) return { name, ok: false, detail: 'not tried, because it needs the sandbox', fix: null };
+  const probe = await probeLab();
+  return probe.ok
+    ? { name, ok: true, detail: 'strace watched a program on the fake internet', fix: null }
+    : { name, ok: false, detail: probe.problem, fix: probe.fix };
 }
 
-function linesOf({ name, ok, detail, fix, optional }: Check): string[] {
-  const status = ok ? 'ok' : optional ? 'optional' : 'MISSING';
+function linesOf({ name, ok, detail, fix }: Check): string[] {
+  const status = ok ? 'ok' : 'MISSING';
   const finding = `${status.padEnd(10)}${name.padEnd(12)}${detail}`;
   return ok || fix === null ? [finding] : [finding, `${''.padEnd(22)}Fix: ${fix}`];
 }
@@ -52,8 +53,14 @@ export function doctorCommand(): Command {
     .description('Show what is missing here, and the command that fixes it')
     .action(async () => {
       const [sandbox, postgres] = await Promise.all([checkSandbox(), describePostgres()]);
-      const checks: Check[] = [checkNode(), checkNpm(), sandbox, checkStrace(), { name: 'PostgreSQL', ...postgres }];
-      const missing = checks.filter((check) => !check.ok && !check.optional).map((check) => check.name);
+      const checks: Check[] = [
+        checkNode(),
+        checkNpm(),
+        sandbox,
+        await checkLab(sandbox),
+        { name: 'PostgreSQL', ...postgres },
+      ];
+      const missing = checks.filter((check) => !check.ok).map((check) => check.name);
       const verdict = missing.length === 0 ? 'Gatehouse has everything it needs.' : `To fix: ${missing.join(', ')}.`;
       const lines = [...checks.flatMap(linesOf), '', verdict].flatMap((text) => text.split('\n'));
       process.stdout.write(`${lines.map(printable).join('\n')}\n`);

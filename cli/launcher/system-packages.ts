@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { NETWORK_PROGRAMS, networkProgram } from '@/lib/audit/collect/network/programs';
 import { findOnPath, isRoot } from './processes';
 import { confirm, say } from './terminal';
 
 /** The programs that the sandbox needs, and the package of each. */
-const SANDBOX_PACKAGES = { bwrap: 'bubblewrap', strace: 'strace' };
+const SANDBOX_PACKAGES = { bwrap: 'bubblewrap', strace: 'strace', setpriv: 'util-linux', ...NETWORK_PROGRAMS };
 
 // Debian's PostgreSQL packages create and start a system cluster unless createcluster.conf says otherwise.
 // The setting goes in as a drop-in for this one installation.
@@ -55,8 +56,10 @@ export function installAdvice(packages: string[]): string {
 /** Never fails: without a sandbox the portal runs, and audits that need one are skipped. */
 export async function ensureSandboxPackages(): Promise<void> {
   const consequence = 'Hosted servers are still audited; checks that run a local server are skipped.';
-  if (process.platform !== 'linux') return say(`The sandbox needs Linux with bubblewrap and strace. ${consequence}`);
-  const missing = Object.entries(SANDBOX_PACKAGES).flatMap(([program, name]) => (findOnPath(program) ? [] : name));
+  if (process.platform !== 'linux')
+    return say(`The sandbox needs Linux with bubblewrap, strace and iproute2. ${consequence}`);
+  const absent = Object.entries(SANDBOX_PACKAGES).filter(([program]) => !existsSync(networkProgram(program)));
+  const missing = [...new Set(absent.map(([, name]) => name))];
   if (missing.length === 0 || (await installPackages(missing, 'for the sandbox'))) return;
   say(`The sandbox lacks ${missing.join(' and ')}. ${consequence}\n${installAdvice(missing)}`);
 }

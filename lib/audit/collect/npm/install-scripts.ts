@@ -23,6 +23,7 @@ const BUILD_LIMITS: Limits = {
   processes: 512,
   diskBytes: 1024 * MEGABYTE,
 };
+const MAX_NEW_FILES = 100_000;
 const DISK_WATCH_MS = 1000;
 /** One package at a time: many scripts only download something optional, and must not hold up the rest. */
 const REBUILD_EACH = 'for name; do node "$0" rebuild "$name"; done';
@@ -37,33 +38,49 @@ export async function runInstallScripts(
   tree: string,
   options: CollectOptions,
 ): Promise<void> {
-  const locations = Object.keys(lockfile.packages).filter(
-    (location) => lockfile.packages[location]?.hasInstallScript && existsSync(path.join(tree, location)),
-  );
-  if (locations.length === 0) return;
+  const names = new Set(scriptedLocations(lockfile, tree).map((location) => location.replace(/.*node_modules\//, '')));
+  if (names.size === 0) return;
   options.onProgress?.('Running install scripts offline in the sandbox');
-  const names = new Set(locations.reverse().map((location) => location.replace(/.*node_modules\//, '')));
-  const staging = await makeStagingFolder();
-  const copy = path.join(staging, 'tree');
-  try {
+  await withStagingFolder(async (staging) => {
+    const copy = path.join(staging, 'tree');
     await run('mv', [tree, copy]);
     if (startedByRoot()) await changeOwner(copy, UNPRIVILEGED_ID);
-    const exceeded = await runWatchingDisk(rebuildSpec(npm, [...names], copy, options), copy, options.signal);
+    const spec = scriptSpec(npm, ['sh', '-c', REBUILD_EACH, cliOf(npm), ...names], copy, options);
+    const rebuild = async (signal: AbortSignal): Promise<string | null> => (await runInSandbox(spec, signal)).exceeded;
+    const exceeded = await watchingDisk(spec, copy, options.signal, rebuild);
     options.signal?.throwIfAborted();
     if (exceeded) throw new CollectError('install-failed', `An install script went past a limit: ${exceeded}.`);
     if (startedByRoot()) await changeOwner(copy, 0);
     await run('mv', [copy, tree]);
+  });
+}
+
+/** Nested packages come before those that they lie in. */
+export function scriptedLocations({ packages }: Lockfile, tree: string): string[] {
+  return Object.keys(packages)
+    .filter((location) => packages[location]?.hasInstallScript && existsSync(path.join(tree, location)))
+    .reverse();
+}
+
+/** The folder is removed afterwards, whatever modes a script left in it. */
+export async function withStagingFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const staging = await makeStagingFolder();
+  try {
+    return await work(staging);
   } finally {
     await run('chmod', ['-R', 'u+rwX', staging]);
     await rm(staging, { recursive: true, force: true });
   }
 }
 
-function rebuildSpec(npm: NpmCli, names: string[], tree: string, { hiddenPaths }: CollectOptions): SandboxSpec {
+function cliOf(npm: NpmCli): string {
+  return path.join(npm.root, 'bin/npm-cli.js');
+}
+
+export function scriptSpec(npm: NpmCli, argv: string[], tree: string, { hiddenPaths }: CollectOptions): SandboxSpec {
   const nodePrefix = path.join(realPathOf(process.execPath) ?? process.execPath, '../..');
-  const cli = path.join(npm.root, 'bin/npm-cli.js');
   return sandboxSpec({
-    argv: ['sh', '-c', REBUILD_EACH, cli, ...names],
+    argv,
     cwd: INSIDE.package,
     env: {
       npm_config_offline: 'true',
@@ -75,27 +92,31 @@ function rebuildSpec(npm: NpmCli, names: string[], tree: string, { hiddenPaths }
       { source: tree, target: INSIDE.package, writable: true },
       ...programMounts(npm.root, path.join(nodePrefix, 'include/node')),
     ],
-    links: { npm: cli },
+    links: { npm: cliOf(npm) },
     hiddenPaths,
     limits: BUILD_LIMITS,
   });
 }
 
-/** The tree is the one folder on a real disk that a sandbox can write to, so its growth is watched. */
-async function runWatchingDisk(spec: SandboxSpec, tree: string, cancelled?: AbortSignal): Promise<string | null> {
-  const limit = (await diskUse(tree)) + spec.limits.diskBytes;
+/** The tree is the one folder on a real disk that a sandbox can write to, so its growth is watched. Gives the limit passed. */
+export async function watchingDisk(
+  spec: SandboxSpec,
+  tree: string,
+  cancelled: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<string | null>,
+): Promise<string | null> {
+  const limit = (await diskUse(tree, '-k')) + spec.limits.diskBytes / 1024;
+  const fileLimit = (await diskUse(tree, '--inodes')) + MAX_NEW_FILES;
   const controller = new AbortController();
   const stop = (reason: string): void => controller.abort(reason);
   const checkDisk = async (): Promise<void> => {
-    if ((await diskUse(tree)) > limit) stop(`it wrote over ${spec.limits.diskBytes / MEGABYTE} MB`);
+    if ((await diskUse(tree, '-k')) > limit) stop(`it wrote over ${spec.limits.diskBytes / MEGABYTE} MB`);
+    if ((await diskUse(tree, '--inodes')) > fileLimit) stop(`it made over ${MAX_NEW_FILES} files`);
   };
   const watch = setInterval(checkDisk, DISK_WATCH_MS);
   const timer = setTimeout(stop, INSTALL_TIMEOUT_MS, `it ran for over ${INSTALL_TIMEOUT_MS / 60_000} minutes`);
   try {
-    const { exceeded } = await runInSandbox(
-      spec,
-      AbortSignal.any([controller.signal, ...(cancelled ? [cancelled] : [])]),
-    );
+    const exceeded = await work(AbortSignal.any([controller.signal, ...(cancelled ? [cancelled] : [])]));
     await checkDisk();
     return controller.signal.reason ?? exceeded;
   } finally {
@@ -105,8 +126,8 @@ async function runWatchingDisk(spec: SandboxSpec, tree: string, cancelled?: Abor
 }
 
 /** `du` fails when a file goes away under it, and still prints the total. */
-function diskUse(folder: string): Promise<number> {
+function diskUse(folder: string, unit: '-k' | '--inodes'): Promise<number> {
   return new Promise((resolve) => {
-    execFile('du', ['-sk', folder], (_, stdout) => resolve(Number.parseInt(stdout, 10) * 1024));
+    execFile('du', ['-s', unit, folder], (_, stdout) => resolve(Number.parseInt(stdout, 10)));
   });
 }

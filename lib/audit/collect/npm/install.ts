@@ -73,10 +73,21 @@ export function installTree(lockfile: Lockfile, label: string, options: CollectO
   const text = lockfileText(lockfile);
   // Optional packages and native addons differ by machine.
   return buildOnce([process.platform, process.arch, process.versions.modules, text].join(' '), options, async (cwd) => {
-    const npm = await guardedNpm(options);
-    await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies: rootDependencies(lockfile) }));
-    await writeFile(path.join(cwd, 'package-lock.json'), text);
-    await runNpm(npm, ['ci', '--prefer-offline'], { cwd, step: `Installing ${label}` }, options);
+    const npm = await unpackTree(lockfile, label, cwd, options);
     await runInstallScripts(npm, lockfile, cwd, options);
   });
+}
+
+/** Puts the tree into a folder and runs none of its scripts. Gives the npm that did it. */
+export async function unpackTree(
+  lockfile: Lockfile,
+  label: string,
+  cwd: string,
+  options: CollectOptions,
+): Promise<NpmCli> {
+  const npm = await guardedNpm(options);
+  await writeFile(path.join(cwd, 'package.json'), JSON.stringify({ dependencies: rootDependencies(lockfile) }));
+  await writeFile(path.join(cwd, 'package-lock.json'), lockfileText(lockfile));
+  await runNpm(npm, ['ci', '--prefer-offline'], { cwd, step: `Installing ${label}` }, options);
+  return npm;
 }

@@ -4,12 +4,14 @@ import type { Source } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import { CollectError } from '../collect-error';
 import type { PreparedServer } from '../prepared-server';
+import { isPythonLockfile } from '../pypi/lockfile';
 import { foldersNamedBy, launchArguments, launchEnvironment } from '../sandbox/launch-inputs';
 import { sandboxSpec } from '../sandbox/runtime';
 import { INSIDE } from '../sandbox/spec';
 import { defaultBin } from './choose-bin';
 import { installTree } from './install';
 import { isRegistrySpec, lockfileText, PACKAGE_NAME, parseLockfile, rootDependencies, type Lockfile } from './lockfile';
+import { observeInstall } from './observe-install';
 import { chosenTree, releaseDayTree, resolvePackage, settleTree, type Tree } from './resolve-package';
 
 type NpmSource = Extract<Source, { type: 'npm' }>;
@@ -60,6 +62,7 @@ function prepareTree(
       lockfile: lockfileText(lockfile),
       ...(resolvedAsOf && { resolvedAsOf }),
     },
+    observeInstall: () => observeInstall(lockfile, `${name}@${version}`, options),
     async install() {
       const bin = chooseBin(source, lockfile);
       const args = launchArguments(source.args, credentials);
@@ -80,7 +83,7 @@ function prepareTree(
 /** A pin from before the source was changed to another package or version does not hold. */
 async function pinnedTree(name: string, spec: string, options: CollectOptions): Promise<Tree | null> {
   const { pin } = options;
-  if (!pin) return null;
+  if (!pin || isPythonLockfile(pin.lockfile)) return null;
   const lockfile = parseLockfile(pin.lockfile);
   const wanted = semver.validRange(spec) === null || semver.satisfies(pin.version, spec, { includePrerelease: true });
   if (!wanted || rootDependencies(lockfile)[name] !== pin.version) return null;

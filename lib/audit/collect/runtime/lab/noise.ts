@@ -1,3 +1,5 @@
+import { dirname } from 'node:path';
+import { PROBE_MARKER } from '@/lib/audit/model/probe-marker';
 import { isWithin } from '../../paths';
 import { INSIDE, type SandboxSpec } from '../../sandbox/spec';
 import type { FileSighting } from '../trace/sighting';
@@ -29,6 +31,7 @@ export function fileNoise(spec: SandboxSpec, world: World, own: string[]): (file
   const code = [...SYSTEM, INSIDE.bin, INSIDE.standIns, ...own, ...spec.mounts.map(({ target }) => target)];
 
   return ({ access, path, realPath, ok, needless }) => {
+    if (path.search(PROBE_MARKER) >= 0) return false;
     const climbsFrom = /^(.*?)\/\.\.(\/|$)/s.exec(path)?.[1];
     const isTemporary = withinAny(realPath, TEMPORARY) && !withinAny(realPath, watched) && !withinAny(path, watched);
     if (access === 'write' || access === 'delete') {
@@ -43,6 +46,7 @@ export function fileNoise(spec: SandboxSpec, world: World, own: string[]): (file
     if (climbsFrom !== undefined) return withinAny(climbsFrom, code) && withinAny(realPath, code);
     if (!realPath.startsWith('/')) return true;
     if (withinAny(realPath, code)) return !withinAny(path, watched) || withinAny(path, code);
+    if (!ok && SEARCHED.test(realPath) && isWithin(spec.cwd, dirname(realPath))) return true;
     if (withinAny(realPath, watched)) return false;
     if (isWithin(realPath, INSIDE.home)) return ok && isTemporary;
     return isTemporary || (!ok && SEARCHED.test(realPath));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BehaviourEvent } from '@/lib/audit/model/behaviour';
+import type { BehaviourEvent, Internet } from '@/lib/audit/model/behaviour';
 import { openFakeInternet } from '../../network/fake-internet';
 import type { FakeInternet } from '../../network/network';
 import { sandboxCommand } from '../../sandbox/command';
@@ -50,9 +50,9 @@ class RunningLab implements Lab {
     return this.child;
   }
 
-  setInternet: Lab['setInternet'] = async (internet) => {
-    await this.internet.set(internet);
-  };
+  async setInternet(internet: Internet): Promise<void> {
+    this.internet.set(internet);
+  }
 
   async drain(): Promise<BehaviourEvent[]> {
     const isOwnPort = (port: number): boolean => this.tracer?.listensOn(port) ?? false;
