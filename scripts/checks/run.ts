@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { ensureClient, ensurePortalBuild } from '@/cli/launcher/build';
 import { CHECKOUT, TOOL_ENVIRONMENT } from '@/cli/launcher/checkout';
@@ -27,7 +27,14 @@ const CHECKS = new Map<string, () => Promise<void>>([
   ['drift', npmScript('db:drift')],
   ['build', ensurePortalBuild],
   ['types', npmScript('types')],
-  ['vitest', () => command('vitest', 'run')],
+  [
+    'vitest',
+    async () => {
+      const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
+      if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
+      await command('vitest', 'run');
+    },
+  ],
   [
     'browser',
     async () => {

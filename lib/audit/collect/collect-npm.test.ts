@@ -148,3 +148,25 @@ it("installs a fresh checkout's dependencies outside its folder", async () => {
   expect(toolsOf(await collectFrom({ type: 'folder', path }))).toEqual(['1.0.0']);
   expect(readdirSync(path)).toEqual(['index.js', 'package.json']);
 });
+
+it("takes the release day's dependencies when today's lose the schemas, and keeps to them", async () => {
+  const converter = (version: string, time: string, inputSchema: object) => {
+    const files = { 'index.js': `module.exports = ${JSON.stringify({ ...tools[0], inputSchema })};` };
+    registry.publishPackage({ name: 'converter', version, time, files });
+  };
+  converter('1.0.0', '2024-01-01T00:00:00Z', { type: 'object' });
+  converter('2.0.0', '2024-06-01T00:00:00Z', {});
+  const [manifest, script] = [{ dependencies: { converter: '*' } }, `tools = [require('converter')];`];
+  registry.publishServer({ name: 'aged', version: '1.0.0', time: '2024-02-01T00:00:00Z', tools, manifest, script });
+  const [source, cacheDir] = [npm('aged', { version: '1.0.0' }), folderWith()];
+  const first = await collectFrom(source, { cacheDir });
+  expect(toolsOf(first)).toEqual(tools);
+  const { artifact, digest } = first.snapshot!;
+  expect(artifact?.resolvedAsOf).toBe('2024-02-01');
+
+  const asked = registry.requests.length;
+  expect((await collectFrom(source, { cacheDir })).snapshot).toEqual(first.snapshot);
+  expect(registry.requests).toHaveLength(asked);
+  const pin = { version: '1.0.0', lockfile: artifact!.lockfile! };
+  expect((await collectFrom(source, { pin })).snapshot?.digest).toBe(digest);
+});

@@ -183,7 +183,6 @@ describe('sources that are not run', () => {
   const catalogue = { tools, prompts: [], resources: [], resourceTemplates: [], instructions: null, serverInfo: null };
 
   it.each([
-    { type: 'pypi', name: 'fixture' },
     { type: 'oci', image: 'fixture' },
     { type: 'catalogue' },
     { type: 'command', command: 'not-installed-here' },

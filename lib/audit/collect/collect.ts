@@ -10,7 +10,7 @@ import { LIST_LIMITS, refuseDeepJson } from './limits';
 import type { Listed, LiveListing } from './mcp/list-catalogue';
 import { listRemote } from './mcp/list-remote';
 import { listWorkingTree } from './npm/list-working-tree';
-import { prepareServer } from './prepare-server';
+import { artifactForSaved, prepareServer } from './prepare-server';
 import { requireSandbox } from './sandbox/probe';
 import { redactorFor, type Redactor } from './secrets/redact';
 
@@ -57,9 +57,10 @@ async function observeLive(subject: AuditSubject, options: CollectOptions): Prom
   if (source.type === 'remote') return live(await listRemote(source, subject.credentials, options), null);
   const prepared = await prepareServer(subject, options);
   if (prepared === null) {
-    const what = source.type === 'pypi' ? 'PyPI packages' : 'container images';
     const cause =
-      source.type === 'catalogue' ? 'This server has no address or command.' : `Gatehouse does not run ${what}.`;
+      source.type === 'catalogue'
+        ? 'This server has no address or command.'
+        : 'Gatehouse does not run container images.';
     throw new CollectError('unsupported', `${cause} ${FIXES[options.surface].catalogue}`);
   }
   await requireSandbox();
@@ -76,13 +77,7 @@ async function observeSaved(
   if (Object.values(catalogue).some((list) => Array.isArray(list) && list.length > LIST_LIMITS.entries)) {
     throw new CollectError('too-large', `A list in the saved catalogue has over ${LIST_LIMITS.entries} entries.`);
   }
-  const prepared = await prepareServer(subject, options).catch((error: unknown) => {
-    // A command on somebody's laptop is just what a saved catalogue is for.
-    const elsewhere = error instanceof CollectError && ['path-refused', 'unsupported'].includes(error.code);
-    if (elsewhere && artifactHash === null) return null;
-    throw error;
-  });
-  const artifact = prepared?.artifact ?? null;
+  const artifact = await artifactForSaved(subject, artifactHash, options);
   if (artifactHash !== null && artifactHash !== artifact?.hash) {
     const now = artifact ? `${artifact.name} is now ${artifact.hash}` : 'this server has no artifact to compare';
     const message = `The saved catalogue is for the artifact ${artifactHash}, but ${now}. Save a catalogue of this version.`;

@@ -1,12 +1,37 @@
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import type { AuditSubject } from '@/lib/audit/model/snapshot';
+import type { Artifact, AuditSubject } from '@/lib/audit/model/snapshot';
+import { CollectError } from './collect-error';
 import { prepareLocal } from './local/prepare-local';
 import { preparePackage } from './npm/prepare-package';
 import type { PreparedServer } from './prepared-server';
+import { preparePypi } from './pypi/prepare-pypi';
 
 /** Null for a source whose code Gatehouse cannot get at. */
 export async function prepareServer(subject: AuditSubject, options: CollectOptions): Promise<PreparedServer | null> {
   const { source } = subject.settings;
   if (source.type === 'npm') return preparePackage(source, subject, options);
+  if (source.type === 'pypi') return preparePypi(source, subject, options);
   return source.type === 'command' || source.type === 'folder' ? prepareLocal(source, subject, options) : null;
+}
+
+/**
+ * The artifact to go with a saved catalogue. Such a catalogue is for a server that cannot be run here, so a Python
+ * index is asked only when the catalogue names a hash that nothing else can confirm.
+ */
+export async function artifactForSaved(
+  subject: AuditSubject,
+  hash: string | null,
+  options: CollectOptions,
+): Promise<Artifact | null> {
+  const { source } = subject.settings;
+  if (source.type === 'pypi' && hash === null) return null;
+  if (source.type === 'command' || source.type === 'folder') {
+    const written = await prepareLocal(source, subject, options, true).catch((error: unknown) => {
+      // A command on somebody's laptop is just what a saved catalogue is for.
+      if (error instanceof CollectError && ['path-refused', 'unsupported'].includes(error.code)) return null;
+      throw error;
+    });
+    if (hash === null || hash === written?.artifact.hash) return written?.artifact ?? null;
+  }
+  return (await prepareServer(subject, options))?.artifact ?? null;
 }

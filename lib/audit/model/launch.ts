@@ -25,6 +25,7 @@ export const sourceSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('pypi'),
     name: text(214).min(1),
+    extras: z.array(text(100).min(1)).max(50).optional(),
     version: text(256).nullable().default(null),
     bin: text(214).nullable().default(null),
     args: words,
@@ -81,8 +82,10 @@ export function targetOf(source: Source): string {
     case 'remote':
       return source.url;
     case 'npm':
-    case 'pypi':
-      return `${source.type}:${source.name}${source.version ? `@${source.version}` : ''}`;
+    case 'pypi': {
+      const extras = source.type === 'pypi' && source.extras?.length ? `[${source.extras.join(',')}]` : '';
+      return `${source.type}:${source.name}${extras}${source.version ? `@${source.version}` : ''}`;
+    }
     case 'oci':
       return `oci:${source.image}`;
     case 'command':

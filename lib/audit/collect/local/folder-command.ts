@@ -26,12 +26,19 @@ export function folderCommand(folder: string, args: string[]): Command {
       'unsupported',
       declared
         ? `${folder} starts from ${declared}, which is not there. Build it first: Gatehouse runs no build.`
-        : `${folder} does not say how to start. Give its package.json a "bin" or "main", or audit its launch command.`,
+        : `${folder} does not say how to start. Give its package.json a "bin" or "main", or its pyproject.toml one script, or audit its launch command.`,
     );
   }
   return { command: entry.endsWith('.py') ? pythonOf(folder) : 'node', args: [entry, ...args], cwd: folder };
 }
 
-function pythonOf(folder: string): string {
+/** Whether `folderCommand` has anything to go by. */
+export function hasEntry(folder: string): boolean {
+  const { bin, main, scripts } = readManifest(folder);
+  const declared = Object.keys(bin).length > 0 || main !== null || scripts.start !== undefined;
+  return declared || USUAL_ENTRIES.some((file) => existsSync(path.join(folder, file)));
+}
+
+export function pythonOf(folder: string): string {
   return ['.venv', 'venv'].map((name) => path.join(folder, name, 'bin/python')).find(existsSync) ?? 'python3';
 }

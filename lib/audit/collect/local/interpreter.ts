@@ -15,6 +15,10 @@ export interface Interpreter {
   environment: string | null;
 }
 
+export function isPython(interpreter: Interpreter | null): interpreter is Interpreter {
+  return interpreter !== null && path.basename(interpreter.program).startsWith('python');
+}
+
 /** Looks on PATH. A version manager's shim would need the home folder, so the program behind it is taken. */
 export function findProgram(name: string): string | null {
   if (name === 'node') return process.execPath;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { CollectError } from '../collect-error';
 import { ancestorsOf, isWithin, realPathOf, realPathsOf, statOf } from '../paths';
 import { valueOf } from '../sandbox/launch-inputs';
-import { INSIDE, type Mount } from '../sandbox/spec';
+import { INSIDE } from '../sandbox/spec';
 import type { Confinement } from './confinement';
 import {
   describeInterpreter,
@@ -28,7 +28,7 @@ export interface CommandPlan {
   files: string[];
   /** Those of its files that the command names. */
   named: string[];
-  interpreterMounts: Mount[];
+  interpreter: Interpreter | null;
   links: Record<string, string>;
 }
 
@@ -76,7 +76,7 @@ export function planCommand({ command, args, cwd }: Command, confinement: Confin
     cwd: startsInFiles || mayStartThere ? base : INSIDE.work,
     files: [...new Set(files)],
     named,
-    interpreterMounts: interpreter?.mounts ?? [],
+    interpreter,
     links,
   };
 }

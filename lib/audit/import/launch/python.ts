@@ -7,12 +7,10 @@ const SPEC =
 
 function fromSpec(spec: string, bin: string | null, args: string[]): Draft | null {
   const isRegistrySpec = spec.length <= 500 && !/\.(?:whl|zip|tar\.gz|py)$/.test(spec) && findTokens(spec).length === 0;
-  const [, name, extras, exact, range] = (isRegistrySpec && SPEC.exec(spec)) || [];
+  const [, name, bracketed, exact, range] = (isRegistrySpec && SPEC.exec(spec)) || [];
   if (!name) return null;
-  return {
-    source: { type: 'pypi', name, version: exact ?? range ?? null, bin, args },
-    warnings: extras ? [`The package's extras ${extras} are not recorded.`] : [],
-  };
+  const extras = bracketed?.match(/[\w.-]+/g);
+  return { source: { type: 'pypi', name, ...(extras && { extras }), version: exact ?? range ?? null, bin, args } };
 }
 
 export function readPypiSpec(spec: string, args: string[]): Draft {
@@ -39,6 +37,5 @@ export function readPythonLaunch(words: readonly string[]): Draft | null {
   const from = valuesOf(flags, '--from', '--spec').at(-1);
   const draft = fromSpec(from ?? first, from ? first : null, args);
   if (!draft) return null;
-  const warnings = [...(draft.warnings ?? []), ...ignoredFlagWarnings(flags, SIGNIFICANT)];
-  return { ...draft, warnings, leftOut: wordsOf(flags) };
+  return { ...draft, warnings: ignoredFlagWarnings(flags, SIGNIFICANT), leftOut: wordsOf(flags) };
 }

@@ -38,7 +38,7 @@ describe('launchers', () => {
       { type: 'npm', name: 'notes', version: '2', bin: 'notes-server', args: ['-p', '80'] },
     ],
     ['uvx --python 3.12 notes@1.0 -v', { type: 'pypi', name: 'notes', version: '1.0', bin: null, args: ['-v'] }],
-    ['uv tool run --from notes[cli]==1.0 serve', { type: 'pypi', name: 'notes', version: '1.0', bin: 'serve' }],
+    ['uv tool run --from notes[cli]==1.0 serve', { type: 'pypi', name: 'notes', extras: ['cli'], bin: 'serve' }],
     ['pipx run --spec notes>=1,<2 serve', { type: 'pypi', name: 'notes', version: '>=1,<2' }],
     ['uvx --from git+https://example.test/notes serve', { type: 'command', command: 'uvx' }],
     ['npx tsx server.ts', { type: 'command', args: ['tsx', 'server.ts'] }],

@@ -1,3 +1,4 @@
+import { compare as pythonCompare, valid as pythonValid } from '@renovatebot/pep440';
 import semverLess from 'semver/functions/lt';
 import semverValid from 'semver/functions/valid';
 import type { Change } from '@/lib/audit/model/change';
@@ -24,6 +25,7 @@ const FIELD_GRADES: Record<string, Grade> = {
   cwd: high('it starts in another folder'),
   runFlags: high('the container runs with other flags'),
   args: medium('it has other arguments'),
+  extras: medium('it installs other optional parts'),
   version: low('another version'),
   transport: low('another transport to the same address'),
 };
@@ -56,7 +58,10 @@ function artifactGrade(before: Artifact, after: Artifact): Grade {
   }
   const [from, to] = [before.version ?? 'none', after.version ?? 'none'];
   const step = `from version ${quoted(from)} to ${quoted(to)}`;
-  const older = semverValid(from) && semverValid(to) && semverLess(to, from);
+  const older =
+    after.type === 'pypi'
+      ? pythonValid(from) && pythonValid(to) && pythonCompare(to, from) < 0
+      : semverValid(from) && semverValid(to) && semverLess(to, from);
   return older ? medium(`it went back ${step}, which may undo fixes`) : low(step);
 }
 
