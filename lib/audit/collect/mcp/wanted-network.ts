@@ -36,8 +36,9 @@ export function blameNetwork(
   if (!wanted && problems.length === 0) return outcome;
 
   const { network, catalogue } = FIXES[surface];
+  const alternative = `Or ${catalogue.charAt(0).toLowerCase()}${catalogue.slice(1)}`;
   const why = listingHosts?.length ? 'which is not allowed for listing' : 'and the sandbox has no network';
-  const needs = wanted ? [`The server tried to reach ${restoreCase(wanted, spec)}, ${why}.`, network, catalogue] : [];
+  const needs = wanted ? [`The server tried to reach ${restoreCase(wanted, spec)}, ${why}.`, network, alternative] : [];
   // The lookup may be incidental, such as a check for updates, so the first explanation stays.
   const message = [fault?.message ?? 'The server listed nothing.', ...problems, ...needs].join(' ');
   const code = fault?.code === 'protocol' ? 'unreachable' : (fault?.code ?? 'partial-list');

@@ -41,11 +41,12 @@ export async function createAuthority(): Promise<Authority> {
   };
 
   async function createContext(hosts: string[]): Promise<SecureContext> {
+    const names = hosts.map((value): x509.JsonGeneralName => ({ type: isIP(value) ? 'ip' : 'dns', value }));
     const cert = await issue('CN=Sandbox Host', leaf.publicKey, [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
       new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-      new x509.SubjectAlternativeNameExtension(hosts.map((value) => ({ type: isIP(value) ? 'ip' : 'dns', value }))),
+      new x509.SubjectAlternativeNameExtension(names),
     ]);
     return createSecureContext({ key, cert });
   }

@@ -55,7 +55,7 @@ async function tunnel(proxy: URL, authority: string, signal: AbortSignal): Promi
   const headers = { host: authority, ...(proxy.username && { 'proxy-authorization': `Basic ${login}` }) };
   const client = new Client(proxy.origin);
   try {
-    const { statusCode, socket } = await client.connect({ origin: proxy.origin, path: authority, headers, signal });
+    const { statusCode, socket } = await client.connect({ path: authority, headers, signal });
     if (statusCode === 200) return socket;
     socket.on('error', () => undefined).destroy();
     throw new OutboundError('unreachable', `The proxy refused ${authority} with status ${statusCode}.`);
