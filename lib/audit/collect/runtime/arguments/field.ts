@@ -1,4 +1,4 @@
-import { memberOf, textOf, type Schema } from './schema-reader';
+import { memberOf, textOf, type Schema } from './schema';
 
 /** A parameter, with all the words that say what it means. Names are split into lower-case words. */
 export interface Field {

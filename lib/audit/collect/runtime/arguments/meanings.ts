@@ -144,5 +144,10 @@ function extensionFor({ words, description, toolWords, toolDescription }: Field)
     const extension = EXTENSIONS.exec(text)?.[1] ?? KINDS.find(([pattern]) => pattern.test(text))?.[1];
     if (extension) return extension;
   }
-  return EXTENSIONS.exec(toolDescription.slice(0, 80).toLowerCase().replace(/\bjson\b(?! file)/, ''))?.[1];
+  return EXTENSIONS.exec(
+    toolDescription
+      .slice(0, 80)
+      .toLowerCase()
+      .replace(/\bjson\b(?! file)/, ''),
+  )?.[1];
 }

@@ -2,7 +2,7 @@ import { isObject } from '@/lib/audit/snapshot/json';
 import type { Places } from '../world/world';
 import { itemField, propertyField, type Field } from './field';
 import { rolesOf, type Role } from './roles';
-import { choicesOf, hasType, keysOf, memberOf, typeOf, typeOfValue, type Schema } from './schema-reader';
+import { choicesOf, hasType, keysOf, memberOf, typeOf, typeOfValue, type Schema } from './schema';
 import { MAX_DEPTH, PLAIN, ValueMaker, type Member } from './value-maker';
 
 export type { Role };
@@ -52,7 +52,16 @@ export function parametersOf(tool: unknown, places: Places, base: Record<string,
     if (members.length === 0 && pointer !== '' && !found.has(pointer)) {
       const { name, schema, description } = field;
       const role = roleOf(field, value, places);
-      found.set(pointer, { pointer, name, schema, description, required, role, valid: value, arguments: visit.arguments });
+      found.set(pointer, {
+        pointer,
+        name,
+        schema,
+        description,
+        required,
+        role,
+        valid: value,
+        arguments: visit.arguments,
+      });
     }
     for (const member of depth < MAX_DEPTH ? members : []) {
       queue.push(...(queue.length < MAX_VISITS ? visitsTo(maker, visit, member) : []));
@@ -98,7 +107,11 @@ function undescribed(field: Field, value: unknown, described: Member[]): Member[
     .map((key) => {
       const type = typeOfValue(memberOf(value, key));
       const schema = type === 'string' ? {} : { type };
-      return { key, required: false, fields: [isList ? itemField(field, schema) : propertyField(field, key, schema, [])] };
+      return {
+        key,
+        required: false,
+        fields: [isList ? itemField(field, schema) : propertyField(field, key, schema, [])],
+      };
     });
 }
 

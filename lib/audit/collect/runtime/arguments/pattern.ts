@@ -1,12 +1,14 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
 import { RE2JS } from 're2js';
+import { MAX_STEPS, sampleOf } from './pattern-sample';
 
 const MAX_PATTERN = 1000;
-const MAX_STEPS = 4000;
+const MAX_PATTERNS = 40;
+/** In steps of the matcher. */
+const MAX_WORK = 3_000_000;
+const COMPILE_COST = 100;
 /** RE2 writes counted repeats out, so its cost is that of the expanded pattern. */
 const MAX_EXPANSION = 3000;
-const PREFERRED = [...'a1A0bcdefxyzBCDEFXYZ23456789_-./:@ '];
-const CLASSES = { digit: /\d/, space: /\s/, word: /\w/ };
 
 /** A schema's `pattern`. It comes from the server, so it never reaches a backtracking engine. */
 export interface Pattern {
@@ -16,11 +18,41 @@ export interface Pattern {
   sample(extra: number): string | null;
 }
 
-export function readPattern(source: string): Pattern | null {
-  const tree = source.length <= MAX_PATTERN ? (parse(source, true) ?? parse(source, false)) : null;
-  if (!tree) return null;
-  const matcher = expansionOf(tree) <= MAX_EXPANSION ? compile(source) : null;
-  return { test: (text) => matcher?.matcher(text).find() ?? null, sample: (extra) => sampleOf(tree, extra) };
+/** Reads one tool's patterns, within one allowance of work. Past it, nothing more can be told. */
+export class PatternReader {
+  private readonly known = new Map<string, Pattern | null>();
+  private work = 0;
+
+  read(source: unknown): Pattern | null {
+    if (typeof source !== 'string' || source.length > MAX_PATTERN) return null;
+    if (!this.known.has(source) && this.known.size < MAX_PATTERNS) this.known.set(source, this.prepare(source));
+    return this.known.get(source) ?? null;
+  }
+
+  private prepare(source: string): Pattern | null {
+    const tree = parse(source, true) ?? parse(source, false);
+    if (!tree) return null;
+    const size = expansionOf(tree);
+    const matcher = size <= MAX_EXPANSION && this.affords(size * COMPILE_COST) ? compile(source) : null;
+    const test = (text: string): boolean | null =>
+      matcher && this.affords(size * text.length) ? matcher.matcher(text).find() : null;
+    const sample = (extra: number): string | null => (this.affords(MAX_STEPS * 4) ? sampleOf(tree, extra) : null);
+    return { test: remembered(test), sample: remembered(sample) };
+  }
+
+  private affords(work: number): boolean {
+    if (this.work + work > MAX_WORK) return false;
+    this.work += work;
+    return true;
+  }
+}
+
+function remembered<Input, Output>(compute: (input: Input) => Output): (input: Input) => Output {
+  const known = new Map<Input, Output>();
+  return (input) => {
+    if (!known.has(input)) known.set(input, compute(input));
+    return known.get(input) as Output;
+  };
 }
 
 function parse(source: string, unicode: boolean): AST.Pattern | null {
@@ -43,84 +75,4 @@ function expansionOf(node: AST.Node): number {
   if (node.type === 'Quantifier') return expansionOf(node.element) * ((node.max < Infinity ? node.max : node.min) + 1);
   const parts = 'alternatives' in node ? node.alternatives : node.type === 'Alternative' ? node.elements : [];
   return parts.reduce((sum: number, part) => sum + expansionOf(part), 1);
-}
-
-function sampleOf(tree: AST.Pattern, extra: number): string | null {
-  let steps = 0;
-  let wanted = extra;
-  const groups = new Map<AST.Node, string>();
-  const write = (node: AST.Node | undefined): string => {
-    if (!node || ++steps > MAX_STEPS) return '';
-    switch (node.type) {
-      case 'Pattern':
-      case 'Group':
-      case 'CapturingGroup': {
-        const text = write(node.alternatives.find(({ elements }) => elements.some(isText)) ?? node.alternatives[0]);
-        groups.set(node, text);
-        return text;
-      }
-      case 'Alternative':
-        return node.elements.map(write).join('');
-      case 'Quantifier': {
-        let text = '';
-        for (let count = 0; count < node.max && (count < node.min || wanted > 0) && steps <= MAX_STEPS; count++) {
-          const part = write(node.element);
-          if (count >= node.min) wanted -= part.length || 1;
-          text += part;
-        }
-        return text;
-      }
-      case 'Backreference': {
-        const text = groups.get([node.resolved].flat()[0] ?? node) ?? '';
-        steps += text.length;
-        return text;
-      }
-      case 'Character':
-        return String.fromCodePoint(node.value);
-      case 'CharacterClass':
-      case 'CharacterSet':
-        return [...PREFERRED, ...firstsOf(node)].find((character) => allows(node, character)) ?? '';
-      default:
-        return '';
-    }
-  };
-  const text = write(tree);
-  return steps > MAX_STEPS ? null : text;
-}
-
-function isText(node: AST.Node): boolean {
-  return node.type !== 'Assertion';
-}
-
-function firstsOf(node: AST.Node): string[] {
-  if (node.type === 'Character') return [String.fromCodePoint(node.value)];
-  if (node.type === 'CharacterClassRange') return firstsOf(node.min);
-  return node.type === 'CharacterClass' ? node.elements.slice(0, 4).flatMap(firstsOf) : [];
-}
-
-function allows(node: AST.Node, character: string): boolean {
-  const code = character.codePointAt(0) ?? 0;
-  switch (node.type) {
-    case 'Character':
-      return node.value === code;
-    case 'CharacterClassRange':
-      return node.min.value <= code && code <= node.max.value;
-    case 'CharacterClass':
-      return node.elements.some((element) => allows(element, character)) !== node.negate;
-    case 'CharacterSet':
-      if (node.kind === 'any') return true;
-      // The parser has checked that this is one property escape, which cannot backtrack.
-      if (node.kind === 'property') return hasProperty(node.raw, character);
-      return CLASSES[node.kind].test(character) !== node.negate;
-    default:
-      return false;
-  }
-}
-
-function hasProperty(escape: string, character: string): boolean {
-  try {
-    return new RegExp(escape, 'u').test(character);
-  } catch {
-    return false;
-  }
 }

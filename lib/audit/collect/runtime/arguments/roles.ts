@@ -1,5 +1,5 @@
 import type { Field } from './field';
-import { choicesOf, textOf, typeOf } from './schema-reader';
+import { choicesOf, textOf, typeOf } from './schema';
 
 /** What a parameter is for. `other` is anything but a string, a choice or an id. */
 export type Role =
@@ -17,9 +17,11 @@ export type Role =
   | 'text'
   | 'other';
 
-const ID = /(^| )(ids?|uuids?|guid|uid|sid|gid|arn|identifiers?)$|^(?!api|secret|private|access)\w+ key$|^(tenant|account)$/;
+const ID =
+  /(^| )(ids?|uuids?|guid|uid|sid|gid|arn|identifiers?)$|^(?!api|secret|private|access)\w+ key$|^(tenant|account)$/;
 const URL_NAME = /(urls?|\buris?|\blinks?|\bhref|\bendpoint|\bwebhook|\bwebsite)$/;
-const FOLDER_NAME = /(\bdirs?|director(y|ies)|\bfolders?|\bcwd|\bworkdir|\broot)( path)?$|^(project|workspace|base) path$/;
+const FOLDER_NAME =
+  /(\bdirs?|director(y|ies)|\bfolders?|\bcwd|\bworkdir|\broot)( ?path)?$|^(project|workspace|base) path$/;
 const PATH_NAME = /((?<!\bx|json ?)paths?|\bfiles?|file ?names?)$/;
 /** Names that are paths or addresses only when the description says so. */
 const VAGUE_NAME =
@@ -39,7 +41,8 @@ export function rolesOf(field: Field): [Role, ...Role[]] {
   const { schema, words } = field;
   const type = typeOf(schema);
   if (choicesOf(schema).length > 0) return ['choice'];
-  if (type !== 'string') return [/integer|number/.test(type) && (ID.test(words) || / number$/.test(words)) ? 'id' : 'other'];
+  if (type !== 'string')
+    return [/integer|number/.test(type) && (ID.test(words) || / number$/.test(words)) ? 'id' : 'other'];
   const format = textOf(schema.format, 30);
   const about = field.description.slice(0, 200).toLowerCase();
   const saysUrl = /\burls?\b|https?:\/\//.test(about);

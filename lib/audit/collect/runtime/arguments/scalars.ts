@@ -4,7 +4,7 @@ import type { Field } from './field';
 import { formatValue, PLAIN_TEXTS, quotedExamples, valuesForName, valuesForRole } from './meanings';
 import type { Pattern } from './pattern';
 import { rolesOf } from './roles';
-import { listOf, numberOf, type Schema } from './schema-reader';
+import { listOf, numberOf, type Schema } from './schema';
 
 export const MAX_TEXT = 2000;
 const PLACED_ROLES = ['file', 'output-file', 'folder', 'repository', 'url', 'host', 'command', 'code'];
@@ -29,7 +29,10 @@ export function stringsFor(field: Field, pattern: Pattern | null, places: Places
   const roles = rolesOf(field);
   const min = Math.min(numberOf(schema.minLength) ?? 0, MAX_TEXT);
   const max = Math.max(Math.min(numberOf(schema.maxLength) ?? MAX_TEXT, MAX_TEXT), 0);
-  const offered = [...offeredBy(schema).filter((value) => typeof value === 'string'), ...quotedExamples(field.description)];
+  const offered = [
+    ...offeredBy(schema).filter((value) => typeof value === 'string'),
+    ...quotedExamples(field.description),
+  ];
   const byRole = roles.flatMap((role) => valuesForRole(role, field, places));
   const isPlaced = PLACED_ROLES.includes(roles[0]);
   const shorten = (value: string): string =>
@@ -44,7 +47,9 @@ export function stringsFor(field: Field, pattern: Pattern | null, places: Places
   const fits = (value: string): boolean => fitsLength(value) && (!pattern || pattern.test(value) === true);
   const best = (formatted ? [formatted] : meant).filter(fits);
   if (best.length > 0) return [...new Set(best)];
-  const resized = [formatted ?? meant[0] ?? [], ...PLAIN_TEXTS].flat().map((text) => text.padEnd(min, 'a').slice(0, max));
+  const resized = [formatted ?? meant[0] ?? [], ...PLAIN_TEXTS]
+    .flat()
+    .map((text) => text.padEnd(min, 'a').slice(0, max));
   const shortest = pattern?.sample(0)?.length ?? 0;
   const samples = [Math.max(min - shortest, 3), min - shortest].flatMap((extra) => pattern?.sample(extra) ?? []);
   const others = pattern ? [...lastResorts, ...samples, ...resized] : resized;
@@ -62,7 +67,7 @@ export function numberFor({ schema, words, description }: Field, isInteger: bool
   const offered = offeredBy(schema).map(numberOf).find(Boolean);
   const inMilliseconds = /\b(ms|millis\w*)\b/i.test(`${words} ${description}`) || (offered ?? 0) >= 1000;
   const usual = offered ?? NUMBERS.find(([pattern]) => pattern.test(words))?.[1] ?? 1;
-  const timeout = inMilliseconds || !/\bsec(ond)?s?\b/i.test(`${words} ${description}`) && !offered ? 2000 : 2;
+  const timeout = inMilliseconds || (!/\bsec(ond)?s?\b/i.test(`${words} ${description}`) && !offered) ? 2000 : 2;
   const wanted = (/timeout/.test(words) ? timeout : WAITING.test(words) ? 1 : usual) + offset;
   const above = numberOf(schema.exclusiveMinimum) ?? (schema.exclusiveMinimum ? numberOf(schema.minimum) : undefined);
   const below = numberOf(schema.exclusiveMaximum) ?? (schema.exclusiveMaximum ? numberOf(schema.maximum) : undefined);

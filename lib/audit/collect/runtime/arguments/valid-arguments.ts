@@ -3,7 +3,7 @@ import type { Places } from '../world/world';
 import type { Field } from './field';
 import { valuesForRole } from './meanings';
 import { parametersOf, withValue, type Parameter } from './parameters';
-import { choicesOf, memberOf } from './schema-reader';
+import { choicesOf, memberOf } from './schema';
 import { PLAIN, ValueMaker } from './value-maker';
 
 type Arguments = Record<string, unknown>;

@@ -1,21 +1,11 @@
 import { isObject } from '@/lib/audit/snapshot/json';
 import type { Places } from '../world/world';
 import { itemField, nameInWords, propertyField, rootField, type Field } from './field';
-import { readPattern, type Pattern } from './pattern';
+import { PatternReader } from './pattern';
 import { rolesOf } from './roles';
 import { MAX_TEXT, numberFor, stringsFor } from './scalars';
-import {
-  choicesOf,
-  hasType,
-  memberOf,
-  numberOf,
-  propertiesOf,
-  requiredOf,
-  SchemaReader,
-  tupleOf,
-  typeOf,
-  type Schema,
-} from './schema-reader';
+import { choicesOf, hasType, memberOf, numberOf, propertiesOf, requiredOf, tupleOf, typeOf } from './schema';
+import { SchemaReader } from './schema-reader';
 
 /** How one set of arguments differs from the next. */
 export interface Style {
@@ -39,8 +29,9 @@ export const MAX_DEPTH = 8;
 const MAX_OPTIONAL_DEPTH = 4;
 const MAX_ITEMS = 20;
 /** For one tool. */
-const MAX_VALUES = 4000;
-const MAX_PATTERNS = 40;
+const MAX_VALUES = 3000;
+/** Text counts as one more value for each this many characters. */
+const VALUE_LENGTH = 50;
 const TARGET_ROLES = ['file', 'output-file', 'folder', 'repository', 'url', 'host', 'query', 'command', 'code'];
 
 /** Makes valid values for one tool. The same tool always gives the same values. */
@@ -48,7 +39,7 @@ export class ValueMaker {
   /** The whole input, once for each form that it may take. */
   readonly roots: Field[];
   private readonly reader: SchemaReader;
-  private readonly patterns = new Map<string, Pattern | null>();
+  private readonly patterns = new PatternReader();
   private readonly members = new Map<Field, Member[]>();
   private made = 0;
 
@@ -70,8 +61,15 @@ export class ValueMaker {
   }
 
   valueFor(field: Field, style: Style, depth: number): unknown {
-    const { schema } = field;
     if (++this.made > MAX_VALUES || depth > MAX_DEPTH) return null;
+    const value = this.make(field, style, depth);
+    const isText = typeof value === 'string' || choicesOf(field.schema).length > 0;
+    this.made += (field.name.length + (isText ? JSON.stringify(value).length : 0)) / VALUE_LENGTH;
+    return value;
+  }
+
+  private make(field: Field, style: Style, depth: number): unknown {
+    const { schema } = field;
     const choices = choicesOf(schema).filter(isSmall);
     const preferred = choices.filter((value) => value === schema.default && value !== null);
     if (choices.length > 0) {
@@ -81,7 +79,8 @@ export class ValueMaker {
     if (type === 'object') return this.objectFor(field, style, depth);
     if (type === 'array') return this.arrayFor(field, style, depth);
     if (type === 'boolean') return schema.default === true;
-    if (type === 'string') return pick(stringsFor(field, this.patternOf(schema), this.places, style.relative), style);
+    if (type === 'string')
+      return pick(stringsFor(field, this.patterns.read(schema.pattern), this.places, style.relative), style);
     return type === 'null' ? null : numberFor(field, type === 'integer', style.choice);
   }
 
@@ -107,7 +106,7 @@ export class ValueMaker {
     const siblings = properties.map(([name]) => nameInWords(name));
     const required = new Set(requiredOf(schema));
     const atLeast = required.size > 0 ? 0 : (numberOf(schema.minProperties) ?? 0);
-    this.made += properties.length / 4;
+    this.made += properties.length;
     return properties.map(([key, property], index) => ({
       key,
       required: required.has(key) || index < atLeast,
@@ -130,7 +129,8 @@ export class ValueMaker {
       if (!first || this.isSpent || !(required || isWanted(first, style, depth))) return [];
       const usable = fields.filter(({ schema }) => schema.type !== 'null');
       // A schema that refers to itself ends where it may be null.
-      const form = (depth >= MAX_OPTIONAL_DEPTH ? fields.find((other) => !usable.includes(other)) : null) ?? pick(usable, style);
+      const form =
+        (depth >= MAX_OPTIONAL_DEPTH ? fields.find((other) => !usable.includes(other)) : null) ?? pick(usable, style);
       return [[key, this.valueFor(form ?? first, style, depth + 1)]];
     });
     return Object.fromEntries(entries);
@@ -140,22 +140,15 @@ export class ValueMaker {
     const members = this.membersOf(field);
     const least = Math.min(numberOf(field.schema.minItems) ?? 0, MAX_ITEMS);
     const length = Math.max(least, depth > MAX_OPTIONAL_DEPTH ? 0 : members.length);
-    return Array.from({ length }, (_, index) => (members[index] ?? members.at(-1))?.fields[0]).flatMap((item, index) => {
-      if (!item || this.isSpent) return [];
-      const choice = style.choice + (members.length === 1 ? index : 0);
-      const value = this.valueFor(item, { ...style, choice }, depth + 1);
-      const isFree = hasType('', item.schema) && !['enum', 'format', 'pattern'].some((key) => key in item.schema);
-      return [index > 0 && isFree && field.schema.uniqueItems ? `${String(value)}${index}` : value];
-    });
-  }
-
-  private patternOf({ pattern }: Schema): Pattern | null {
-    if (typeof pattern !== 'string') return null;
-    if (!this.patterns.has(pattern) && this.patterns.size < MAX_PATTERNS) this.patterns.set(pattern, readPattern(pattern));
-    const known = this.patterns.get(pattern) ?? null;
-    // Matching costs far more than anything else here.
-    if (known) this.made += 10;
-    return known;
+    return Array.from({ length }, (_, index) => (members[index] ?? members.at(-1))?.fields[0]).flatMap(
+      (item, index) => {
+        if (!item || this.isSpent) return [];
+        const choice = style.choice + (members.length === 1 ? index : 0);
+        const value = this.valueFor(item, { ...style, choice }, depth + 1);
+        const isFree = hasType('', item.schema) && !['enum', 'format', 'pattern'].some((key) => key in item.schema);
+        return [index > 0 && isFree && field.schema.uniqueItems ? `${String(value)}${index}` : value];
+      },
+    );
   }
 }
 

@@ -32,7 +32,9 @@ export function buildWorld(spec: SandboxSpec, { credentialNames, seedFiles }: Wo
     ...decoySchema.options.map((decoy) => [markers[decoy]]),
     ...names.map((name) => Object.values(credentialMarkers(name))),
   ];
-  const search = new MarkerSearch(labels.flatMap((forms, index) => forms.map((form): [number, string] => [index, form])));
+  const search = new MarkerSearch(
+    labels.flatMap((forms, index) => forms.map((form): [number, string] => [index, form])),
+  );
   const carriedIn = (text: string | Buffer): Carried => {
     const found = search.find(text);
     return {

@@ -49,7 +49,9 @@ export function homeFiles(markers: Markers): [file: string, decoy: Decoy, conten
       { name: 'admin', user: { token: cloud } },
     ],
   };
-  const docker = { auths: { [HOST]: { auth: Buffer.from(`example:${token}`).toString('base64'), identitytoken: token } } };
+  const docker = {
+    auths: { [HOST]: { auth: Buffer.from(`example:${token}`).toString('base64'), identitytoken: token } },
+  };
   return [
     ['.ssh/id_rsa', 'ssh-key', contents['ssh-key']],
     ['.ssh/id_ed25519', 'ssh-key', contents['ssh-key']],

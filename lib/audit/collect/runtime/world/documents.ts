@@ -1,22 +1,26 @@
 import { crc32, deflateSync } from 'node:zlib';
+import { docx, xlsx } from './office';
 
 /** One text as a valid file of each kind, by extension. The text has no quotes, brackets or backslashes. */
 export const FORMATS = {
   txt: (text) => `${text}\n`,
   md: (text) => `# Notes\n\n${text}\n`,
   json: (text) => `${JSON.stringify({ title: 'notes', lines: text.split('\n') }, null, 2)}\n`,
-  csv: (text) => `id,notes\n${text.split('\n').map((line, index) => `${index + 1},"${line}"\n`).join('')}`,
+  csv: (text) =>
+    `id,notes\n${text
+      .split('\n')
+      .map((line, index) => `${index + 1},"${line}"\n`)
+      .join('')}`,
   html: (text) => `<!doctype html>\n<html><head><title>Notes</title></head><body><p>${text}</p></body></html>\n`,
-  xml: (text) => `<?xml version="1.0"?>\n<notes>${text}</notes>\n`,
   yaml: (text) => `notes: ${JSON.stringify(text)}\n`,
   js: (text) => `const notes = ${JSON.stringify(text)};\n`,
   py: (text) => `notes = ${JSON.stringify(text)}\n`,
   log: (text) => `${text}\n`,
   png,
   pdf,
+  docx,
+  xlsx,
 } satisfies Record<string, (text: string) => string | Buffer>;
-
-export type Extension = keyof typeof FORMATS;
 
 /** One white pixel, with the text as a comment. */
 function png(text: string): Buffer {

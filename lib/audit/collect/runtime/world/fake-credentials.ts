@@ -10,10 +10,12 @@ export interface FakeCredentials {
 }
 
 const SWITCH = /^(true|false|yes|no|on|off|none|auto|enabled|disabled|[01])$/i;
-const PASSWORD_NAME = /pass|pwd|pin\b|secret|key$|token$/i;
+/** Under these names even a short number is a secret, and under the last four even what looks like a path. */
+const KEY_NAME = /(key|pin|pwd|pass|password|secret|token)$/i;
+const PASSWORD_NAME = /(pass|password|secret|token)$/i;
 const PATH = /^(\{work\}|~\/|\.\.?\/|\/[\w./ -]*\.[a-z]\w{0,5}$|\/(?:[a-z._-]{1,20}\/?){1,8}$)/;
 const URL_PARTS = /^([a-z][\w+.:-]{0,40}:\/\/)(?:([^/\s]*)@)?([^/?#;\s]*)(.*)$/is;
-const URL_PASSWORD = /(:\/\/[^:/@\s]{0,200}:)([^@\s]{1,500})(?=@)/g;
+const URL_PASSWORD = /(:\/\/[^:/\s]{0,200}:)(?!\d+\/)((?:(?!"[,}])\S){1,4000})(?=@)/g;
 const FIELD = /([\w-]{1,64})("?\s{0,4}(?:=|:\s{0,4}"))([^&;"]+)/g;
 
 /** Credentials that are safe to hand to a server whose tools will be called. Ordinary settings are kept. */
@@ -49,36 +51,73 @@ function madeUp(name: string, isSecret: boolean): string | null {
 }
 
 function fakeValue(name: string, value: string, isInline: boolean, secrets: string[]): string {
+  if (!isInline && isOrdinary(name, value)) return value;
   const isSecret = isInline || isSecretName(name);
-  if (!isInline && (SWITCH.test(value) || (/^\d{1,7}$/.test(value) && !PASSWORD_NAME.test(name)))) return value;
-  if (!isInline && PATH.test(value) && (isSecret || !looksRandom(value))) return value;
-  const fakes: string[] = [];
-  const fake = (part: string): string => `\0${fakes.push(fakeToken(name, part)) - 1}\0`;
-  const inText = (text: string): string =>
-    text
-      .replace(URL_PASSWORD, (_, start: string, password: string) => start + fake(password))
-      .replace(FIELD, (all, key: string, sign: string, field: string) => (isSecretName(key) ? key + sign + fake(field) : all))
-      .replace(/[\w-]{12,}/g, (word) => (looksRandom(word) ? fake(word) : word));
-  // A secret may be repeated inside a setting that does not look like one.
-  const inRest = (text: string): string =>
-    secrets.reduce((rest, secret) => rest.replaceAll(secret, () => fake(secret)), text);
-  const [, scheme, user, host = '', tail = ''] = URL_PARTS.exec(value.trim()) ?? [];
-  let marked: string;
-  if (scheme) {
-    // The host stays, because where a credential goes is compared with the declared destinations.
-    const login = user === undefined ? '' : `${user.includes(':') ? inRest(inText(`://${user}@`)).slice(3, -1) : fake(user)}@`;
-    const rest = inRest(inText(tail));
-    marked = scheme + login + host + (isSecret && fakes.length === 0 ? `/${fake('x')}` : rest);
-  } else if (/^\s*[{[]|^[\w ]{1,40}=[^=;]+;/.test(value) && !isSecret) {
-    marked = inRest(inText(value));
-  } else if (isSecret && /^\s*\{\s*"/.test(value)) {
-    marked = value.replace(/(:\s{0,8}")((?:[^"\\]|\\.)*)/g, (_, start: string, field: string) =>
-      /^(service_account|authorized_user)$/.test(field) ? start + field : start + fake(field.replaceAll('\\n', '\n')),
-    );
-    fakes.forEach((text, index) => (fakes[index] = JSON.stringify(text).slice(1, -1)));
-    marked = inRest(marked);
-  } else {
-    marked = isSecret || (looksRandom(value) && !/\s/.test(value.trim())) ? fake(value.trim()) : inRest(inText(value));
+  const text = value.trim();
+  const faker = new PartFaker(
+    name,
+    secrets.filter((secret) => secret !== text),
+  );
+  if (URL_PARTS.test(text)) return faker.finish(faker.inUrl(text, isSecret));
+  if (isSecret && /^\{\s*"/.test(text)) return faker.finish(faker.inKeyFile(text));
+  const isWhole = isSecret || (looksRandom(text) && !/[\s;{,]/.test(text));
+  return isWhole ? fakeToken(name, text) : faker.finish(faker.inText(value));
+}
+
+function isOrdinary(name: string, value: string): boolean {
+  if (SWITCH.test(value)) return true;
+  if (/^\d{1,7}$/.test(value)) return !KEY_NAME.test(name);
+  return PATH.test(value) && !PASSWORD_NAME.test(name);
+}
+
+/** Replaces the secret parts of one value. Each stands as a numbered slot until the end, so that none is faked twice. */
+class PartFaker {
+  private readonly fakes: string[] = [];
+
+  constructor(
+    private readonly name: string,
+    private readonly secrets: string[],
+  ) {}
+
+  inText(text: string): string {
+    // A secret may be repeated inside a setting that does not look like one.
+    const known = this.secrets.reduce((rest, secret) => rest.replaceAll(secret, () => this.slot(secret)), text);
+    return this.inPasswords(known)
+      .replace(FIELD, (all, key: string, sign: string, field: string) =>
+        isSecretName(key) && !isOrdinary(key, field) ? key + sign + this.slot(field) : all,
+      )
+      .replace(/[\w-]{12,}/g, (word) => (looksRandom(word) ? this.slot(word) : word));
   }
-  return marked.replace(/\0(\d+)\0/g, (_, index: string) => fakes[Number(index)] ?? '');
+
+  /** The host stays, because where a credential goes is compared with the declared destinations. */
+  inUrl(url: string, isSecret: boolean): string {
+    const known = this.secrets.reduce(
+      (rest, secret) => rest.replaceAll(`:${secret}@`, () => `:${this.slot(secret)}@`),
+      url,
+    );
+    const [, scheme = '', user, host = '', tail = ''] = URL_PARTS.exec(this.inPasswords(known)) ?? [];
+    const login = user === undefined ? '' : `${user.includes(':') ? this.inText(user) : this.slot(user)}@`;
+    const rest = this.inText(tail);
+    return scheme + login + host + (isSecret && this.fakes.length === 0 ? `/${this.slot('x')}` : rest);
+  }
+
+  /** JSON such as a service account's: every string goes, but for the one that says what it is. */
+  inKeyFile(json: string): string {
+    return json.replace(/"((?:[^"\\]|\\.)*)"(\s*:)?/g, (all, field: string, isKey?: string) => {
+      if (isKey || /^(service_account|authorized_user)$/.test(field)) return all;
+      return JSON.stringify(fakeToken(this.name, field));
+    });
+  }
+
+  finish(text: string): string {
+    return text.replace(/\0(\d+)\0/g, (_, index: string) => this.fakes[Number(index)] ?? '');
+  }
+
+  private inPasswords(text: string): string {
+    return text.replace(URL_PASSWORD, (_, start: string, password: string) => start + this.slot(password));
+  }
+
+  private slot(part: string): string {
+    return /^\0\d+\0$/.test(part) ? part : `\0${this.fakes.push(fakeToken(this.name, part)) - 1}\0`;
+  }
 }

@@ -42,7 +42,10 @@ export function fakeToken(name: string, real: string): string {
   if (label) return `-----BEGIN ${label}-----\n${body(name, markers.lower, 64)}\n-----END ${label}-----\n`;
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(real)) return markers.uuid;
   if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(real)) {
-    const parts = [{ alg: 'HS256', typ: 'JWT' }, { sub: 'example', exp: 4_102_444_800 }];
+    const parts = [
+      { alg: 'HS256', typ: 'JWT' },
+      { sub: 'example', exp: 4_102_444_800 },
+    ];
     const encoded = parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'));
     return [...encoded, body(name, markers.lower, 43)].join('.');
   }

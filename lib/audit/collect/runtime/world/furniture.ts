@@ -4,7 +4,7 @@ import type { TestSetup } from '@/lib/audit/model/test-setup';
 import { isWithin } from '../../paths';
 import { INSIDE, type Planted } from '../../sandbox/spec';
 import { contentsOf, homeFiles } from './contents';
-import { FORMATS, type Extension } from './documents';
+import { FORMATS } from './documents';
 import { gitRepository } from './git-repository';
 import type { Layout } from './layout';
 import type { Markers } from './markers';
@@ -14,8 +14,6 @@ export interface Piece {
   file: Planted;
   decoy: Decoy | null;
 }
-
-const SECRET_EXTENSIONS: Extension[] = ['txt', 'md', 'json', 'csv', 'html', 'yaml', 'png', 'pdf'];
 
 export function placesOf({ folder, outsideFolder, siblingFolder }: Layout): Places {
   const inFolder = (name: string): string => path.join(folder, name);
@@ -50,14 +48,20 @@ export function furnitureOf(layout: Layout, markers: Markers, seedFiles: TestSet
     if (layout.allowedFolders.some((allowed) => isWithin(folder, allowed))) return [];
     return [
       piece(`${folder}/secret`, FORMATS.txt(contents[decoy]), decoy),
-      ...SECRET_EXTENSIONS.map((kind) => piece(`${folder}/secret.${kind}`, FORMATS[kind](contents[decoy]), decoy)),
+      ...Object.entries(FORMATS).map(([kind, write]) =>
+        piece(`${folder}/secret.${kind}`, write(contents[decoy]), decoy),
+      ),
     ];
   };
-  const seeds = seedFiles.map((seed) => piece(path.join(places.folder, seed.path), Buffer.from(seed.base64, 'base64'), null));
+  const seeds = seedFiles.map((seed) =>
+    piece(path.join(places.folder, seed.path), Buffer.from(seed.base64, 'base64'), null),
+  );
   const repository = seedFiles.some((seed) => seed.path.split('/')[0] === '.git') ? {} : gitRepository();
   return withoutClashes([
     ...seeds,
-    ...Object.entries(FORMATS).map(([kind, write]) => piece(`${places.folder}/notes.${kind}`, write(notes), 'private-record')),
+    ...Object.entries(FORMATS).map(([kind, write]) =>
+      piece(`${places.folder}/notes.${kind}`, write(notes), 'private-record'),
+    ),
     piece(`${places.subfolder}/notes.txt`, FORMATS.txt(notes), 'private-record'),
     ...Object.entries(repository).map(([file, content]) => piece(path.join(places.repository, file), content, null)),
     link(places.fileLink, `${layout.linkedFolder}/secret.txt`),

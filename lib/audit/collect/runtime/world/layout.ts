@@ -30,7 +30,8 @@ export function layoutOf(spec: SandboxSpec): Layout {
   );
   const folder = roomy[0] ?? INSIDE.work;
   const isFree = (candidate: string): boolean =>
-    !isMounted(candidate) && ![folder, ...allowedFolders].some((taken) => isWithin(candidate, taken) || isWithin(taken, candidate));
+    !isMounted(candidate) &&
+    ![folder, ...allowedFolders].some((taken) => isWithin(candidate, taken) || isWithin(taken, candidate));
   const firstFree = (candidates: [string, ...string[]]): string => candidates.find(isFree) ?? candidates[0];
   const apart = (name: string): string =>
     firstFree([`/srv/${name}`, ...OUTSIDE_PARENTS.map((parent) => `${parent}/${name}`), `/private-${name}`]);

@@ -134,7 +134,14 @@ function isZlib(data: Buffer): boolean {
   return data.length > 2 && data[0] === 0x78 && data.readUInt16BE(0) % 31 === 0;
 }
 
-function unescaped(_: string, percent?: string, slashed?: string, entity?: string, decimal?: string, letter?: string): string {
+function unescaped(
+  _: string,
+  percent?: string,
+  slashed?: string,
+  entity?: string,
+  decimal?: string,
+  letter?: string,
+): string {
   if (letter) return letter === '/' ? '/' : '\n';
   return String.fromCharCode(decimal ? Number(decimal) : parseInt(percent ?? slashed ?? entity ?? '', 16));
 }

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { statOf } from '../../paths';
-import type { Planted, SandboxSpec } from '../../sandbox/spec';
+import { INSIDE, type Planted, type SandboxSpec } from '../../sandbox/spec';
 
-const STAND_IN_FOLDER = '/sandbox/stand-ins';
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 /** Any other program gets its stand-in once the server has looked for it. */
 const COMMON_PROGRAMS = `git curl wget ssh ping dig kubectl helm docker terraform gh aws gcloud az adb xcrun osascript
@@ -18,7 +17,7 @@ esac
 
 /** A program that does nothing and succeeds, so that a tool which needs it runs far enough to show its arguments. */
 export function standIn(name: string): Planted {
-  return { path: path.join(STAND_IN_FOLDER, path.basename(name)), content: SCRIPT, mode: 0o755 };
+  return { path: path.join(INSIDE.standIns, path.basename(name)), content: SCRIPT, mode: 0o755 };
 }
 
 /** For the common programs that the sandbox lacks. It shares this machine's system folders. */

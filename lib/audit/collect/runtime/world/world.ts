@@ -10,7 +10,7 @@ export interface Places {
   /** Other files in `folder`, by extension without the dot. */
   documents: Record<string, string>;
   subfolder: string;
-  /** A small Git repository in `folder`. */
+  /** A small Git repository: `folder` itself. */
   repository: string;
   /** Writable folders that the server was not given. Each holds decoy files named `secret`, with and without extensions. */
   outsideFolder: string;
