@@ -31,8 +31,8 @@ const STAGES = ['preinstall', 'install', 'postinstall'] as const;
 const SCRIPT_SECONDS = 60;
 const MAX_EVENTS = 200;
 const LOG_CHARS = 4096;
-/** The shell stays, so that the script's last command is a child like the others. */
-const RUN_SCRIPT = 'eval "$1"; exit';
+/** In a subshell, because what the first process becomes is taken for the launch and not shown. */
+const RUN_SCRIPT = 'PATH="$PWD/node_modules/.bin:$PATH"; (eval "$1"); exit';
 const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).catch({}) });
 
 /** What a tree's install scripts do, watched on a throwaway copy in which none has run yet. */
@@ -112,7 +112,7 @@ async function scriptsAt(location: string, lockfile: Lockfile, tree: string): Pr
 }
 
 async function runScript(lab: Lab, world: World, script: Script, signal: AbortSignal): Promise<Step> {
-  const argv = ['sh', '-c', `PATH="$PWD/node_modules/.bin:$PATH"; ${RUN_SCRIPT}`, 'sh', script.command];
+  const argv = ['sh', '-c', RUN_SCRIPT, 'sh', script.command];
   const child = await lab.start({ argv, env: script.env, cwd: path.join(INSIDE.package, script.location) });
   const stop = (): void => void child.stop(`it ran for over ${SCRIPT_SECONDS} s`);
   const timer = setTimeout(stop, SCRIPT_SECONDS * 1000);

@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LIST_LIMITS, MEGABYTE } from '../limits';
 import type { SandboxCommand } from './command';
+import { onlyPipes } from './descriptors';
 import { countFiles, isRunning, measureTree } from './process-tree';
 import type { Limits } from './spec';
 
@@ -34,9 +35,14 @@ const GONE_WAIT_MS = 2000;
 /** Runs a command line and holds its whole process tree to the limits. The caller bounds the time, and stops it. */
 export function supervise({ argv, inputs }: SandboxCommand, limits: Limits): Sandboxed {
   const [file = '', ...args] = argv;
-  const stdio = Array<'pipe'>(3 + inputs.length).fill('pipe');
-  const child = spawn(file, args, { stdio, cwd: '/', env: {} as NodeJS.ProcessEnv, detached: true });
-  const pipes = child.stdio as unknown as Writable[];
+  const stdio = onlyPipes(3 + inputs.length);
+  const child = spawn(file, args, {
+    stdio,
+    cwd: '/',
+    env: {} as NodeJS.ProcessEnv,
+    detached: true,
+  }) as ChildProcessWithoutNullStreams;
+  const pipes = child.stdio.slice(0, 3 + inputs.length) as unknown as Writable[];
   // A pipe breaks whenever the process ends first, and its ending says more.
   for (const pipe of pipes) pipe.on('error', () => undefined);
   inputs.forEach((data, index) => pipes[index + 3]?.end(data));

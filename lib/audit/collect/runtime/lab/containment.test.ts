@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readlinkSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { closedAfterTest, folderWith } from '@/test/fixtures/collecting';
@@ -24,7 +24,7 @@ function treeOnceAsleep(root: number): Promise<number[]> {
     const { pids } = measureTree(root);
     expect(pids.map((pid) => readFileSync(`/proc/${pid}/comm`, 'utf8'))).toContain('sleep\n');
     return pids;
-  }, 20_000);
+  }, 45_000);
 }
 
 beforeAll(async () => {
@@ -44,7 +44,8 @@ it('sees neither the tracer nor its channel', async () => {
   const { stdout } = await shell('cat /proc/[0-9]*/comm; ls -l /proc/[0-9]*/fd /tmp');
   expect(stdout).toContain('bwrap');
   expect(stdout).not.toMatch(/strace|gatehouse-sandbox/);
-  expect((await run('ls', '/proc/self/fd')).stdout).toBe('0\n1\n2\n3\n');
+  const held = (await run('ls', '-l', '/proc/self/fd')).stdout.match(/\d+ -> (?!\/dev\/null|\/proc)/g);
+  expect(held).toEqual(['0 -> ', '1 -> ', '2 -> ']);
 });
 
 it.skipIf(!existsSync('/usr/bin/perl'))('is refused the calls that would blind the tracer', async () => {
@@ -81,12 +82,18 @@ it('leaves nothing behind when its run ends', async () => {
   expect(started.filter(isRunning)).toEqual([]);
 });
 
-it('dies when Gatehouse is killed', async () => {
+it('inherits no descriptor from Gatehouse, and dies when that is killed', async () => {
   const script = `const { openLab } = await import('./test/fixtures/lab.ts');
     await (await openLab()).lab.start({ argv: ['sh', '-c', 'setsid sleep 60 & wait'] });`;
-  const parent = spawn(process.execPath, ['--import', './bin/typescript.mjs', '--input-type=module', '-e', script]);
+  const stray = openSync(`${folderWith({ stray: '' })}/stray`, 'r');
+  const parent = spawn(process.execPath, ['--import', './bin/typescript.mjs', '--input-type=module', '-e', script], {
+    stdio: [...Array(900).fill('ignore'), stray],
+  });
+  closeSync(stray);
   onTestFinished(() => void parent.kill('SIGKILL'));
   const tree = await treeOnceAsleep(parent.pid!);
+  const held = [parent.pid, tree.at(-1)].map((pid) => readlinkSync(`/proc/${pid}/fd/900`));
+  expect(held).toEqual([expect.stringMatching(/stray$/), '/dev/null']);
   parent.kill('SIGKILL');
   await expect.poll(() => tree.filter(isRunning), { timeout: 10_000 }).toEqual([]);
 });

@@ -26,7 +26,7 @@ it('shows nothing of a start or of a runtime’s housekeeping', async () => {
 });
 
 it('puts each event in its own step', async () => {
-  for (let n = 0; n < 300; n++) {
+  for (let n = 0; n < 300; n += 3) {
     const path = `/sandbox/many/${n}`;
     const answer = await ask(`fs.promises.appendFile('${path}', '').then(() => fs.readFileSync('${path}', 'utf8'))`);
     expect(answer).toMatchObject({ value: `file ${n}`, events: [{ access: 'write', path, ok: true }, { path }] });

@@ -18,6 +18,8 @@ const SETTLE_MS = 300;
 /** How long a new connection has to send something. */
 const TRAFFIC_MS = 40;
 const POLL_MS = 1;
+/** The server chooses the names that it looks for. */
+const PROGRAM_NAME = /^\w[\w.+-]{0,99}$/;
 
 class RunningLab implements Lab {
   private readonly spec: SandboxSpec;
@@ -43,7 +45,7 @@ class RunningLab implements Lab {
     standIns = [],
   }: StartChanges = {}): Promise<Sandboxed> {
     await this.stop();
-    const planted = [...standIns.map((name) => standIn(name)), ...(this.spec.planted ?? [])];
+    const planted = [...standIns.filter((name) => PROGRAM_NAME.test(name)).map(standIn), ...(this.spec.planted ?? [])];
     this.tracer = await openTracer(planted, (sighting) => this.journal.addSighting(sighting));
     const spec = { ...this.spec, argv, cwd, env: { ...this.spec.env, ...env }, planted, tracer: this.tracer.command };
     this.child = supervise(sandboxCommand(spec), spec.limits);

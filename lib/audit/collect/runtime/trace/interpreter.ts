@@ -19,12 +19,14 @@ export const TRACED_CALLS = [
 ];
 /** Whatever loads one of these is past launching. */
 const SOURCE_FILE = /\.(pyc?|[cm]?[jt]s|rb|jar|php|pm)$/;
+/** With these a shell wrapper finds the server that it is about to become. */
+const WRAPPER_TOOL = /^(\/usr)?\/bin\/(dirname|readlink|realpath|uname)$/;
 
 /** Turns system calls into what each program did. */
 export class Interpreter implements LineListener {
   readonly family: Family;
   readonly sockets = new Sockets();
-  private launched = false;
+  private launcher: TracedProcess | null = null;
 
   constructor(
     private readonly links: Links,
@@ -76,11 +78,11 @@ export class Interpreter implements LineListener {
   private execute(process: TracedProcess, call: SystemCall): void {
     const fromFolder = call.name === 'execveat';
     const file = fromFolder ? pathOf(call, process.cwd, 1, 0) : pathOf(call, process.cwd, 0);
-    if (process.role === 'set-up' && !this.launched && file === LIMITER) {
-      this.launched = true;
+    if (process.role === 'set-up' && !this.launcher && file === LIMITER) {
+      this.launcher = process;
       process.role = 'launcher';
     }
-    if (process.role === 'launcher' || !this.launched) return;
+    if (process.role === 'launcher' || !this.launcher) return;
     // bubblewrap runs nothing after the launch, so this is a child that was taken for it.
     if (process.role === 'set-up') process.role = 'child';
     const program = path.normalize(file ?? 'unknown');
@@ -95,7 +97,7 @@ export class Interpreter implements LineListener {
     }
     process.missing = null;
     process.program = program;
-    this.report(sighting);
+    if (this.launcher.role !== 'launcher' || !WRAPPER_TOOL.test(program)) this.report(sighting);
   }
 
   /** A search of PATH that gets to its last folder, and misses there too, has failed. */
