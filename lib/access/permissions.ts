@@ -44,6 +44,7 @@ export const PERMISSIONS = {
   'stages:request': { roles: OWNERS, scope: 'write', does: 'request a stage' },
   'stages:decide': { roles: REVIEWERS, scope: null, does: 'approve or decide on a stage' },
   'stages:suspend': { roles: REVIEWERS, scope: 'write', does: 'suspend a server' },
+  'network:authorise': { roles: REVIEWERS, scope: null, does: 'authorise a network for listing' },
   'evidence:read': { roles: OWNERS, scope: 'evidence', does: 'read evidence' },
   'evidence:add': { roles: OWNERS, scope: 'evidence', does: 'add evidence' },
   'evidence:review': { roles: REVIEWERS, scope: null, does: 'accept or decline evidence' },

@@ -13,6 +13,8 @@ const fleet = useFleet();
 const OWNER_BODIES: Record<string, object> = {
   'PUT /servers/{id}/revisions/{revision}/credentials': { location: 'headers', name: 'X-Key', value: null },
   'PUT /servers/{id}/revisions/{revision}/catalogue': { file: null },
+  'PUT /servers/{id}/revisions/{revision}/samples': { tool: 'search', samples: [] },
+  'PUT /servers/{id}/revisions/{revision}/seed-files': { path: 'a.txt', base64: null },
   'POST /findings/{id}/comments': { text: 'Seen.' },
   'POST /servers/{id}/requests': { stage: 'sandbox' },
   'POST /servers/{id}/evidence': { title: 'Note', statement: 'Text.', rows: [] },

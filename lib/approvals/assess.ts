@@ -4,13 +4,16 @@ import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { diffSnapshots } from '@/lib/audit/suites/drift/diff-snapshots';
 import { ruleById } from '@/lib/audit/suites/registry';
+import { isDeclared } from '@/lib/audit/suites/runtime/declared';
+import { declaredProgramChanges, growthChanges, growthOf, leftApproval } from '@/lib/behaviour/approved-footprint';
+import { currentSummaryOf } from '@/lib/behaviour/summary';
 import { twinOf } from '@/lib/findings/hand-over-findings';
 import { isOpen, type FindingStatus } from '@/lib/findings/lifecycle';
 import { coverageCutoff, isCovered } from '@/lib/inventory/filter';
 import type { ServerKind } from '@/lib/inventory/kinds';
 import { settingsOf, type LoadedRevision, type LoadedServer } from '@/lib/inventory/load-server';
 import { identitiesSchema } from '@/lib/inventory/schemas';
-import { differs, partsOf, readSnapshot } from '@/lib/inventory/snapshots';
+import { partsOf, readSnapshot } from '@/lib/inventory/snapshots';
 import { isDeployed, type DeployedStage } from '@/lib/inventory/stages';
 import { worksheetSchema, type RiskTier } from '@/lib/inventory/worksheet';
 import { now } from '@/lib/platform/clock';
@@ -54,9 +57,10 @@ async function masksLive(tx: Tx, { live }: LoadedServer, snapshot: Snapshot | nu
 async function findingFacts(
   tx: Tx,
   server: LoadedServer,
-  revisionId: string,
+  revision: LoadedRevision,
   snapshot: Snapshot | null,
 ): Promise<FindingFact[]> {
+  const revisionId = revision.id;
   const masked = await masksLive(tx, server, snapshot);
   const rows = await tx.finding.findMany({
     where: { revisionId: { in: [revisionId, server.live.id] }, status: { not: 'resolved' } },
@@ -69,6 +73,10 @@ async function findingFacts(
     ...row,
     status: row.status === 'accepted' && row.exceptions.length === 0 ? 'open' : row.status,
   }));
+  // Growth is for a re-approval to decide on, and calls for a roll-back only where it breaks the declaration.
+  const { destinations } = settingsOf(revision);
+  const undeclared = growthOf(revision, server.approval).destinations.some((host) => !isDeclared(host, destinations));
+  const growthHazard = undeclared ? 'unexpected-access' : null;
   const triagedOnLive = all.filter((row) => row.revisionId !== revisionId && !isOpen(row.status));
 
   return all
@@ -79,17 +87,26 @@ async function findingFacts(
       return {
         ...{ id, suite, message, evidenceDigest },
         withheld: row.tool !== null && server.approval?.allowedTools.includes(row.tool) === false,
-        hazard: ruleById(row.rule)?.hazard ?? null,
+        hazard: row.rule === 'drift.behaviour' ? growthHazard : (ruleById(row.rule)?.hazard ?? null),
         severity: row.severity as Severity,
         status: (twin?.evidenceDigest === evidenceDigest ? twin.status : row.status) as FindingStatus,
       };
     });
 }
 
-function basisOf(server: LoadedServer, revisionId: string, policyVersion: number, facts: Facts, table: Table): string {
+function basisOf(
+  server: LoadedServer,
+  revision: LoadedRevision,
+  policyVersion: number,
+  facts: Facts,
+  table: Table,
+): string {
   return digestOf({
     server: [server.id, server.version, server.stage, server.approvalId],
-    subject: [revisionId, facts.stage, facts.snapshot?.digest ?? null, facts.snapshot?.listing.origin ?? null],
+    subject: [revision.id, facts.stage, facts.snapshot?.digest ?? null, facts.snapshot?.listing.origin ?? null],
+    // Left out for the many that have neither, so that votes already given stand.
+    footprint: facts.behaviour?.footprint,
+    programs: revision.programs.length > 0 ? revision.programs : undefined,
     policyVersion,
     rows: table.rows.map(({ id, status, links }) => [id, status, links.map((link) => link.id)]),
     // An acknowledgement changes nothing that is being decided.
@@ -107,12 +124,14 @@ export async function assess(
   const { approval, owner, id: serverId } = server;
   const { policy, version: policyVersion } = await currentPolicy(tx);
   const snapshot = revision.snapshotId ? await readSnapshot(tx, revision.snapshotId) : null;
-  const changed = differs(revision.snapshot, approval?.snapshot);
+  const changed = leftApproval(revision, approval);
   const saved = snapshot?.listing.origin === 'saved';
   const approved = approval && (changed || saved) ? await readSnapshot(tx, approval.snapshotId) : null;
   const changes = [
     ...(saved && approved?.listing.origin === 'live' ? [NO_LONGER_LIVE] : []),
     ...(changed && snapshot && approved ? diffSnapshots(approved, snapshot) : []),
+    ...growthChanges(growthOf(revision, approval)),
+    ...(approval ? declaredProgramChanges(server.live.programs, revision.programs) : []),
   ];
   const harmless = changes.every(({ severity }) => !atLeast(severity, 'medium'));
   const inherited = approval && harmless ? [approval.snapshot.digest, ...approval.lineage] : [];
@@ -134,9 +153,10 @@ export async function assess(
     record: server,
     kind: revision.kind as ServerKind,
     settings: settingsOf(revision),
+    behaviour: currentSummaryOf(revision),
     audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
     equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
-    findings: await findingFacts(tx, server, revision.id, snapshot),
+    findings: await findingFacts(tx, server, revision, snapshot),
     evidence: await tx.evidence.findMany({
       where: { serverId, kind: { not: 'run' } },
       omit: { ciphertext: true },
@@ -149,6 +169,6 @@ export async function assess(
     }),
   };
   const table = computeTable(facts);
-  const basis = basisOf(server, revision.id, policyVersion, facts, table);
+  const basis = basisOf(server, revision, policyVersion, facts, table);
   return { ...table, revision, facts, policyVersion, changes, harmless, basis };
 }

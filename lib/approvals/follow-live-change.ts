@@ -1,5 +1,5 @@
+import { leftApproval } from '@/lib/behaviour/approved-footprint';
 import { loadServer } from '@/lib/inventory/load-server';
-import { differs } from '@/lib/inventory/snapshots';
 import { isDeployed } from '@/lib/inventory/stages';
 import { GATEHOUSE, type Work } from '@/lib/trail/work';
 import { closeRequests, findOpenRequest, openRequest } from './requests';
@@ -11,7 +11,7 @@ import { closeRequests, findOpenRequest, openRequest } from './requests';
 export async function followLiveChange(cause: Work, serverId: string): Promise<void> {
   const work = cause.by(GATEHOUSE);
   const server = await loadServer(work.tx, serverId);
-  if (!differs(server.live.snapshot, server.approval?.snapshot)) {
+  if (!leftApproval(server.live, server.approval)) {
     return closeRequests(work, { serverId, requestedById: null }, 'withdrawn', 'It matches its approval again.');
   }
   if (!isDeployed(server.stage)) return;

@@ -1,3 +1,4 @@
+import { footprintToApprove } from '@/lib/behaviour/approved-footprint';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { endExceptions } from '@/lib/findings/end-exceptions';
@@ -53,7 +54,9 @@ export async function putInForce(
     await tx.result.updateMany({ where: { revisionId: server.live.id }, data: { exhaustive: false } });
     await tx.revision.update({ where: { id: server.live.id }, data: { lastCompleteAt: null } });
   }
-  if (revisionId !== server.live.id || approval.snapshotId !== server.approval?.snapshotId || stage !== server.stage) {
+  const rebased =
+    approval.snapshotId !== server.approval?.snapshotId || approval.footprint !== server.approval.footprint;
+  if (revisionId !== server.live.id || rebased || stage !== server.stage) {
     // Drift is measured from the new baseline now, and a new stage has other neighbours.
     for (const id of new Set([revisionId, server.candidateId ?? revisionId])) await auditAfresh(work, id);
   }
@@ -81,6 +84,7 @@ export async function grantApproval(
       ...{ ...grant, snapshotId, rows, verdict, policyVersion, provisional },
       revisionId: revision.id,
       stage: facts.stage,
+      footprint: footprintToApprove(revision, server.approval),
       lineage: facts.equivalents.filter((other) => other !== digest),
       expiresAt: after(now(), days * DAY),
     },

@@ -1,5 +1,5 @@
+import { leftApproval } from '@/lib/behaviour/approved-footprint';
 import type { LoadedRevision, LoadedServer } from '@/lib/inventory/load-server';
-import { differs } from '@/lib/inventory/snapshots';
 import { isAudited, isDeployed, nextStage, stageName, type DeployedStage, type Stage } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import type { RequestKind } from './schemas';
@@ -17,7 +17,7 @@ export function kindOfRequest(server: LoadedServer, stage: string): RequestKind 
 function promotionObstacle(server: LoadedServer, revision: LoadedRevision): string | null {
   if (server.stage === 'suspended') return 'It is suspended';
   if (revision.id !== server.live.id) return 'This is a candidate';
-  return differs(revision.snapshot, server.approval?.snapshot) ? 'It has changed since its approval' : null;
+  return leftApproval(revision, server.approval) ? 'It has changed since its approval' : null;
 }
 
 /** The stage that would be asked for next. */

@@ -12,6 +12,7 @@ import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
 import { assess } from './assess';
 import { closeRequests } from './requests';
+import { graveFindings } from './table/compute-table';
 import { isSatisfied } from './table/schemas';
 
 export async function suspendServer(actor: Actor, id: string, reason: string): Promise<void> {
@@ -37,6 +38,8 @@ async function obstacle(tx: Tx, server: LoadedServer, stage: DeployedStage): Pro
   if (blocking) return `The cause may not be gone. ${blocking.detail}`;
   const reapprove = `Request re-approval for ${stageName(stage)}, which also reinstates it.`;
   if (facts.changed) return `It has changed since its approval. ${reapprove}`;
+  const [cause] = graveFindings({ ...facts, inUse: true });
+  if (cause) return `The cause may not be gone. ${cause.message} Repair or triage that finding first.`;
   return server.approval && server.approval.expiresAt > now() ? null : `Its approval has expired. ${reapprove}`;
 }
 

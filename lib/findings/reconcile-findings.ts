@@ -70,12 +70,16 @@ async function update(work: Work, policy: Policy, finding: Finding, reported: Re
   return true;
 }
 
-/** Matches what a rule reported with the findings on record, and says whether any changed. */
+/**
+ * Matches what a rule reported with the findings on record, and says whether any changed. Findings on `untested`
+ * tools stay, since the rule had nothing to judge them by.
+ */
 export async function reconcileFindings(
   work: Work,
   server: { id: string; liveId: string | null },
   revisionId: string,
   result: RuleResult,
+  untested: ReadonlySet<string | null>,
 ): Promise<boolean> {
   const { rule, suite, ruleVersion } = result;
   const drafts = new Map(result.findings.map((draft) => [fingerprintOf(revisionId, rule, draft.subject), draft]));
@@ -92,7 +96,7 @@ export async function reconcileFindings(
     drafts.delete(finding.fingerprint);
     if (draft) {
       if (await update(work, policy, finding, columnsOf(draft, ruleVersion))) changed = true;
-    } else if (result.exhaustive) {
+    } else if (result.exhaustive && !untested.has(finding.tool)) {
       const byRule =
         finding.ruleVersion !== ruleVersion || sourceChanged(finding, policy) || crowdedOut(result, policy);
       const cause = byRule ? 'rule-changed' : (await byContext(finding)) ? 'context-changed' : 'repaired';

@@ -7,6 +7,7 @@ import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { sourceWithoutSecrets } from '@/lib/audit/import/secrets/source';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import type { Settings } from '@/lib/audit/model/launch';
+import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
 import { now } from '@/lib/platform/clock';
 import { Prisma, type Revision, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
@@ -22,7 +23,10 @@ import { pack } from './snapshots';
 
 type Edit = z.output<typeof revisionInputSchema>;
 
-function applyEdit(current: Settings, { input, source, ...fields }: Edit): Omit<AuditSubject, 'name'> {
+function applyEdit(
+  current: Settings,
+  { input, source, ...fields }: Omit<Edit, 'programs'>,
+): Omit<AuditSubject, 'name'> {
   if (input !== undefined) {
     const typed = parseOneServer(input);
     const merged = { ...current, ...fields };
@@ -43,16 +47,22 @@ function applyEdit(current: Settings, { input, source, ...fields }: Edit): Omit<
   };
 }
 
-/** A copy of the live revision, with its pin, catalogue and credentials, but nothing that was observed. */
+/** A copy of the live revision, with its pin, catalogue, credentials and test set-up, but nothing that was observed. */
 async function forkLive(tx: Tx, server: LoadedServer): Promise<Revision> {
   if (!server.approval) throw new AppError('conflict', 'Nothing is approved yet, so edit the live revision instead.');
-  const live = await tx.revision.findUniqueOrThrow({ where: { id: server.live.id }, include: { credentials: true } });
+  const live = await tx.revision.findUniqueOrThrow({
+    where: { id: server.live.id },
+    include: { credentials: true, testSetup: true },
+  });
   const { kind, target, settings, pinnedSnapshotId, savedCatalogue, savedCatalogueAt, savedCatalogueBinding } = live;
   const candidate = await tx.revision.create({
     data: {
       serverId: server.id,
       number: (await tx.revision.count({ where: { serverId: server.id } })) + 1,
       ...{ kind, target, settings, pinnedSnapshotId, savedCatalogue, savedCatalogueAt, savedCatalogueBinding },
+      programs: live.programs,
+      listingNetwork: live.listingNetwork ?? Prisma.DbNull,
+      testSetup: live.testSetup ? { create: { body: live.testSetup.body } } : undefined,
       createdAt: now(),
     },
   });
@@ -88,11 +98,12 @@ export async function editRevision(actor: Actor, id: string, choice: RevisionCho
 
     const revision = existing ?? (await forkLive(tx, server));
     const before = settingsOf(revision);
-    const { settings, credentials, exposedSecrets, savedCatalogue } = applyEdit(before, edit);
+    const { programs = revision.programs, ...launch } = edit;
+    const { settings, credentials, exposedSecrets, savedCatalogue } = applyEdit(before, launch);
     const refusal = settingsRefusal(settings, (await readSettings(tx)).allowedRanges);
     if (refusal) throw new AppError('invalid', refusal);
 
-    const changes = fieldChanges(before, settings);
+    const changes = fieldChanges({ ...before, programs: revision.programs }, { ...settings, programs });
     // Typing the source again is how a floating version is resolved afresh.
     const resourced = edit.input !== undefined || changes.some(({ field }) => field.startsWith('source.'));
     if (existing && changes.length === 0 && !resourced) return;
@@ -107,11 +118,13 @@ export async function editRevision(actor: Actor, id: string, choice: RevisionCho
       where: { id: revision.id },
       data: {
         ...columns,
+        programs,
         ...(resourced && { ...catalogue, pinnedSnapshotId: null }),
         snapshotId: null,
         lastCompleteAt: null,
       },
     });
+    if (resourced) await lapseListingNetwork(work, revision, 'source-changed');
     await dropStrayCredentials(tx, revision.id, settings);
     await storeCredentials(tx, revision, settings, credentials, exposedSecrets);
     await auditAfresh(work, revision.id);

@@ -1,4 +1,6 @@
 import { approvalSummary, isServed, REQUEST_INCLUDE, requestView } from '@/lib/approvals/views';
+import { listingNetworkOf } from '@/lib/behaviour/listing-network';
+import { provenOutcomes } from '@/lib/behaviour/proven-outcomes';
 import { countOpenFindings } from '@/lib/findings/count-findings';
 import { isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
@@ -29,6 +31,10 @@ async function revisionView(server: LoadedServer, revision: LoadedRevision): Pro
     kind: revision.kind as ServerKind,
     target: revision.target,
     settings,
+    programs: revision.programs,
+    listingNetwork: listingNetworkOf(revision),
+    provenOutcomes: revision.behaviourSummary ? await provenOutcomes(db(), revision.id) : [],
+    epoch: revision.epoch,
     editable,
     credentials: slotsOf(settings).map((slot) => {
       const row = stored.find(({ location, name }) => location === slot.location && name === slot.name);

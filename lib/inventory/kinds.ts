@@ -22,3 +22,8 @@ export const KIND_OF_SOURCE: Record<Source['type'], ServerKind> = {
   folder: 'local',
   catalogue: 'catalogue',
 };
+
+/** Whether audits start this kind in the sandbox, where its tools can be called. */
+export function runsLocally(kind: string): boolean {
+  return kind === 'package' || kind === 'local';
+}

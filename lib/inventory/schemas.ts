@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { approvalSummarySchema, requestSchema } from '@/lib/approvals/schemas';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { severitySchema } from '@/lib/audit/model/severity';
+import { listingNetworkSchema } from '@/lib/behaviour/schemas';
 import { flagParam, idField, listParam, refSchema, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { facetSchema, pageOf, pageQuerySchema } from '@/lib/platform/paging';
 import { checkSchema, runSchema } from '@/lib/runs/schemas';
@@ -69,6 +70,10 @@ export const revisionSchema = z.object({
   kind: serverKindSchema,
   target: z.string(),
   settings: settingsSchema,
+  programs: z.array(z.string()).describe('The programs that it is expected to start.'),
+  listingNetwork: listingNetworkSchema.nullable(),
+  provenOutcomes: z.array(z.string()).describe('The worksheet’s outcomes that runtime findings prove.'),
+  epoch: z.number().describe('Raised when anything that an audit reads changes.'),
   editable: z.boolean().describe('An approved revision is not; change it through a candidate.'),
   credentials: z
     .array(
@@ -173,6 +178,7 @@ export const revisionInputSchema = z
     headerNames: z.array(requiredText(300)).max(200),
     scopes: z.array(requiredText(300)).max(200),
     destinations: z.array(requiredText(300)).max(200),
+    programs: z.array(requiredText(300)).max(200),
     networkRules: textField(4000),
     identityProvider: textField(1000),
     auditLogging: textField(4000),

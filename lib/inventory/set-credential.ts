@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
+import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
@@ -43,6 +44,7 @@ export async function setCredential(
         await tx.revision.update({ where: { id: revision.id }, data });
       }
       await storeCredential(tx, revision, settings.source, slot, slot.location === 'headers' ? value.trim() : value);
+      await lapseListingNetwork(work, revision, 'credential-changed');
     }
     await auditAfresh(work, revision.id);
     work.record('credential.changed', id, { revision: revision.number, name: slot.name, stored: value !== null });

@@ -1,3 +1,4 @@
+import { leftApproval } from '@/lib/behaviour/approved-footprint';
 import { countOpenFindings } from '@/lib/findings/count-findings';
 import { isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
@@ -7,7 +8,6 @@ import { coverageCutoff, isCovered } from './filter';
 import type { ServerKind } from './kinds';
 import type { LoadedServer } from './load-server';
 import type { ServerSummary } from './schemas';
-import { differs } from './snapshots';
 import type { DeployedStage } from './stages';
 import type { RiskTier } from './worksheet';
 
@@ -38,7 +38,7 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     auditing: active.some((run) => run.revisionId === live.id),
     lastRunAt: isoOrNull(live.lastRunAt),
     lastRunProblem: live.lastRunProblem,
-    changed: differs(live.snapshot, approval?.snapshot),
+    changed: leftApproval(live, approval),
     hasCandidate: candidate !== null,
     requestedStage: (requests.find((request) => request.serverId === id)?.stage as DeployedStage | undefined) ?? null,
     provisional: approval?.provisional ?? false,

@@ -1,6 +1,9 @@
 import { followLiveChange } from '@/lib/approvals/follow-live-change';
+import type { Footprint } from '@/lib/audit/model/behaviour';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
+import { completeApproval, recordTest } from '@/lib/behaviour/record-test';
+import type { Test } from '@/lib/behaviour/test-revision';
 import { keepRunOutput } from '@/lib/evidence/keep-run-output';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { lockServer, revisionsOf, type LoadedRevision } from '@/lib/inventory/load-server';
@@ -18,6 +21,9 @@ import type { Check } from './schemas';
 
 export interface Observation extends Collection {
   results: RuleResult[];
+  test?: Test;
+  /** What the approved snapshot reaches for, where its approval did not know yet. */
+  firstFootprint?: Footprint;
 }
 
 interface RevisionAsRead {
@@ -70,7 +76,7 @@ function classifiedAnew(results: RuleResult[], asRead: ResultAsRead[]): boolean 
 
 /** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
 export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
-  const { snapshot, failure, results } = observation;
+  const { snapshot, failure, results, test, firstFootprint } = observation;
   await doWork(GATEHOUSE, async (work) => {
     const { tx } = work;
     const server = await lockServer(tx, asRead.serverId);
@@ -92,7 +98,9 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     }
 
     const snapshotId = snapshot && (await storeSnapshot(tx, server.id, snapshot));
-    const findingsChanged = await recordResults(work, server, revision.id, results, asRead.results);
+    const findingsChanged = await recordResults(work, server, revision.id, observation, asRead.results);
+    const tested = test && (await recordTest(work, revision, claim.id, test));
+    if (firstFootprint) await completeApproval(work, server, firstFootprint);
     const unfinished = results.find((result) => !result.exhaustive);
     const cause = failure?.message ?? (snapshot && !snapshotId ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
     const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
@@ -105,6 +113,7 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
       where: { id: revision.id },
       data: {
         ...(snapshot && snapshotId ? learnFrom(revision, snapshot, snapshotId) : {}),
+        ...tested?.columns,
         committedFence: claim.fence,
         resultSetDigest,
         lastRunAt: at,
@@ -120,12 +129,12 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     });
 
     const snapshotChanged = updated.snapshotId !== revision.snapshotId;
-    if (revision.id === server.live.id && (snapshotChanged || classifiedAnew(results, asRead.results))) {
-      await fileTools(tx, server.id);
-    }
-    if (!snapshotChanged && !findingsChanged && resultSetDigest === revision.resultSetDigest) return;
+    const changed = snapshotChanged || tested?.changed;
+    const isLive = revision.id === server.live.id;
+    if (isLive && (changed || classifiedAnew(results, asRead.results))) await fileTools(tx, server.id);
+    if (!changed && !findingsChanged && resultSetDigest === revision.resultSetDigest) return;
     work.record('audit.changed', server.id, { revision: revision.number, status, snapshotDigest, problem });
     await keepRunOutput(work, revision, { runId: claim.id, snapshotDigest, problem });
-    if (snapshotChanged && revision.id === server.live.id) await followLiveChange(work, server.id);
+    if (changed && isLive) await followLiveChange(work, server.id);
   });
 }

@@ -2,9 +2,14 @@ import path from 'node:path';
 import { collect } from '@/lib/audit/collect/collect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
+import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { RuleResult } from '@/lib/audit/model/rule';
-import type { Catalogue, Collection } from '@/lib/audit/model/snapshot';
+import type { Catalogue } from '@/lib/audit/model/snapshot';
+import { sameSnapshot } from '@/lib/audit/snapshot/same-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
+import { approvedFootprint } from '@/lib/behaviour/approved-footprint';
+import { listingNetworkOf } from '@/lib/behaviour/listing-network';
+import { testRevision } from '@/lib/behaviour/test-revision';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
@@ -24,7 +29,8 @@ import { neighbourhoodOf } from './neighbourhood-of';
 /** After this many workers have died on a run, it is given up, in case the server is what kills them. */
 const MAX_ATTEMPTS = 3;
 
-const include = { results: true, server: { include: { approval: { select: { snapshotId: true } } } } } as const;
+const approval = { select: { snapshotId: true, revisionId: true, footprint: true } } as const;
+const include = { results: true, server: { include: { approval } } } as const;
 type RevisionToAudit = Prisma.RevisionGetPayload<{ include: typeof include }>;
 
 function failedInside(problem: string): Observation {
@@ -40,7 +46,6 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   const settings = settingsOf(revision);
   const { credentials, exposedSecrets } = await openCredentials(db(), revision, settings.source);
   const pinned = revision.pinnedSnapshotId ? (await readSnapshot(db(), revision.pinnedSnapshotId)).artifact : null;
-  const approvedId = revision.server.approval?.snapshotId;
   const savedCatalogue = revision.savedCatalogue && {
     catalogue: unpack<Catalogue>(revision.savedCatalogue),
     artifactHash: revision.savedCatalogueBinding,
@@ -55,21 +60,26 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   };
 
   const { dataDir } = config();
-  const collection: Collection = await collect(
-    { name: revision.server.name, settings, credentials, exposedSecrets, savedCatalogue },
-    {
-      ...{ allowedRanges, allowedRoots, onProgress, signal },
-      cacheDir: path.join(dataDir, 'packages'),
-      hiddenPaths: [dataDir],
-      timeoutMs: answerTimeoutSeconds * 1000,
-      surface: 'portal',
-      pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
-    },
-  );
+  const subject = { name: revision.server.name, settings, credentials, exposedSecrets, savedCatalogue };
+  const options: CollectOptions = {
+    ...{ allowedRanges, allowedRoots, onProgress, signal },
+    cacheDir: path.join(dataDir, 'packages'),
+    hiddenPaths: [dataDir],
+    timeoutMs: answerTimeoutSeconds * 1000,
+    surface: 'portal',
+    pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
+  };
+  const collection = await collect(subject, { ...options, listingHosts: listingNetworkOf(revision)?.hosts });
+  const { snapshot } = collection;
+  const test = await testRevision(revision, subject, collection, options);
   if (configuredModel()) onProgress('Asking the model');
-  const opinion = await askModel(collection.snapshot, { cacheDir: dataDir, allowedRanges, signal });
+  const opinion = await askModel(snapshot, { cacheDir: dataDir, allowedRanges, signal });
   onProgress('Checking the rules');
-  const baseline = approvedId ? await readSnapshot(db(), approvedId) : null;
+  const approved = revision.server.approval;
+  const baseline = approved && (await readSnapshot(db(), approved.snapshotId));
+  const asApproved = approved?.revisionId === revision.id && snapshot && baseline && sameSnapshot(snapshot, baseline);
+  const testedAsApproved = asApproved && test.summary?.snapshotDigest === snapshot.digest;
+  const firstFootprint = testedAsApproved && approved.footprint === null ? test.summary?.footprint : undefined;
   const neighbourhood = await neighbourhoodOf(revision, collection.snapshot);
   // A reused result's findings are on record already, so they need not travel with it.
   const previous = revision.results
@@ -77,11 +87,16 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
     .map((result) => ({ ...result, findings: [] }) as RuleResult);
   const { patterns, severities } = (await currentPolicy()).policy;
   const results = await evaluate(
-    { settings, exposedSecrets, snapshot: collection.snapshot, baseline, neighbourhood, patterns, opinion },
+    {
+      ...{ settings, exposedSecrets, snapshot, baseline, neighbourhood, patterns, opinion },
+      behaviour: test.observed,
+      declaredPrograms: revision.programs,
+      approvedFootprint: firstFootprint ?? approvedFootprint(approved),
+    },
     { failure: collection.failure, previous, severities },
   );
   await shown;
-  return { ...collection, results };
+  return { ...collection, results, test, firstFootprint };
 }
 
 /** Audits one revision and records the outcome. Safe to call twice for the same run. */

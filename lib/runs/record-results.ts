@@ -1,9 +1,12 @@
+import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { RuleResult } from '@/lib/audit/model/rule';
+import { boundedName } from '@/lib/audit/suites/bounded-name';
+import type { Test } from '@/lib/behaviour/test-revision';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { reconcileFindings } from '@/lib/findings/reconcile-findings';
 import type { LoadedServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
-import type { Result, Tx } from '@/lib/platform/db';
+import type { Prisma, Result, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import type { Work } from '@/lib/trail/work';
 
@@ -31,16 +34,23 @@ export async function reusedReplaced(
   return results.some((result) => standsIn(asRead, result) && !standsIn(stored, result));
 }
 
+function untestedTools(test: Test | undefined): Set<string> {
+  const tools = isBehaviour(test?.observed) ? test.observed.tools : [];
+  return new Set(tools.filter(({ depth }) => depth === 'not-tested').map(({ tool }) => storable(boundedName(tool))));
+}
+
 /** Brings a revision's results and findings up to date with a run, and says whether any finding changed. */
 export async function recordResults(
   work: Work,
   server: LoadedServer,
   revisionId: string,
-  results: RuleResult[],
+  { results, test }: { results: RuleResult[]; test?: Test },
   asRead: ResultAsRead[],
 ): Promise<boolean> {
   const { tx } = work;
   const stored = await tx.result.findMany({ where: { revisionId } });
+  const untested = untestedTools(test);
+  const added: Prisma.ResultCreateManyInput[] = [];
   let findingsChanged = false;
 
   for (const result of results) {
@@ -53,13 +63,14 @@ export async function recordResults(
     const reason = result.reason && storable(result.reason);
     const changedAt = earlier?.outcome === outcome ? earlier.changedAt : now();
     const data = { suite, ruleVersion, inputDigest, exhaustive, outcome, reason, origin: 'audit', changedAt };
-    await tx.result.upsert({
-      where: { revisionId_rule: { revisionId, rule } },
-      create: { revisionId, rule, ...data },
-      update: data,
-    });
-    if (await reconcileFindings(work, server, revisionId, result)) findingsChanged = true;
+    if (earlier) await tx.result.update({ where: { revisionId_rule: { revisionId, rule } }, data });
+    else added.push({ revisionId, rule, ...data });
+    // A rule that has no result yet has no findings to close.
+    if (!earlier && result.findings.length === 0) continue;
+    const spared = suite === 'runtime' ? untested : new Set<string>();
+    if (await reconcileFindings(work, server, revisionId, result, spared)) findingsChanged = true;
   }
+  if (added.length > 0) await tx.result.createMany({ data: added });
 
   const withdrawn = stored
     .filter(({ rule, origin }) => origin === 'audit' && !results.some((result) => result.rule === rule))

@@ -39,6 +39,23 @@ export const EVENTS = {
   'revision.proposed': event('Added a candidate', { revision: z.number(), target: text }),
   'revision.discarded': event('Discarded a candidate', { revision: z.number() }),
   'credential.changed': event('Changed a credential', { revision: z.number(), name: text, stored: z.boolean() }),
+  'test.requested': event('Asked for a new test', { revision: z.number() }),
+  'test-setup.changed': event('Changed the test set-up', {
+    revision: z.number(),
+    part: z.enum(['samples', 'seed-file']),
+    name: text,
+    stored: z.boolean(),
+  }),
+  'listing-network.authorised': event('Authorised a network for listing', {
+    revision: z.number(),
+    hosts: z.array(text),
+    teamOfOne: z.boolean(),
+  }),
+  'listing-network.ended': event('A network for listing ended', {
+    revision: z.number(),
+    hosts: z.array(text),
+    cause: text,
+  }),
   'tool.corrected': event('Corrected a tool’s capabilities', {
     tool: text,
     before: z.array(text),
@@ -76,6 +93,11 @@ export const EVENTS = {
     snapshotDigest: text,
     approvers: z.array(text),
     teamOfOne: z.boolean(),
+  }),
+  'approval.footprint-recorded': event('Recorded what an approved server reaches for', {
+    approvalId: text,
+    destinations: z.array(text),
+    programs: z.array(text),
   }),
   'approval.expiring': event('An approval is about to expire', { approvalId: text, expiresAt: text }),
   'approval.expired': event('An approval expired', { approvalId: text }),

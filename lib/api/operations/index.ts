@@ -1,4 +1,5 @@
 import { approvalOperations } from './approvals';
+import { behaviourOperations } from './behaviour';
 import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
@@ -12,6 +13,7 @@ export const OPERATIONS = {
   ...serverOperations,
   ...findingOperations,
   ...approvalOperations,
+  ...behaviourOperations,
   ...evidenceOperations,
   ...exfiltrationOperations,
   ...postureOperations,

@@ -27,7 +27,7 @@ function computeRow(id: RowId, from: DeployedStage, facts: Facts): TableRow {
     from,
     title: ROWS[id].title,
     status: WORST_FIRST.find((status) => conditions.some((one) => one.status === status)) ?? 'not-applicable',
-    detail: conditions.map(({ detail }) => detail).join(' '),
+    detail: conditions.flatMap(({ detail }) => detail || []).join(' '),
     next: unmet.flatMap(({ next }) => next ?? []),
     links: conditions.flatMap(({ links }) => links ?? []),
     // A finding is accepted on its own evidence, never through a row, which would cover later ones unseen.
@@ -74,9 +74,15 @@ function stateInWords({ status, next }: TableRow): string {
   return forReviewer ? 'awaits a reviewer' : status.replace('-', ' ');
 }
 
+/** The open findings that reject a revision, or roll it back if it is in use. */
+export function graveFindings({ findings, inUse }: Pick<Facts, 'findings' | 'inUse'>): FindingFact[] {
+  return findings.filter(
+    (finding) => isOpen(finding.status) && (isDisqualifying(finding) || (inUse && isUnexpectedAccess(finding))),
+  );
+}
+
 function judge(rows: TableRow[], facts: Facts): Pick<Table, 'verdict' | 'reasons'> {
-  const open = facts.findings.filter(({ status }) => isOpen(status));
-  const grave = open.filter((finding) => isDisqualifying(finding) || (facts.inUse && isUnexpectedAccess(finding)));
+  const grave = graveFindings(facts);
   if (grave.length > 0) return { verdict: facts.inUse ? 'roll-back' : 'reject', reasons: messages(grave) };
 
   const unmet = rows.filter(({ status }) => !isSatisfied(status));
@@ -93,6 +99,10 @@ function judge(rows: TableRow[], facts: Facts): Pick<Table, 'verdict' | 'reasons
       ? { verdict: 'reject', reasons: titles(lacking, () => `still missing after ${holdDays} days`) }
       : { verdict: 'hold', reasons: titles(unmet, stateInWords) };
   }
+
+  // Approved, or reinstated by a re-approval, it would be rolled back at once.
+  const ahead = graveFindings({ ...facts, inUse: true }).filter(({ suite }) => suite !== 'drift');
+  if (ahead.length > 0) return { verdict: 'hold', reasons: messages(ahead) };
 
   const excepted = rows.filter(({ status }) => status === 'met-by-exception');
   return excepted.length > 0

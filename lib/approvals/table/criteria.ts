@@ -11,13 +11,13 @@ import {
   fresh,
   gap,
   met,
-  ofThisArtifact,
   ofThisSnapshot,
   signedOff,
   type Condition,
   type Objection,
 } from './conditions';
 import type { Facts, FindingFact } from './facts';
+import { destinations, dynamicTest } from './observed';
 
 const NOT_LISTED = gap('missing', 'No audit has listed its tools yet.', 'audit', 'Get an audit through');
 
@@ -169,11 +169,8 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
       ),
     ]),
   'least-privilege': (facts) => [leastPrivilege(facts), signedOff('least-privilege', facts)],
-  destinations: (facts) => [
-    met(`${counted(facts.settings.destinations.length, 'destination')} declared.`),
-    evidenced('destinations', facts, ofThisSnapshot),
-  ],
-  'dynamic-test': (facts) => [evidenced('dynamic-test', facts, ofThisSnapshot, ofThisArtifact, fresh)],
+  destinations,
+  'dynamic-test': dynamicTest,
   'audit-logging': (facts) => [evidenced('audit-logging', facts, ofThisSnapshot), identitiesOwned(facts)],
   rollback: ({ record }) => [
     answered(

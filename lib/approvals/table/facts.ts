@@ -2,6 +2,7 @@ import type { Settings } from '@/lib/audit/model/launch';
 import type { Hazard } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
+import type { BehaviourSummary } from '@/lib/behaviour/summary';
 import type { FindingStatus } from '@/lib/findings/lifecycle';
 import type { ServerKind } from '@/lib/inventory/kinds';
 import type { DeployedStage, Stage } from '@/lib/inventory/stages';
@@ -57,7 +58,9 @@ export interface Facts {
   settings: Settings;
   audit: { covered: boolean; problem: string | null };
   snapshot: Snapshot | null;
-  /** Whether the snapshot is other than the approved one. */
+  /** The last test of this snapshot in the sandbox. */
+  behaviour: BehaviourSummary | null;
+  /** Whether the snapshot, or what it reaches for, is other than was approved. */
   changed: boolean;
   /** This snapshot's digest, and those of the earlier ones that it differs from only harmlessly. */
   equivalents: string[];

@@ -15,6 +15,8 @@ export const nextActionSchema = z.enum([
   'worksheet',
   'audit',
   'findings',
+  'behaviour',
+  'test-setup',
   'evidence',
   'review-evidence',
   'sign-off',

@@ -1,0 +1,109 @@
+import type { z } from 'zod';
+import { authorize } from '@/lib/access/authorize';
+import type { Behaviour } from '@/lib/audit/model/behaviour';
+import { boundedName } from '@/lib/audit/suites/bounded-name';
+import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
+import {
+  loadServer,
+  revisionOf,
+  settingsOf,
+  type LoadedRevision,
+  type LoadedServer,
+} from '@/lib/inventory/load-server';
+import { db } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
+import { toPage } from '@/lib/platform/paging';
+import { growthOf } from './approved-footprint';
+import type { Target } from './lock-local';
+import { isAbout, quotes, runtimeFindings } from './quoted-steps';
+import { readBehaviour } from './read-behaviour';
+import { STEP_KINDS, type BehaviourView, type Reach, type stepPageSchema, type stepQuerySchema } from './schemas';
+import { kindsOf } from './step-kinds';
+import { currentSummaryOf, summaryOf } from './summary';
+
+const STANDING = { status: { notIn: ['resolved', 'false-positive'] } };
+
+/** It holds results, logs and sample arguments, so it is as restricted as evidence. */
+async function open({
+  actor,
+  id,
+  revision: choice,
+}: Target): Promise<{ server: LoadedServer; revision: LoadedRevision; behaviour: Behaviour | null }> {
+  const server = await loadServer(db(), id);
+  authorize(actor, 'evidence:read', server);
+  const revision = revisionOf(server, choice);
+  return { server, revision, behaviour: await readBehaviour(db(), revision.id) };
+}
+
+/** The undeclared first, then the declared that were seen, then those that were not. */
+function compare(
+  { observed, declared, added }: Record<'observed' | 'declared' | 'added', string[]>,
+  covers: (name: string, declared: string[]) => boolean,
+): Reach[] {
+  const seen = observed.map((name) => ({
+    ...{ name, observed: true },
+    declared: covers(name, declared),
+    newSinceApproval: added.includes(name),
+  }));
+  const unseen = declared
+    .filter((entry) => !observed.some((name) => covers(name, [entry])))
+    .map((name) => ({ name, observed: false, declared: true, newSinceApproval: false }));
+  return [...seen.sort((a, b) => Number(a.declared) - Number(b.declared)), ...unseen];
+}
+
+export async function getBehaviour(target: Target): Promise<BehaviourView> {
+  const { server, revision, behaviour } = await open(target);
+  const summary = summaryOf(revision);
+  const problem = revision.behaviourProblem;
+  if (!behaviour || !summary) return { problem, test: null };
+
+  const { observedAt, calls, footprint } = summary;
+  const { steps, tools, allowedFolders } = behaviour;
+  const growth = growthOf(revision, server.approval);
+  const findings = await runtimeFindings(db(), { revisionId: revision.id, ...STANDING });
+  const test = {
+    ...{ observedAt, calls, allowedFolders },
+    current: currentSummaryOf(revision) !== null,
+    probes: steps.filter(({ call }) => call?.probe).length,
+    decoySteps: steps.filter((step) => kindsOf(step).has('decoy')).length,
+    destinations: compare(
+      { observed: footprint.destinations, declared: settingsOf(revision).destinations, added: growth.destinations },
+      isDeclared,
+    ),
+    programs: compare(
+      { observed: footprint.programs, declared: revision.programs, added: growth.programs },
+      isDeclaredProgram,
+    ),
+    tools: tools.map((depth) => {
+      const name = storable(boundedName(depth.tool));
+      return { ...depth, findings: findings.filter(({ tool }) => tool === name).map(({ ref }) => ref) };
+    }),
+  };
+  return { problem, test };
+}
+
+export async function listSteps(
+  target: Target,
+  query: z.output<typeof stepQuerySchema>,
+): Promise<z.output<typeof stepPageSchema>> {
+  const { revision, behaviour } = await open(target);
+  const { tool, phase, kind, findingId, cursor } = query;
+  let rows = (behaviour?.steps ?? [])
+    .map((step, index) => ({ id: String(index + 1), step, kinds: kindsOf(step) }))
+    .filter(({ step }) => (tool === undefined || step.call?.tool === tool) && (!phase || step.phase === phase));
+  if (findingId) {
+    const [finding] = await runtimeFindings(db(), { id: findingId, serverId: target.id });
+    const exact = rows.filter(({ step }) => finding && quotes(finding, step));
+    rows = exact.length > 0 ? exact : rows.filter(({ step }) => finding && isAbout(finding, step));
+  }
+
+  const counts = STEP_KINDS.map((one) => [one, rows.filter(({ kinds }) => kinds.has(one)).length]);
+  const matching = rows.filter(({ kinds }) => !kind || kinds.has(kind));
+  const findings = await runtimeFindings(db(), { revisionId: revision.id, ...STANDING });
+  const rest = matching.filter(({ id }) => Number(id) >= (Number(cursor) || 0));
+  const page = toPage(rest, matching.length, query, ({ id, step }) => ({
+    ...{ id, ...step },
+    findings: findings.filter((finding) => quotes(finding, step)).map(({ ref }) => ref),
+  }));
+  return { ...page, facets: { kind: { all: rows.length, ...Object.fromEntries(counts) } } };
+}

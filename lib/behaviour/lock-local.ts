@@ -1,0 +1,38 @@
+import { authorize } from '@/lib/access/authorize';
+import type { Actor, Permission } from '@/lib/access/permissions';
+import type { RevisionChoice } from '@/lib/approvals/schemas';
+import { runsLocally } from '@/lib/inventory/kinds';
+import {
+  lockServer,
+  requireActive,
+  revisionOf,
+  type LoadedRevision,
+  type LoadedServer,
+} from '@/lib/inventory/load-server';
+import type { Tx } from '@/lib/platform/db';
+import { AppError } from '@/lib/platform/errors';
+
+export interface Target {
+  actor: Actor;
+  id: string;
+  revision: RevisionChoice;
+}
+
+/** For changes that only make sense on a revision that runs in the sandbox. */
+export async function lockLocal(
+  tx: Tx,
+  target: Target,
+  permission: Permission,
+): Promise<{ server: LoadedServer; revision: LoadedRevision }> {
+  const server = await lockServer(tx, target.id);
+  authorize(target.actor, permission, server);
+  requireActive(server);
+  const revision = revisionOf(server, target.revision);
+  if (!runsLocally(revision.kind)) {
+    throw new AppError(
+      'conflict',
+      `Only packages and local commands run in the sandbox, and ${server.name} is neither.`,
+    );
+  }
+  return { server, revision };
+}
