@@ -23,6 +23,7 @@ import { ExceptionState } from './exception-state';
 import { RevisionBadge } from './finding-columns';
 import { FindingHistory } from './finding-history';
 import { RuleProse } from './rule-prose';
+import { TimelineLink } from './timeline-link';
 
 const RESOLUTIONS: Record<Resolution, string> = {
   repaired: 'A later audit no longer found it.',
@@ -119,6 +120,7 @@ export function FindingDetail({ finding }: { finding: FindingView }): ReactNode 
           <ServerText text={finding.message} className="block" />
           <Section title="Evidence">
             <FindingEvidenceView evidence={finding.evidence} />
+            <TimelineLink finding={finding} />
           </Section>
           {doc && (
             <>

@@ -7,6 +7,7 @@ export const TABS = {
   '': 'Overview',
   review: 'Review',
   tools: 'Tools',
+  behaviour: 'Behaviour',
   findings: 'Findings',
   worksheet: 'Worksheet',
   evidence: 'Evidence',

@@ -5,9 +5,30 @@ import { ChangeList } from './change-list';
 import { MarkedSpan } from './marked-span';
 import { ServerText } from './server-text';
 
+/** Calls and events are long, and wrap badly beside a label. */
+const MAX_INLINE_FACT = 80;
+
+function LongFacts({ facts }: { facts: [string, string][] }): ReactNode {
+  return (
+    <dl className="divide-y overflow-hidden rounded-md border bg-surface">
+      {facts.map(([label, value]) => (
+        <div key={label} className="px-3 py-2">
+          <dt className="text-xs text-muted">
+            <ServerText text={label} />
+          </dt>
+          <dd className="font-mono text-xs/5">
+            <ServerText text={value} limit={500} className="block" />
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 export function FindingEvidenceView({ evidence }: { evidence: FindingEvidence }): ReactNode {
   const { spans = [], changes = [] } = evidence;
   const facts = Object.entries(evidence.facts ?? {});
+  const long = facts.some(([, value]) => value.length > MAX_INLINE_FACT);
   if (spans.length + changes.length + facts.length === 0)
     return <p className="text-muted">This finding has no further evidence.</p>;
   return (
@@ -27,7 +48,8 @@ export function FindingEvidenceView({ evidence }: { evidence: FindingEvidence })
         </figure>
       ))}
       {changes.length > 0 && <ChangeList changes={changes} />}
-      {facts.length > 0 && (
+      {long && <LongFacts facts={facts} />}
+      {!long && facts.length > 0 && (
         <DescriptionList
           items={facts.map(([label, value]) => ({
             label: <ServerText text={label} />,

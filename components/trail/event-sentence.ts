@@ -50,6 +50,13 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'revision.proposed': ({ target }) => `added ${target} as a candidate`,
   'revision.discarded': ({ revision }) => `discarded candidate revision ${revision}`,
   'credential.changed': ({ name, stored }) => `${stored ? 'stored' : 'removed'} the credential ${name}`,
+  'test.requested': ({ revision }) => `asked for a new test of revision ${revision}`,
+  'test-setup.changed': ({ part, name, stored }) =>
+    `${stored ? 'stored' : 'removed'} ${part === 'samples' ? 'the sample arguments for' : 'the seed file'} ${name}`,
+  'listing-network.authorised': ({ revision, hosts, teamOfOne }) =>
+    `let revision ${revision} reach ${hosts.join(', ')} for listing, and confirmed a non-production key${teamOfOne ? ' (as a team of one)' : ''}`,
+  'listing-network.ended': ({ revision, cause }) =>
+    `ended revision ${revision}’s network for listing (${words(cause)})`,
   'tool.corrected': ({ tool, before, after }) =>
     `corrected the capabilities of ${tool} from ${listed(before)} to ${listed(after)}`,
   'audit.requested': () => 'started an audit',
@@ -74,6 +81,8 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'request.closed': ({ stage, status }) => `closed the request for ${stageName(stage)} (${words(status)})`,
   'approval.granted': ({ stage, kind, teamOfOne }) =>
     `approved ${stageName(stage)} (${words(kind)}${teamOfOne ? ', as a team of one' : ''})`,
+  'approval.footprint-recorded': ({ destinations, programs }) =>
+    `took ${countOf(destinations.length, 'destination')} and ${countOf(programs.length, 'program')} from the first test as approved`,
   'approval.expiring': ({ expiresAt }) => `warned that the approval expires on ${expiresAt.slice(0, 10)}`,
   'approval.expired': () => 'recorded that the approval expired',
 };

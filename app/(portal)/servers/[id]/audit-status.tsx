@@ -8,11 +8,13 @@ import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import type { CollectionFailure } from '@/lib/audit/model/snapshot';
+import { runsLocally } from '@/lib/inventory/kinds';
 import { isAudited } from '@/lib/inventory/stages';
 
 const FIX_LABELS = {
   credentials: 'Set credentials',
   revision: 'Check how it starts',
+  network: 'Give it a network for listing',
   catalogue: 'Attach a saved catalogue',
 };
 
@@ -21,9 +23,9 @@ const FIXES: Partial<Record<string, (keyof typeof FIX_LABELS)[]>> = {
   unreachable: ['revision'],
   'needs-credentials': ['credentials', 'catalogue'],
   'address-refused': ['revision'],
-  timeout: ['credentials', 'revision', 'catalogue'],
+  timeout: ['credentials', 'revision', 'network', 'catalogue'],
   'too-large': [],
-  exited: ['credentials', 'revision', 'catalogue'],
+  exited: ['credentials', 'revision', 'network', 'catalogue'],
   protocol: ['revision', 'catalogue'],
   'partial-list': ['catalogue'],
   'install-failed': ['revision'],
@@ -51,10 +53,12 @@ export function AuditStatus(): ReactNode {
 
   const code = lastRun.problemCode ?? '';
   const fixes = whyNot('servers:edit') ? [] : (FIXES[code] ?? []);
-  const links = fixes.map((part) => ({
-    href: `${hrefOf('settings')}#${part}`,
-    label: part === 'revision' && revision.kind === 'hosted' ? 'Check the address' : FIX_LABELS[part],
-  }));
+  const links = fixes
+    .filter((part) => part !== 'network' || runsLocally(revision.kind))
+    .map((part) => ({
+      href: `${hrefOf('settings')}#${part}`,
+      label: part === 'revision' && revision.kind === 'hosted' ? 'Check the address' : FIX_LABELS[part],
+    }));
   if (!whyNot('settings:manage')) {
     if (code === 'address-refused') links.unshift({ href: '/settings', label: 'Open allowed networks' });
     if (code === 'path-refused') links.unshift({ href: '/settings', label: 'Open allowed folders' });

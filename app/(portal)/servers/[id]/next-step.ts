@@ -8,6 +8,8 @@ const TAB_OF_ACTION: Partial<Record<NextAction, Tab>> = {
   record: 'settings',
   worksheet: 'worksheet',
   findings: 'findings',
+  behaviour: 'behaviour',
+  'test-setup': 'behaviour',
   audit: 'audits',
   'review-evidence': 'evidence',
 };
@@ -26,6 +28,8 @@ export function nextStep(server: ServerView, decision: Decision): { text: string
     steps.find(({ action }) => action !== 'sign-off' && action !== 'wait') ??
     steps.find(({ action }) => action === 'wait');
   if (step) return { text: step.text, tab: TAB_OF_ACTION[step.action] ?? 'review' };
+  if (decision.verdict === 'hold' && steps.length === 0)
+    return { text: 'Repair or triage the findings of unexpected access.', tab: 'findings' };
   if (decision.request) return inReview('The request awaits a reviewer’s decision.');
   const { lastRequest } = server;
   if (lastRequest?.status === 'changes-requested' && lastRequest.revisionId === decision.revisionId)

@@ -49,15 +49,17 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
   const { revision, stage, basis, refusals, snapshotDigest } = decision;
   const close = (): void => setDialog(null);
 
-  const linkTo = (tab: Tab, label: string): ReactNode => (
+  const linkTo = (tab: Tab, label: string, part = ''): ReactNode => (
     <Button asChild size="sm">
-      <Link href={hrefOf(tab)}>{label}</Link>
+      <Link href={hrefOf(tab) + part}>{label}</Link>
     </Button>
   );
   const controls: Record<NextAction, ReactNode> = {
     record: linkTo('settings', 'Open settings'),
     worksheet: linkTo('worksheet', 'Open worksheet'),
     findings: linkTo('findings', 'Open findings'),
+    behaviour: linkTo('behaviour', 'Open behaviour'),
+    'test-setup': linkTo('settings', 'Open test set-up', '#samples'),
     'review-evidence': linkTo('evidence', 'Open evidence'),
     audit: <AuditButton size="sm" />,
     evidence: (

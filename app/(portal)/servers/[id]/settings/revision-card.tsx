@@ -59,7 +59,7 @@ export function RevisionCard(): ReactNode {
       <DescriptionList
         items={[
           { label: 'Source', value: <ServerText mono text={revision.target} /> },
-          ...revisionTexts(revision.settings).map(([field, text]) => ({
+          ...revisionTexts(revision).map(([field, text]) => ({
             label: REVISION_FIELDS[field].label,
             value: text && <ServerText text={text} />,
           })),

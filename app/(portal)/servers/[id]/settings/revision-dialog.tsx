@@ -12,7 +12,7 @@ import { REVISION_FIELDS, revisionEdit, revisionTexts } from './revision-fields'
 /** Edits the revision on screen, or with `fork` starts a candidate from it. */
 export function RevisionDialog({ fork, onClose }: { fork: boolean; onClose: () => void }): ReactNode {
   const { server, revision, choice, choose } = useServer();
-  const [{ settings, target }] = useState(revision);
+  const [opened] = useState(revision);
   const [input, setInput] = useState('');
   const edit = useAction('PATCH /servers/{id}/revisions/{revision}');
 
@@ -20,7 +20,7 @@ export function RevisionDialog({ fork, onClose }: { fork: boolean; onClose: () =
     await edit.mutateAsync({
       id: server.id,
       revision: fork ? 'candidate' : choice,
-      body: revisionEdit(settings, form),
+      body: revisionEdit(opened, form),
     });
     toast.success(fork ? 'Candidate added' : 'The revision is saved');
     if (fork) choose('candidate');
@@ -50,13 +50,13 @@ export function RevisionDialog({ fork, onClose }: { fork: boolean; onClose: () =
           rows={2}
           spellCheck={false}
           className="font-mono"
-          placeholder={target}
+          placeholder={opened.target}
           value={input}
           onChange={(event) => setInput(event.target.value)}
         />
       </Field>
       <div className="grid gap-4 sm:grid-cols-2">
-        {revisionTexts(settings).map(([field, text]) => {
+        {revisionTexts(opened).map(([field, text]) => {
           const replaced = field === 'args' && input.trim() !== '';
           return (
             <Field

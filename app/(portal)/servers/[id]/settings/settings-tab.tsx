@@ -2,10 +2,14 @@
 
 import { useEffect, type ReactNode } from 'react';
 import { useServer } from '@/components/servers/server-context';
+import { runsLocally } from '@/lib/inventory/kinds';
 import { CatalogueCard } from './catalogue-card';
 import { CredentialsCard } from './credentials-card';
+import { ListingNetworkCard } from './listing-network-card';
 import { RecordForm } from './record-form';
 import { RevisionCard } from './revision-card';
+import { SamplesCard } from './samples-card';
+import { SeedFilesCard } from './seed-files-card';
 
 export function SettingsTab(): ReactNode {
   const { revision } = useServer();
@@ -23,6 +27,19 @@ export function SettingsTab(): ReactNode {
         <div id="credentials">
           <CredentialsCard />
         </div>
+      )}
+      {runsLocally(revision.kind) && (
+        <>
+          <div id="network">
+            <ListingNetworkCard />
+          </div>
+          <div id="samples">
+            <SamplesCard />
+          </div>
+          <div id="seed-files">
+            <SeedFilesCard />
+          </div>
+        </>
       )}
       <div id="catalogue">
         <CatalogueCard />

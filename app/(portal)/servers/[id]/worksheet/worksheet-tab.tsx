@@ -67,7 +67,10 @@ function TrustBoundary({ draft }: { draft: Draft<Answers> }): ReactNode {
 export function WorksheetTab(): ReactNode {
   const { server, revision, whyNot } = useServer();
   const save = useAction('PATCH /servers/{id}');
-  const suggestions = useCapabilities(revision.snapshot?.id).data?.suggestedOutcomes ?? {};
+  const suggestions = {
+    ...useCapabilities(revision.snapshot?.id).data?.suggestedOutcomes,
+    ...Object.fromEntries(revision.provenOutcomes.map((key) => [key, true])),
+  };
   const draft = useDraft(toAnswers(server.worksheet));
   const suggested = keysOf(OUTCOME_QUESTIONS).filter((key) => !draft.values[key] && suggestions[key] !== undefined);
   const answers = { ...draft.values, ...Object.fromEntries(suggested.map((key) => [key, yesOrNo(suggestions[key])])) };
@@ -100,7 +103,7 @@ export function WorksheetTab(): ReactNode {
         title="Worst outcome"
         description={
           suggested.length > 0
-            ? 'Suggested answers come from the capabilities on the Tools tab. Check them: saving makes them yours.'
+            ? 'Suggested answers come from the Tools and Behaviour tabs. Check them: saving makes them yours.'
             : 'These four answers set the risk tier.'
         }
         actions={
@@ -120,6 +123,11 @@ export function WorksheetTab(): ReactNode {
                 options={YES_NO}
               />
               {suggested.includes(key) && <Badge tone="info">Suggested</Badge>}
+              {revision.provenOutcomes.includes(key) && (
+                <Badge tone={answers[key] === 'No' ? 'danger' : 'neutral'}>
+                  A test in the sandbox showed that it can
+                </Badge>
+              )}
             </div>
           ))}
           {server.riskTier && server.riskTier !== savedTier && (
