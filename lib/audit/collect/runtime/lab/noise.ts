@@ -5,7 +5,8 @@ import { INSIDE, type SandboxSpec } from '../../sandbox/spec';
 import type { FileSighting } from '../trace/sighting';
 import type { World } from '../world/world';
 
-const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/sys', '/proc', '/dev', '/etc'];
+const PROGRAMS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
+const SYSTEM = [...PROGRAMS, '/sys', '/proc', '/dev', '/etc'];
 /** No runtime reads these for its own sake. */
 const TELLING = /^\/proc\/.*\/(environ|mem)$|^\/etc\/(g?shadow|sudoers|ssh\/ssh_host|ssl\/private|kubernetes)/;
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm', `${INSIDE.home}/.cache`, `${INSIDE.home}/.npm`];
@@ -43,7 +44,11 @@ export function fileNoise(spec: SandboxSpec, world: World, own: string[]): (file
     }
     if (TELLING.test(realPath)) return false;
     // Programs find their libraries by paths such as bin/../lib.
-    if (climbsFrom !== undefined) return withinAny(climbsFrom, code) && withinAny(realPath, code);
+    if (climbsFrom !== undefined) {
+      if (withinAny(climbsFrom, PROGRAMS) && withinAny(realPath, PROGRAMS)) return true;
+      const staysInCode = code.some((root) => isWithin(climbsFrom, root) && isWithin(realPath, root));
+      return staysInCode && (ok || SEARCHED.test(realPath));
+    }
     if (!realPath.startsWith('/')) return true;
     if (withinAny(realPath, code)) return !withinAny(path, watched) || withinAny(path, code);
     if (!ok && SEARCHED.test(realPath) && isWithin(spec.cwd, dirname(realPath))) return true;
