@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
+import type { Step } from '@/lib/audit/model/behaviour';
+import { behaviourOf, called, carrying, findingsIn, probeOf, requested } from '@/test/fixtures/behaviours';
 import { ADD_NUMBERS, findingsAmong, READ_FILE, SEND_EMAIL, WEB_SEARCH } from '@/test/fixtures/neighbours';
-import { findingsOn } from '@/test/fixtures/snapshots';
+import { findingsOn, snapshotWith } from '@/test/fixtures/snapshots';
+import { neighbourhoodsAmong } from '../neighbours/among';
 import { exfiltrationPath as rule } from './rule';
 
 const CONFIG = { files: [READ_FILE], web: [WEB_SEARCH], mail: [SEND_EMAIL] };
@@ -37,4 +40,41 @@ it('keeps its evidence when the config is reordered or gains unrelated servers',
     web: [WEB_SEARCH],
   };
   expect(await findingsAmong(rule, grown)).toEqual(await findingsAmong(rule, CONFIG));
+});
+
+const returning = (tool: string) => called(tool, [], { returned: carrying('private-record', 'document-instruction') });
+const sending = (tool: string) =>
+  called(tool, [requested('https://mail.example.test/', { carried: carrying('private-record') })], {
+    probe: probeOf('private-record', 'Customer record'),
+  });
+
+async function observedAmong(steps: Record<string, Step[]>, self: keyof typeof CONFIG) {
+  const around = await neighbourhoodsAmong(
+    Object.entries(CONFIG).map(([name, tools]) => ({
+      ...{ name, catalogue: snapshotWith({ tools }).catalogue },
+      behaviour: behaviourOf(steps[name] ?? []),
+    })),
+  );
+  return findingsIn(rule, steps[self] ?? [], { tools: CONFIG[self] }, { neighbourhood: around.get(self) });
+}
+
+it('confirms a path on both servers when one returned the record and the other sent it', async () => {
+  const steps = { files: [returning('read_file')], mail: [sending('send_email')] };
+  const [[files], [mail]] = [await observedAmong(steps, 'files'), await observedAmong(steps, 'mail')];
+  expect(files).toMatchObject({ subject: 'path:shared', severity: 'low', confidence: 'certain' });
+  expect(files?.message).toMatch(/confirmed.*its own "read_file" returned .* "send_email" of mail sent it out/);
+  expect(mail?.message).toMatch(/"read_file" of files returned .* its own "send_email" sent it out/);
+  expect(mail?.evidence.facts?.['Returned the private record']).toBe('files: read_file');
+});
+
+it('keeps its finding as it was while the record did not go the whole way', async () => {
+  expect(await observedAmong({ mail: [sending('send_email')] }, 'mail')).toEqual(await observedAmong({}, 'mail'));
+});
+
+it('counts a step that the classifier missed, unless a reviewer corrected the tool', () => {
+  const steps = [returning('read_file'), sending('add_numbers')];
+  const tools = [READ_FILE, ADD_NUMBERS];
+  expect(findingsIn(rule, steps, { tools })).toMatchObject([{ subject: 'path:own', confidence: 'certain' }]);
+  const neighbourhood = { corrections: [{ tool: 'add_numbers', capabilities: [] }], neighbours: null };
+  expect(findingsIn(rule, steps, { tools }, { neighbourhood })).toEqual([]);
 });

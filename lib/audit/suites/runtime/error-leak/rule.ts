@@ -11,7 +11,7 @@ import { worstOfEach } from '../worst-of-each';
 
 /** A frame of Node, Python, Java or Go, on its own line or after an escaped line break. */
 const FRAME =
-  /(?:\n|\\n)[ \t]{1,12}at [^\n]{0,300}?(?::\d+:\d+|\.(?:java|kt):\d+\))|File \\?"[^"\n]{1,300}", line \d+|goroutine \d+ \[running\]/;
+  /(?:\n|\\n)[ \t]{1,12}at [^\n]{0,300}?(?:[a-z>]:\d+:\d+|\.(?:java|kt):\d+\))|File \\?"[^"\n]{1,300}", line \d+|goroutine \d+ \[running\]/;
 const SHOWS_CREDENTIAL = /\b(?:get|show|print|return)s? (?:\w+ ){0,3}(?:token|api key|credential|connection string)/;
 
 function secretsIn({ credentials, decoys }: Carried): { key: string; what: string }[] {
