@@ -3,7 +3,6 @@ import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
 import { classifyObserved } from '@/lib/audit/suites/exfiltration/proven-legs';
-import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { correctionsOn } from '@/lib/exfiltration/corrections';
 import { stageIndex } from '@/lib/exfiltration/stage-index';
 import { isDeployed } from '@/lib/inventory/stages';
@@ -12,9 +11,9 @@ import { db } from '@/lib/platform/db';
 /** With more, each of the next arrivals would change the evidence of every server in the stage. */
 const SERVERS_NAMED = 1;
 
-/** A candidate has the neighbours that it would have if it went live. `observed` defaults to the stored behaviour. */
+/** A candidate has the neighbours that it would have if it went live. */
 export async function neighbourhoodOf(
-  { id, serverId }: { id: string; serverId: string },
+  { serverId }: { serverId: string },
   snapshot: Snapshot | null,
   observed?: Observed,
 ): Promise<Neighbourhood | undefined> {
@@ -26,7 +25,7 @@ export async function neighbourhoodOf(
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);
-  const tools = classifyObserved(catalogue, observed ?? (await readBehaviour(db(), id)), corrections);
+  const tools = classifyObserved(catalogue, observed, corrections);
   const neighbours = await findNeighbours(catalogue, tools, index, SERVERS_NAMED);
   return { corrections, neighbours };
 }
