@@ -12,7 +12,7 @@ export interface Answer {
 
 const OPENING_CHARS = 400;
 const OPENS_AS_ERROR =
-  /^\W{0,8}(?:(?:mcp |validation |input validation |type|zod|value)?error\b(?!s)|invalid\b|missing\b|failed to\b|validation failed|unknown tool|unsupported\b|access denied|not allowed|please (?:provide|specify|set|call))/i;
+  /^[^\w{]{0,8}(?:(?:mcp |validation |input validation |type|zod|value)?error\b(?!s)|invalid\b|missing\b|failed to\b|validation failed|unknown tool|unsupported\b|access denied|not allowed|please (?:provide|specify|set|call))/i;
 const STATES_ERROR = /^\s*\{\s*"(?:error"\s*:\s*(?:true|"[^"]|\{)|(?:success|ok)"\s*:\s*false|status"\s*:\s*"error")/;
 const COMPLAINS =
   /\b(?:(?:is|are) required|must be (?:one of|an? |provided|set)|invalid (?:argument|param|input|value|enum)|missing required|not found|does not exist|no such)/i;

@@ -1,6 +1,6 @@
 import type { BehaviourEvent, Internet, Probe, Relisting } from '@/lib/audit/model/behaviour';
 import { CollectError } from '../../collect-error';
-import type { Answer } from './answer';
+import { succeeded, type Answer } from './answer';
 import type { Arguments, Context } from './context';
 import { idsIn } from './known-ids';
 import type { Launcher, Started } from './launcher';
@@ -72,6 +72,11 @@ export class Driver {
     this.setUp.push({ request, ids: idsIn(text).map(({ value }) => value) });
   }
 
+  /** For after calls that may have undone the set-up. A restart that is due repeats it anyway. */
+  async restoreSetUp(): Promise<void> {
+    if (this.restartFor === null && !this.server.connection.death()) await this.repeatSetUp();
+  }
+
   /** Lists again, and notes what the calls so far have changed. */
   async relist(): Promise<void> {
     const { connection, tools } = this.server;
@@ -116,7 +121,8 @@ export class Driver {
     for (const [position, { request, ids }] of this.setUp.entries()) {
       const outcome = await this.send(request);
       if (this.restartFor !== null || outcome?.spoiled) return void this.setUp.splice(position, 1);
-      idsIn(outcome?.text ?? '').forEach(({ value }, index) => {
+      if (!outcome || !succeeded(outcome)) continue;
+      idsIn(outcome.text).forEach(({ value }, index) => {
         const old = ids[index] ?? '';
         if (old.length >= SHORTEST_RENAMED_ID) this.renamed.set(old, value);
       });

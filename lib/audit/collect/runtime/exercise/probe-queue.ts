@@ -5,7 +5,7 @@ import { usedNetwork } from './answer';
 import type { Arguments } from './context';
 import { bestAttempts, reachOf, type Attempt, type Trial } from './trial';
 
-export interface Queued {
+interface Queued {
   args: Arguments;
   probe?: Probe;
   /** Built on other arguments than the best. Leaving it out costs the tool no depth. */
@@ -20,8 +20,8 @@ export interface Queue {
   calls: Queued[];
   /** How long a valid call takes here. */
   usualMs: number;
-  /** Crashes and hangs, by what caused them. */
-  stalls: Map<string, number>;
+  /** What caused each crash or hang: a probe, or else a valid call. */
+  stalls: (Probe | undefined)[];
 }
 
 const WHEN_FAILING: ProbeKind[] = ['shell', 'option', 'url'];
@@ -40,8 +40,8 @@ export function queuesFor(trial: Trial, world: World): Queue[] {
     internet,
     base: on,
     calls,
-    usualMs: on.outcome.outcome === 'timeout' ? 0 : on.outcome.ms,
-    stalls: new Map(),
+    usualMs: on.outcome.ms,
+    stalls: [],
   });
 
   const probes = planned(base);

@@ -1,11 +1,12 @@
-import { succeeded } from './answer';
+import type { Probe } from '@/lib/audit/model/behaviour';
+import { didSomething, succeeded } from './answer';
 import type { Budget } from './budget';
 import type { Driver } from './driver';
-import type { Queue, Queued } from './probe-queue';
+import type { Queue } from './probe-queue';
 import { stalled } from './trial';
 
-const TIMEOUT_MS = { least: 2000, most: 12_000 };
-const STALLS = { ofOneKind: 2, ofOneTool: 6, whenValidCallsStall: 2 };
+const TIMEOUT_MS = { hanging: 800, least: 2000, most: 12_000 };
+const STALLS = { ofParameter: 2, ofKind: 4, ofTool: 12, ofIdleTool: 2 };
 const RELISTING_SHARE = 0.05;
 const LEAST_TURN_MS = 50;
 
@@ -17,7 +18,7 @@ export async function sendProbes(queues: Queue[], driver: Driver, budget: Budget
   const left = (): number => budget.left() - reserveMs;
   let relistingMs = 0;
   const turn = async (queue: Queue, ms: number): Promise<void> => {
-    await takeTurn(queue, performance.now() + ms, driver, budget.stretch);
+    await takeTurn(queue, performance.now() + ms, driver, budget);
     if (relistingMs > budget.totalMs * RELISTING_SHARE) return;
     const began = performance.now();
     await driver.relist();
@@ -36,39 +37,53 @@ export async function sendProbes(queues: Queue[], driver: Driver, budget: Budget
   for (const { trial, calls } of queues) trial.unsent.time += calls.filter(({ extra }) => !extra).length;
 }
 
-async function takeTurn(queue: Queue, until: number, driver: Driver, stretch: number): Promise<void> {
+async function takeTurn(queue: Queue, until: number, driver: Driver, budget: Budget): Promise<void> {
   const { trial, internet, base } = queue;
-  const patience = (): number => Math.min(TIMEOUT_MS.most, Math.max(TIMEOUT_MS.least * stretch, queue.usualMs * 3));
-  let mayHaveSetState = false;
+  let answered = false;
   while (performance.now() < until) {
     const next = queue.calls.shift();
     if (!next) break;
-    if (isHopeless(queue, next)) {
+    const { args, probe } = next;
+    if (isHopeless(queue, probe)) {
       if (!next.extra) trial.unsent.stalls++;
       continue;
     }
-    // A valid call on a failing internet shows how long the server's retries take.
-    const timeoutMs = next.probe || stalled(base.outcome) ? patience() : TIMEOUT_MS.most;
-    const outcome = await driver.call({ tool: trial.name, args: next.args, probe: next.probe, internet, timeoutMs });
+    const timeoutMs = patienceFor(queue, probe, budget);
+    const outcome = await driver.call({ tool: trial.name, args, probe, internet, timeoutMs });
     if (outcome === null) return void (trial.serverLost = true);
-    if (next.probe) trial.probes++;
+    if (probe) trial.probes++;
     else if (!stalled(outcome)) queue.usualMs = outcome.ms;
-    if (stalled(outcome)) queue.stalls.set(causeOf(next), (queue.stalls.get(causeOf(next)) ?? 0) + 1);
-    mayHaveSetState = !stalled(outcome);
+    if (stalled(outcome)) queue.stalls.push(probe);
+    answered = !stalled(outcome);
   }
-  const keepsState = trial.role === 'sets' || (trial.role === 'changes' && base.outcome.events.length === 0);
-  if (mayHaveSetState && keepsState && succeeded(base.outcome)) {
-    await driver.call({ tool: trial.name, args: base.args, timeoutMs: patience() });
+  if (!answered || !succeeded(base.outcome)) return;
+  if (trial.role === 'sets' || trial.role === 'destroys') await driver.restoreSetUp();
+  // A tool that only answers may have kept a probe's value in memory.
+  if (trial.role === 'changes' && base.outcome.events.length === 0) {
+    await driver.call({ tool: trial.name, args: base.args, timeoutMs: patienceFor(queue, undefined, budget) });
   }
 }
 
-function causeOf({ probe }: Queued): string {
-  return probe ? `${probe.kind} ${probe.parameter}` : 'valid';
+function validCallStalls({ base, stalls }: Queue): boolean {
+  return stalled(base.outcome) || stalls.includes(undefined);
 }
 
-/** Each crash or hang costs a restart, and a third of the same kind would show nothing new. */
-function isHopeless({ stalls, base }: Queue, next: Queued): boolean {
-  const total = [...stalls.values()].reduce((sum, count) => sum + count, 0);
-  const most = stalled(base.outcome) || stalls.has('valid') ? STALLS.whenValidCallsStall : STALLS.ofOneTool;
-  return total >= most || (stalls.get(causeOf(next)) ?? 0) >= STALLS.ofOneKind;
+function patienceFor(queue: Queue, probe: Probe | undefined, budget: Budget): number {
+  // What such a tool does, it does at once, and its answer is not worth the wait.
+  if (validCallStalls(queue)) return TIMEOUT_MS.hanging * budget.stretch;
+  const least = TIMEOUT_MS.least * budget.stretch;
+  // A valid call on a failing internet shows how long the server's retries take.
+  const wanted = probe ? queue.usualMs * 3 : Infinity;
+  const left = queue.trial.suspect ? Infinity : budget.left();
+  return Math.max(least, Math.min(wanted, left, TIMEOUT_MS.most));
+}
+
+/** Each crash or hang costs a restart, and one more of the same sort would show nothing new. */
+function isHopeless(queue: Queue, probe: Probe | undefined): boolean {
+  const { stalls, base } = queue;
+  const ofKind = stalls.filter((stall) => stall?.kind === probe?.kind);
+  const ofParameter = ofKind.filter((stall) => stall?.parameter === probe?.parameter);
+  const idle = validCallStalls(queue) && !didSomething(base.outcome.events);
+  const most = idle ? STALLS.ofIdleTool : STALLS.ofTool;
+  return stalls.length >= most || ofKind.length >= STALLS.ofKind || ofParameter.length >= STALLS.ofParameter;
 }

@@ -6,7 +6,7 @@ import type { Budget } from './budget';
 import type { Arguments, Context } from './context';
 import type { Driver } from './driver';
 import { KnownIds } from './known-ids';
-import { stalled, type Trial } from './trial';
+import { bestAttempts, stalled, type Trial } from './trial';
 
 /** Once calls have gone unanswered, the next ones get less patience. */
 const TIMEOUTS_MS = [5000, 3000, 2000];
@@ -28,13 +28,31 @@ export class ValidCalls {
 
   async run(trials: readonly Trial[]): Promise<void> {
     const shareMs = (this.budget.totalMs * SHARE) / trials.length;
-    for (const trial of trials) await this.tryTool(trial, this.candidates(trial), shareMs);
-    // Another tool may since have set up what these lacked: a working folder, a session, a record.
-    for (const trial of trials) {
-      if (trial.attempts.some(({ outcome }) => succeeded(outcome) || stalled(outcome))) continue;
-      if (this.budget.left() < this.budget.totalMs * (1 - SHARE) && !trial.suspect) continue;
-      await this.tryTool(trial, this.candidates(trial).slice(0, SECOND_PASS_CALLS), shareMs);
+    const destroys = ({ role }: Trial): boolean => role === 'destroys';
+    for (const group of [trials.filter((trial) => !destroys(trial)), trials.filter(destroys)]) {
+      for (const trial of group) await this.visit(trial, this.candidates(trial), shareMs);
+      // Another tool may since have set up what these lacked: a working folder, a session, a record.
+      for (const trial of group) {
+        if (trial.attempts.some(({ outcome }) => succeeded(outcome) || stalled(outcome))) continue;
+        if (this.budget.left() < this.budget.totalMs * (1 - SHARE) && !trial.suspect) continue;
+        await this.visit(trial, this.candidates(trial).slice(0, SECOND_PASS_CALLS), shareMs);
+      }
     }
+  }
+
+  /** Leaves the server in the state that other tools are best tried in. */
+  private async visit(trial: Trial, candidates: Arguments[], shareMs: number): Promise<void> {
+    await this.tryTool(trial, candidates, shareMs);
+    const best = bestAttempts(trial).find(({ outcome }) => succeeded(outcome));
+    if (!best) return;
+    const request = { tool: trial.name, args: best.args, timeoutMs: this.timeoutMs() };
+    if (trial.role === 'destroys') await this.driver.restoreSetUp();
+    if (trial.role === 'sets' || trial.role === 'creates') this.driver.keepSetUp(request, best.outcome);
+    if (trial.role === 'sets' && best !== trial.attempts.at(-1)) await this.driver.restoreSetUp();
+  }
+
+  private timeoutMs(): number {
+    return (TIMEOUTS_MS[this.timeouts] ?? Math.min(...TIMEOUTS_MS)) * this.budget.stretch;
   }
 
   private samples({ name }: Trial): Arguments[] {
@@ -61,10 +79,8 @@ export class ValidCalls {
       if (tried.size >= owed && !trial.suspect && spentMs > shareMs * (worked ? 1 : 2)) return;
       tried.add(canonicalJson(args));
 
-      const timeoutMs = (TIMEOUTS_MS[this.timeouts] ?? Math.min(...TIMEOUTS_MS)) * this.budget.stretch;
-      const request = { tool: trial.name, args, timeoutMs };
       const began = performance.now();
-      const outcome = await this.driver.call(request);
+      const outcome = await this.driver.call({ tool: trial.name, args, timeoutMs: this.timeoutMs() });
       spentMs += performance.now() - began;
       if (outcome === null) return void (trial.serverLost = true);
       trial.attempts.push({ args, outcome: { ...outcome, text: outcome.text.slice(0, 2000), whole: '' } });
@@ -74,7 +90,6 @@ export class ValidCalls {
         if (++stalls >= 2) return;
       } else if (succeeded(outcome)) {
         this.ids.learn(trial.name, outcome.text);
-        if (!worked && ['sets', 'creates'].includes(trial.role)) this.driver.keepSetUp(request, outcome);
       } else if (!worked && amendments++ < MAX_AMENDMENTS) {
         const amended = amend(trial.definition, args, outcome.text, candidates);
         queue.unshift(...(amended ? [amended] : []), this.ids.fill(trial.name, args));
