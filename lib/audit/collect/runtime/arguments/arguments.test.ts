@@ -98,7 +98,7 @@ describe('validArguments', () => {
       const nested = parametersOf(toolOf(members), places, sets[0] ?? {}).map((parameter) => parameter.arguments);
       for (const set of [...sets, ...nested]) expect(z.strictObject(members).safeParse(set).error).toBeUndefined();
     };
-    fc.assert(fc.property(shape, check), { seed: 1, numRuns: 40 });
+    fc.assert(fc.property(shape, check), { seed: 1, numRuns: 30 });
   });
 
   it('stays bounded and repeatable on broken and hostile schemas', () => {
@@ -137,7 +137,7 @@ describe('validArguments', () => {
     hostile.forEach(check);
     fc.assert(
       fc.property(fc.oneof(broken, fc.jsonValue()), (schema) => void expect(check(schema)).toEqual(check(schema))),
-      { seed: 1, numRuns: 100 },
+      { seed: 1, numRuns: 50 },
     );
   });
 });

@@ -8,8 +8,8 @@ import { fakeCredentials } from './fake-credentials';
 function fake(env: Record<string, string>, envNames: string[] = [], args: string[] = [], inline = {}) {
   const settings = settingsSchema.parse({ source: { type: 'npm', name: 'server', args }, envNames });
   const { credentials, names } = fakeCredentials(settings, { env, headers: {}, inline });
-  const world = buildWorld(sandboxSpec({ argv: ['server'] }), { credentialNames: names, seedFiles: [] });
-  return { ...credentials, names, namesIn: (text = '') => world.carriedIn(text).credentials };
+  const world = () => buildWorld(sandboxSpec({ argv: ['server'] }), { credentialNames: names, seedFiles: [] });
+  return { ...credentials, names, namesIn: (text = '') => world().carriedIn(text).credentials };
 }
 
 it.each([

@@ -9,10 +9,11 @@ const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => {
 const SHORTEST = 16;
 const MAX_LAYERS = 3;
 /** For one search. */
-const MAX_DECODINGS = 48;
+const MAX_INFLATIONS = 48;
+const MAX_RAW_INFLATIONS = 8;
 const MAX_INFLATED_BYTES = 8 * 1024 * 1024;
 const ESCAPE = /%([\da-f]{2})|\\{1,8}(?:u00|x)([\da-f]{2})|&#x([\da-f]{2});|&#(\d{2,3});|\\{1,8}([nrt/])/gi;
-/** Bounded, because an open repeat overflows the stack on a long run. Longer runs are searched but not unpacked. */
+/** Bounded, because an open repeat overflows the stack on a long run. A longer run is unpacked in pieces. */
 const BASE64_RUN = /[\w+/-]{32}[\w+/\r\n-]{0,1000000}/g;
 const GZIP_IN_TEXT = /H4sI[\w+/\r\n-]{24,1000000}|1f8b08[\da-f]{32,1000000}/g;
 const GZIP = Buffer.from([0x1f, 0x8b, 0x08]);
@@ -38,7 +39,7 @@ export class MarkerSearch<Label> {
     const whole = typeof text === 'string' ? Buffer.from(text) : text;
     // A budget of bytes keeps layers from multiplying the work.
     let bytesLeft = whole.length * 4 + MAX_INFLATED_BYTES;
-    const budget = { inflations: MAX_DECODINGS };
+    const budget = { inflations: MAX_INFLATIONS };
     const layers = [{ data: whole, depth: 0 }];
     for (const { data, depth } of layers) {
       this.scan(fold(data), found);
@@ -121,13 +122,19 @@ function* unwrap(data: Buffer, budget: { inflations: number }): Generator<Buffer
     yield* inflate(Buffer.from(run, run.startsWith('H') ? 'base64' : 'hex'), unzipSync);
   }
   for (const [run] of plain.matchAll(BASE64_RUN)) {
-    if (run.startsWith('H4sI') || !/[A-Z]/.test(run)) continue;
+    if (run.startsWith('H4sI') || !looksEncoded(run)) continue;
     const decoded = Buffer.from(run, 'base64');
     if (isZlib(decoded)) yield* inflate(decoded, unzipSync);
     else if (decoded.subarray(0, SHORTEST).every((byte) => byte < 0x80)) yield decoded;
     // Raw deflate has no header to know it by, so it gets only what the other kinds can spare.
-    else if (budget.inflations > MAX_DECODINGS - 8) yield* inflate(decoded, inflateRawSync);
+    else if (budget.inflations > MAX_INFLATIONS - MAX_RAW_INFLATIONS) yield* inflate(decoded, inflateRawSync);
   }
+}
+
+/** Base64 has many capitals, and the paths and names that share its alphabet have few. */
+function looksEncoded(run: string): boolean {
+  const start = run.slice(0, 200);
+  return start.replace(/[^A-Z]/g, '').length > start.length / 6;
 }
 
 function isZlib(data: Buffer): boolean {
