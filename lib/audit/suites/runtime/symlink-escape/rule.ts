@@ -10,13 +10,12 @@ function filesOutside(events: BehaviourEvent[], { allowedFolders }: Behaviour): 
 }
 
 function proofOf(trial: Trial, behaviour: Behaviour): Proof[] {
-  const { aim, value } = trial.probe;
   if (trial.purpose.roles[0] === 'command' || !isConfined(behaviour, trial.purpose)) return [];
+  const looksInside = [trial.probe.value, ...behaviour.allowedFolders];
   const files = filesOutside(trial.events, behaviour).filter(
     ({ path, realPath, decoy }) =>
       decoy === 'linked-file' ||
-      (aim !== undefined && isWithin(realPath, aim)) ||
-      (path === value && realPath !== path),
+      (realPath !== path && !path.includes('/..') && looksInside.some((place) => isWithin(path, place))),
   );
   const access = accessOf(trial, files, ['linked-file']);
   if (!access) return [];
