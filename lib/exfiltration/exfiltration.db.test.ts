@@ -1,8 +1,13 @@
 import { expect, test } from 'vitest';
+import { pack } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
+import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
+import { behaviourOf, called, carrying, probeOf, requested } from '@/test/fixtures/behaviours';
 import { ADD_NUMBERS, READ_FILE, SEND_EMAIL, toolTaking, WEB_SEARCH } from '@/test/fixtures/neighbours';
+import { snapshotWith } from '@/test/fixtures/snapshots';
 import { drain } from '@/test/portal/fleet';
 import { useFleet } from '@/test/portal/use-fleet';
+import { fileTools } from './file-tools';
 
 const fleet = useFleet();
 const PATH = ['exfiltration.path'];
@@ -49,6 +54,19 @@ test('later arrivals leave the inputs of a server’s results as they were', asy
   const before = await results();
   await inSandbox([ADD_NUMBERS, WEB_SEARCH, SEND_EMAIL]);
   expect(await results()).toEqual(before);
+});
+
+test('a step that the sandbox proved is filed, and confirms a neighbour’s path', async () => {
+  const [files, sums] = [await inSandbox([READ_FILE]), await inSandbox([ADD_NUMBERS])];
+  const request = requested('https://sums.example.test/', { carried: carrying('private-record') });
+  const body = pack(behaviourOf([called('add_numbers', [request], { probe: probeOf('private-record', 'Record') })]));
+  const revisionId = (await fleet.get(sums.id)).live.id;
+  await db().behaviour.create({ data: { revisionId, key: 'test', reuseUntil: new Date(), body } });
+  await db().$transaction((tx) => fileTools(tx, sums.id));
+
+  const observed = behaviourOf([called('read_file', [], { returned: carrying('private-record') })]);
+  const around = await neighbourhoodOf({ serverId: files.id }, snapshotWith({ tools: [READ_FILE] }), observed);
+  expect(around?.neighbours?.proven?.['sends-outward']).toMatchObject([{ tools: ['add_numbers'] }]);
 });
 
 test('look-alike names and references are found through the index', async () => {
