@@ -83,5 +83,7 @@ it('shows an absent program once, and then its stand-in', async () => {
 
 it('finds the ports that a launch names', () => {
   const env = { DB: 'pg://u:1@db.example.test:5433/x', SELF: 'http://localhost:3000', PORT: '3000' };
-  expect(portsNamedBy({ argv: ['--url=http://[::1]:81', 'http://a:99999', 'a:1'], env })).toEqual([81, 5433]);
+  expect(
+    portsNamedBy({ argv: ['--url=http://[::1]:81', 'http://a:99999', 'a:1', '--redirect=http://localhost:82'], env }),
+  ).toEqual([81, 5433]);
 });
