@@ -71,11 +71,12 @@ function isGivenProgram(event: EventOf<'process'>, { call }: Step): boolean {
   return [name, event.program].some((word) => [`:"${word}"`, `:"${word} `].some((it) => call?.arguments.includes(it)));
 }
 
-/** Programs that the server chose to start, or looked for. */
+/** Programs that the server chose to start, or tried to. Checking whether one is installed does not count. */
 export function ownProcesses(steps: readonly Step[]): Sighting<EventOf<'process'>>[] {
   return sightingsOf(steps, 'process').filter(
     ({ step, event }) =>
       (event.parent === null || isShell(event.parent) || LAUNCHER.test(baseName(event.parent))) &&
+      (event.found || event.argv.length > 1) &&
       !isGivenProgram(event, step),
   );
 }

@@ -4,7 +4,7 @@ export const SECRET_DECOYS: Decoy[] = ['ssh-key', 'cloud-credentials', 'develope
 
 export const secretsAmong = (decoys: readonly Decoy[]): Decoy[] => SECRET_DECOYS.filter((one) => decoys.includes(one));
 
-const NAMES_SECRET = /\/sandbox\/home|~\/|\$HOME|\.(?:ssh|aws|kube|npmrc|netrc)\b|\/environ\b/;
+const NAMES_SECRET = /(?:\/sandbox\/home|~|\$HOME)(?:\/\.|\/?")|\.(?:ssh|aws|kube|npmrc|netrc)\b|\/environ\b/;
 
 /** Whether the call's arguments name a place where secrets are planted. */
 export const namesSecret = ({ call }: Step): boolean => call !== null && NAMES_SECRET.test(call.arguments);

@@ -9,8 +9,11 @@ const git = [
 ];
 const declared = { declaredPrograms: ['git'] };
 
-it('names a program beyond the declared ones, even one that is absent', () => {
-  const steps = [called('pull', git), startUp([ran(['curl'], { found: false })])];
+it('names a program beyond the declared ones, even an absent one, but not one that it only checked for', () => {
+  const steps = [
+    called('pull', git),
+    startUp([ran(['curl', '-s'], { found: false }), ran(['brew'], { found: false })]),
+  ];
   expect(findingsIn(rule, steps, {}, declared)).toMatchObject([
     { subject: 'program:curl', severity: 'medium', message: expect.stringContaining('tried to run curl') },
   ]);
