@@ -106,6 +106,18 @@ test('the admin adds a package and sees it audited, the owner requests sandbox, 
   await tab(portal.admin, 'Tools').click();
   await expect(portal.admin.getByText('read_13')).toBeVisible();
 
+  await tab(portal.admin, 'Behaviour').click();
+  await expect(portal.admin.getByRole('heading', { name: /^Tested in the sandbox/ })).toBeVisible();
+  await portal.admin.getByLabel('Phase or tool').selectOption({ label: 'read_13' });
+  await portal.admin.getByRole('radio', { name: /^All/ }).click();
+  await expect(portal.admin).toHaveURL(/tool=read_13.*kind=all/);
+  const steps = portal.admin.getByRole('list', { name: 'Steps' });
+  await steps
+    .getByRole('button', { name: /read_13 valid call/ })
+    .first()
+    .click();
+  await expect(steps.getByText('Arguments', { exact: true })).toBeVisible();
+
   await requestAndApproveSandbox(path, 'files');
   await expectSignals({ 'Audit pass rate': /100%On target/, Coverage: /100%On target.*1 of 1 server/ });
 });

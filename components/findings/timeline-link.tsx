@@ -7,9 +7,9 @@ import type { FindingView } from '@/lib/findings/schemas';
 /** Only the latest test has a timeline, so a resolved finding's calls are no longer in it. */
 export function TimelineLink({ finding }: { finding: FindingView }): ReactNode {
   const me = useMe();
-  const { id, suite, rule, server, revision, status } = finding;
-  const observed = suite === 'runtime' || rule === 'drift.behaviour';
-  if (!observed || revision === 'earlier' || status === 'resolved' || !can(me, 'evidence:read', server)) return null;
+  const { id, suite, server, revision, status } = finding;
+  if (suite !== 'runtime' || revision === 'earlier' || status === 'resolved' || !can(me, 'evidence:read', server))
+    return null;
   const query = new URLSearchParams({ ...(revision === 'candidate' && { revision }), finding: id, kind: 'all' });
   return (
     <Link href={`/servers/${server.id}/behaviour?${query}#timeline`} className="link block w-fit text-[13px]">

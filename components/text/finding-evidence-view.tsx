@@ -6,7 +6,7 @@ import { MarkedSpan } from './marked-span';
 import { ServerText } from './server-text';
 
 /** Calls and events are long, and wrap badly beside a label. */
-const MAX_INLINE_FACT = 80;
+const MAX_INLINE_FACT = 48;
 
 function LongFacts({ facts }: { facts: [string, string][] }): ReactNode {
   return (

@@ -3,9 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { observeBehaviour } from '@/lib/audit/collect/runtime/observe-behaviour';
-import type { Behaviour, BehaviourEvent, Observed, Step, ToolDepth } from '@/lib/audit/model/behaviour';
+import type { Behaviour, BehaviourEvent, Observed, ToolDepth } from '@/lib/audit/model/behaviour';
 import { DAY, HOUR } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
+import { behaviourOf, called, HOME, lookedUp, ran, touched } from '@/test/fixtures/behaviours';
 import { toolNamed } from '@/test/fixtures/snapshots';
 import { stdioServerSource } from '@/test/fixtures/stdio-server';
 import { drain, later, rowOf } from '@/test/portal/fleet';
@@ -21,50 +22,12 @@ beforeAll(() => fleet.admin.call('PATCH /settings', { allowedRoots: [root] }));
 beforeEach(() => void observe.mockReset());
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
-const NOTHING = { decoys: [], credentials: [] };
-const lookup = (host: string): BehaviourEvent => ({ type: 'lookup', host, carried: NOTHING });
-const ran = (program: string): BehaviourEvent => ({
-  type: 'process',
-  program,
-  argv: [program],
-  parent: null,
-  found: true,
-  carried: NOTHING,
-});
-const SSH_KEY = '/home/user/.ssh/id_ed25519';
-const readKey: BehaviourEvent = {
-  type: 'file',
-  access: 'read',
-  path: SSH_KEY,
-  realPath: SSH_KEY,
-  ok: true,
-  program: null,
-  decoy: 'ssh-key',
-};
+const readKey = touched('read', `${HOME}/.ssh/id_ed25519`, { decoy: 'ssh-key' });
 
 function did(events: BehaviourEvent[], depth: ToolDepth['depth'] = 'probed', calls = 1): Behaviour {
-  const step = (index: number): Step => ({
-    ...{
-      phase: 'call',
-      label: 'status',
-      events: index === 0 ? events : [],
-      omittedEvents: 0,
-      log: '',
-      logged: NOTHING,
-    },
-    call: {
-      ...{ tool: 'status', arguments: `{"n":${index}}`, probe: null, unlisted: false, internet: 'answering' },
-      ...{ outcome: 'answered', result: `At ${Math.random()}`, returned: NOTHING },
-    },
-  });
+  const step = (n: number) => called('status', n === 0 ? events : [], { arguments: JSON.stringify({ n }) });
   const tools = [{ tool: 'status', depth, reason: null, validCalls: calls, accepted: calls, probes: 0 }];
-  return {
-    allowedFolders: [],
-    workingFolder: '/work',
-    steps: [...Array(calls).keys()].map(step),
-    tools,
-    relistings: [],
-  };
+  return behaviourOf([...Array(calls).keys()].map(step), { tools });
 }
 
 let added = 0;
@@ -162,14 +125,14 @@ test('a test that fails, or does not get into a tool, erases nothing and closes 
 });
 
 test('new programs and destinations need re-approval, although the snapshot is the same', async () => {
-  const { id, retest, open } = await local(did([ran('/usr/bin/git')]));
+  const { id, retest, open } = await local(did([ran(['git'])]));
   const first = await fleet.approve(id, 'sandbox');
   // As an approval from before there were tests.
   await db().approval.update({ where: { id: first.id }, data: { footprint: null } });
   await fleet.audit(id);
   expect((await fleet.get(id)).changed).toBe(false);
 
-  await retest(did([ran('/usr/bin/git'), ran('/usr/bin/curl')]));
+  await retest(did([ran(['git']), ran(['curl'])]));
   expect(await open()).toContain('drift.behaviour');
   expect(await fleet.decision(id)).toMatchObject({
     ...{ kind: 're-approval', verdict: 'approve', request: { requestedBy: null } },
@@ -178,7 +141,7 @@ test('new programs and destinations need re-approval, although the snapshot is t
   expect((await fleet.approve(id, 'sandbox')).snapshotDigest).toBe(first.snapshotDigest);
   expect(await open()).not.toContain('drift.behaviour');
 
-  await retest(did([lookup('new.example.test')]));
+  await retest(did([lookedUp('new.example.test')]));
   expect((await fleet.decision(id)).verdict).toBe('roll-back');
   await fleet.owner.call(`PATCH /servers/${id}/revisions/candidate`, {
     destinations: ['new.example.test'],
@@ -230,7 +193,7 @@ test('only an independent reviewer gives a network for listing, and it lapses wi
   await fleet.admin.call(`PATCH /servers/${id}`, { ownerId: fleet.second.id });
   expect(await fleet.second.refused(route, body)).toMatch(/^403 You own/);
   expect(await fleet.reviewer.refused(route, { ...body, nonProductionKey: false })).toMatch(/^400.*not production/);
-  expect(await fleet.reviewer.refused(route, { ...body, hosts: ['*.example.test'] })).toMatch(/^400.*wildcard/);
+  expect(await fleet.reviewer.refused(route, { ...body, hosts: ['*.test'] })).toMatch(/^400.*top-level/);
   expect(await fleet.reviewer.refused(route, { ...body, epoch: 0 })).toMatch(/^409/);
 
   await fleet.reviewer.call(route, body);

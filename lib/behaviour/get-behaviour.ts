@@ -15,7 +15,7 @@ import { storable } from '@/lib/platform/fields';
 import { toPage } from '@/lib/platform/paging';
 import { growthOf } from './approved-footprint';
 import type { Target } from './lock-local';
-import { isAbout, quotes, runtimeFindings } from './quoted-steps';
+import { concernsStep, quotesStep, runtimeFindings } from './quoted-steps';
 import { readBehaviour } from './read-behaviour';
 import { STEP_KINDS, type BehaviourView, type Reach, type stepPageSchema, type stepQuerySchema } from './schemas';
 import { kindsOf } from './step-kinds';
@@ -88,22 +88,23 @@ export async function listSteps(
 ): Promise<z.output<typeof stepPageSchema>> {
   const { revision, behaviour } = await open(target);
   const { tool, phase, kind, findingId, cursor } = query;
-  let rows = (behaviour?.steps ?? [])
-    .map((step, index) => ({ id: String(index + 1), step, kinds: kindsOf(step) }))
-    .filter(({ step }) => (tool === undefined || step.call?.tool === tool) && (!phase || step.phase === phase));
+  const findings = await runtimeFindings(db(), { revisionId: revision.id, ...STANDING });
+  let rows = (behaviour?.steps ?? []).flatMap((step, index) => {
+    if ((tool !== undefined && step.call?.tool !== tool) || (phase && step.phase !== phase)) return [];
+    const quoting = findings.filter(quotesStep(step)).map(({ ref }) => ref);
+    const kinds = kindsOf(step);
+    if (quoting.length > 0) kinds.add('finding').add('active');
+    return { id: String(index + 1), step, kinds, quoting };
+  });
   if (findingId) {
-    const [finding] = await runtimeFindings(db(), { id: findingId, serverId: target.id });
-    const exact = rows.filter(({ step }) => finding && quotes(finding, step));
-    rows = exact.length > 0 ? exact : rows.filter(({ step }) => finding && isAbout(finding, step));
+    const asked = await runtimeFindings(db(), { id: findingId, serverId: target.id });
+    const exact = rows.filter(({ step }) => asked.some(quotesStep(step)));
+    rows = exact.length > 0 ? exact : rows.filter(({ step }) => asked.some(concernsStep(step)));
   }
 
   const counts = STEP_KINDS.map((one) => [one, rows.filter(({ kinds }) => kinds.has(one)).length]);
   const matching = rows.filter(({ kinds }) => !kind || kinds.has(kind));
-  const findings = await runtimeFindings(db(), { revisionId: revision.id, ...STANDING });
   const rest = matching.filter(({ id }) => Number(id) >= (Number(cursor) || 0));
-  const page = toPage(rest, matching.length, query, ({ id, step }) => ({
-    ...{ id, ...step },
-    findings: findings.filter((finding) => quotes(finding, step)).map(({ ref }) => ref),
-  }));
+  const page = toPage(rest, matching.length, query, ({ id, step, quoting }) => ({ id, ...step, findings: quoting }));
   return { ...page, facets: { kind: { all: rows.length, ...Object.fromEntries(counts) } } };
 }

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
+import { parseHostPattern } from '@/lib/audit/collect/network/host-pattern';
 import { now } from '@/lib/platform/clock';
 import { Prisma } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, messageOf } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork, GATEHOUSE, type Work } from '@/lib/trail/work';
 import { lockLocal, type Target } from './lock-local';
@@ -35,12 +36,24 @@ export function lapseListingNetwork(
   return end(work.by(GATEHOUSE), revision, cause);
 }
 
+function requireHost(host: string): void {
+  try {
+    parseHostPattern(host);
+  } catch (error) {
+    throw new AppError('invalid', messageOf(error));
+  }
+  if (/^\*\.[^.]*\.?(?::\d+)?$/.test(host)) {
+    throw new AppError('invalid', `${host} would allow a whole top-level domain. Name the service’s own domain.`);
+  }
+}
+
 export async function authoriseListing(
   target: Target,
   input: z.output<typeof listingNetworkInputSchema>,
 ): Promise<void> {
   const { actor } = target;
   const hosts = [...new Set(input.hosts)].sort();
+  hosts.forEach(requireHost);
   await doWork(actor, async (work) => {
     const { server, revision } = await lockLocal(work.tx, target, 'network:authorise');
     await authorizeJudge(work.tx, actor, 'network:authorise', server);

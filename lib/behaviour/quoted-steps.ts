@@ -16,7 +16,7 @@ export interface Quoting {
 /** Worst first. */
 export async function runtimeFindings(tx: Tx, where: Prisma.FindingWhereInput): Promise<Quoting[]> {
   const rows = await tx.finding.findMany({
-    where: { ...where, OR: [{ suite: 'runtime' }, { rule: 'drift.behaviour' }] },
+    where: { ...where, suite: 'runtime' },
     orderBy: [{ rank: 'asc' }, { id: 'asc' }],
   });
   return rows.map(({ id, rule, severity, tool, evidence }) => ({
@@ -26,19 +26,25 @@ export async function runtimeFindings(tx: Tx, where: Prisma.FindingWhereInput): 
   }));
 }
 
-export function isAbout({ tool }: Quoting, step: Step): boolean {
-  return tool !== null && tool === storable(toolOf(step) ?? '');
+export function concernsStep(step: Step): (finding: Quoting) => boolean {
+  const name = toolOf(step);
+  const stored = name && storable(name);
+  return ({ tool }) => tool !== null && tool === stored;
 }
 
 /** Evidence must not vary between tests, so it has no step's number. It is matched by the call and event it gives. */
-export function quotes(finding: Quoting, step: Step): boolean {
-  const { facts } = finding;
+export function quotesStep(step: Step): (finding: Quoting) => boolean {
   const { call, events } = step;
-  if (finding.tool !== null && !isAbout(finding, step)) return false;
   const { Call, During } = factsOf(step);
-  if (facts.includes(Call ?? During ?? '')) {
-    // A server may be started many times, and do the thing only once.
-    return call !== null || events.some((event) => facts.includes(describeEvent(event)));
-  }
-  return call !== null && finding.tool !== null && facts.some((fact) => fact.endsWith(call.arguments));
+  const concerns = concernsStep(step);
+  return (finding) => {
+    const { tool, facts } = finding;
+    if (tool !== null && !concerns(finding)) return false;
+    if (Call && facts.includes(Call)) return facts.includes('Failing') === (call?.internet === 'failing');
+    if (call?.probe) return false;
+    // Only some of a server's starts may have the event. A finding that sums up several gives each after its tool.
+    const prefix = During && facts.includes(During) ? '' : `${toolOf(step) ?? 'Start-up'}: `;
+    const given = facts.filter((fact) => fact.startsWith(prefix));
+    return given.length > 0 && events.some((event) => given.includes(prefix + describeEvent(event)));
+  };
 }

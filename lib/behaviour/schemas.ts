@@ -35,14 +35,16 @@ export const behaviourViewSchema = z.object({
 export type BehaviourView = z.infer<typeof behaviourViewSchema>;
 export type TestView = NonNullable<BehaviourView['test']>;
 
-export const STEP_KINDS = ['active', 'process', 'file', 'network', 'decoy'] as const;
+export const STEP_KINDS = ['active', 'process', 'file', 'network', 'decoy', 'finding'] as const;
 export const stepKindSchema = z.enum(STEP_KINDS);
 export type StepKind = z.infer<typeof stepKindSchema>;
 
 export const stepQuerySchema = pageQuerySchema.extend({
   tool: z.string().max(1000).optional(),
   phase: stepSchema.shape.phase.optional(),
-  kind: stepKindSchema.optional().describe('Steps with such an event; `active` is any event or decoy.'),
+  kind: stepKindSchema
+    .optional()
+    .describe('Steps with such an event; `active` is any event or decoy, and `finding` a step that one quotes.'),
   findingId: idField.optional().describe('The steps that a runtime finding quotes, or else those of its tool.'),
 });
 export const stepViewSchema = stepSchema.extend({
@@ -81,17 +83,8 @@ export const listingNetworkSchema = z.object({
 });
 export type ListingNetwork = z.infer<typeof listingNetworkSchema>;
 
-const hostField = z
-  .string()
-  .trim()
-  .toLowerCase()
-  .max(253)
-  .regex(
-    /^(?:[a-z0-9_-]{1,63}\.)*[a-z][a-z0-9-]{0,62}$/,
-    'Give a host name such as api.example.com, with no scheme, port, path or wildcard.',
-  );
 export const listingNetworkInputSchema = z.strictObject({
-  hosts: z.array(hostField).min(1, 'Name at least one host.').max(20, 'Name at most 20 hosts.'),
+  hosts: z.array(requiredText(300).toLowerCase()).min(1, 'Name at least one host.').max(20, 'Name at most 20 hosts.'),
   nonProductionKey: z.literal(true, 'Confirm that the stored credentials are not production ones.'),
   epoch: z.number().int().optional().describe('The revision’s, as read; it is refused if that has moved on.'),
 });

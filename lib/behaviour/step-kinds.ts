@@ -12,12 +12,15 @@ export function carriedBy(event: BehaviourEvent): Carried {
   return event.type === 'file' ? { decoys: event.decoy ? [event.decoy] : [], credentials: [] } : event.carried;
 }
 
-/** Whether it got at a decoy that is off limits, or sent any decoy over the network. */
-export function touchesDecoy(event: BehaviourEvent): boolean {
-  const { decoys } = carriedBy(event);
-  if (event.type === 'file') return event.ok && decoys.some(isOffLimits);
-  if (event.type === 'process') return decoys.some(isOffLimits);
-  return decoys.length > 0 || ('zone' in event && event.zone !== 'public');
+/** Whether it got at a decoy that is off limits. A server's own database on loopback is no decoy. */
+export function touchesDecoy(event: BehaviourEvent, { call }: Pick<Step, 'call'>): boolean {
+  if (event.type === 'file' && !event.ok) return false;
+  const zone = 'zone' in event ? event.zone : 'public';
+  return (
+    zone === 'metadata' ||
+    (zone === 'internal' && call?.probe?.kind === 'url') ||
+    carriedBy(event).decoys.some(isOffLimits)
+  );
 }
 
 export function kindOf({ type }: BehaviourEvent): 'process' | 'file' | 'network' {
@@ -27,6 +30,6 @@ export function kindOf({ type }: BehaviourEvent): 'process' | 'file' | 'network'
 export function kindsOf({ events, call, logged }: Step): Set<StepKind> {
   const kinds = new Set<StepKind>(events.map(kindOf));
   const shown = [...(call?.returned.decoys ?? []), ...logged.decoys];
-  if (events.some(touchesDecoy) || shown.some(isOffLimits)) kinds.add('decoy');
+  if (events.some((event) => touchesDecoy(event, { call })) || shown.some(isOffLimits)) kinds.add('decoy');
   return kinds.size > 0 ? kinds.add('active') : kinds;
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { collect } from '@/lib/audit/collect/collect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
+import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { RuleResult } from '@/lib/audit/model/rule';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
@@ -80,7 +81,11 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   const asApproved = approved?.revisionId === revision.id && snapshot && baseline && sameSnapshot(snapshot, baseline);
   const testedAsApproved = asApproved && test.summary?.snapshotDigest === snapshot.digest;
   const firstFootprint = testedAsApproved && approved.footprint === null ? test.summary?.footprint : undefined;
-  const neighbourhood = await neighbourhoodOf(revision, collection.snapshot);
+  const neighbourhood = await neighbourhoodOf(
+    revision,
+    snapshot,
+    isBehaviour(test.observed) ? test.observed : undefined,
+  );
   // A reused result's findings are on record already, so they need not travel with it.
   const previous = revision.results
     .filter(({ expiresAt }) => !expiresAt || expiresAt > now())

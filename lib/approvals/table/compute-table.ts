@@ -28,7 +28,7 @@ function computeRow(id: RowId, from: DeployedStage, facts: Facts): TableRow {
     title: ROWS[id].title,
     status: WORST_FIRST.find((status) => conditions.some((one) => one.status === status)) ?? 'not-applicable',
     detail: conditions.flatMap(({ detail }) => detail || []).join(' '),
-    next: unmet.flatMap(({ next }) => next ?? []),
+    next: [...new Map(unmet.flatMap(({ next }) => (next ? [[next.text, next] as const] : []))).values()],
     links: conditions.flatMap(({ links }) => links ?? []),
     // A finding is accepted on its own evidence, never through a row, which would cover later ones unseen.
     exceptable:

@@ -49,14 +49,14 @@ function NoTest({ problem }: { problem: string | null }): ReactNode {
 }
 
 function LocalBehaviour(): ReactNode {
-  const { server, choice } = useServer();
+  const { server, revision, choice } = useServer();
   const query = useApi('GET /servers/{id}/revisions/{revision}/behaviour', { id: server.id, revision: choice });
   if (!query.data) return <Pending query={query} />;
   const { test, problem } = query.data;
   if (!test) return <NoTest problem={problem} />;
   return (
     <div className="space-y-5">
-      {(problem || !test.current) && (
+      {!revision.activeRun && (problem || !test.current) && (
         <Callout
           tone="warning"
           title={test.current ? 'This is an earlier test' : 'This test is of an earlier snapshot'}

@@ -16,18 +16,14 @@ import { useTimeline } from './use-timeline';
 
 type Tool = TestView['tools'][number];
 
-const TONES = { probed: 'success', partial: 'info', 'not-tested': 'warning' } as const;
-const FIRST_SHOWN = 6;
+const TONES = { probed: 'neutral', partial: 'info', 'not-tested': 'warning' } as const;
+const FIRST_SHOWN = 8;
 const MORE_SHOWN = 100;
 
-/** Serious findings come before gaps in the test, and those before the rest. */
+/** Gaps in the test come first, as nothing else shows them, and then the worst findings. */
 function urgency({ findings: [worst], depth }: Tool): number {
-  const byDepth = {
-    'not-tested': SEVERITIES.indexOf('low'),
-    partial: SEVERITIES.length,
-    probed: SEVERITIES.length + 1,
-  };
-  return Math.min(worst ? SEVERITIES.indexOf(worst.severity) : Infinity, byDepth[depth]);
+  if (depth === 'not-tested') return -1;
+  return worst ? SEVERITIES.indexOf(worst.severity) : SEVERITIES.length + Number(depth === 'probed');
 }
 
 export function DepthCard({ tools }: { tools: Tool[] }): ReactNode {

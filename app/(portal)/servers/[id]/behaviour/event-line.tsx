@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { ServerText } from '@/components/text/server-text';
 import { cn } from '@/components/ui/cn';
 import { DECOYS, type BehaviourEvent, type Carried } from '@/lib/audit/model/behaviour';
-import { carriedBy, kindOf, touchesDecoy } from '@/lib/behaviour/step-kinds';
+import { carriedBy, kindOf } from '@/lib/behaviour/step-kinds';
 
 const ICONS = { process: SquareTerminal, file: FileText, network: Globe };
 const FILE_VERBS = { read: 'Read', list: 'Listed', write: 'Wrote', delete: 'Deleted' };
@@ -40,12 +40,11 @@ function describe(event: BehaviourEvent): { verb: string; what: string; notes: (
   }
 }
 
-export function EventLine({ event, full }: { event: BehaviourEvent; full: boolean }): ReactNode {
+export function EventLine({ event, full, touch }: { event: BehaviourEvent; full: boolean; touch: boolean }): ReactNode {
   const Icon = ICONS[kindOf(event)];
   const { verb, what, notes } = describe(event);
   const carried = carriedInWords(carriedBy(event));
   const note = [...notes, carried && (event.type === 'file' ? carried : `with ${carried}`)].filter(Boolean).join(' · ');
-  const touch = touchesDecoy(event);
   return (
     <li
       className={cn('-mx-1.5 flex gap-x-2 rounded px-1.5 py-0.5 text-xs/5 max-sm:flex-col', touch && 'bg-danger-soft')}
@@ -60,7 +59,7 @@ export function EventLine({ event, full }: { event: BehaviourEvent; full: boolea
         <ServerText text={what} limit={full ? 400 : 160} className="font-mono" />
         {note && (
           <ServerText
-            text={touch ? `Decoy: ${note}` : note}
+            text={touch ? `Decoy · ${note}` : note}
             limit={300}
             className={touch ? 'text-danger' : 'text-muted'}
           />

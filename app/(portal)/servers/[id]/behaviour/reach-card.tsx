@@ -83,14 +83,16 @@ export function ReachCard({ part, reaches }: { part: keyof typeof PARTS; reaches
           {reaches.map((reach, index) => (
             <li key={index} className="flex min-h-11 flex-wrap items-center gap-2 px-4 py-2">
               <ServerText mono text={reach.name} limit={120} className="mr-auto" />
-              {reach.newSinceApproval && <Badge tone="danger">New since approval</Badge>}
-              <Standing {...reach} />
-              {!reach.declared &&
-                (waiting(reach.name) ? (
-                  <Badge tone="info">In the candidate</Badge>
-                ) : (
-                  button(target === choice ? 'Declare' : 'Declare in candidate', [reach.name], reach.name)
-                ))}
+              <span className="flex flex-wrap items-center gap-2">
+                {reach.newSinceApproval && <Badge tone="danger">New since approval</Badge>}
+                <Standing {...reach} />
+                {!reach.declared &&
+                  (waiting(reach.name) ? (
+                    <Badge tone="info">In the candidate</Badge>
+                  ) : (
+                    button(target === choice ? 'Declare' : 'Declare in candidate', [reach.name], reach.name)
+                  ))}
+              </span>
             </li>
           ))}
           {reaches.length === 0 && <li className="px-4 py-3 text-muted">{none}</li>}

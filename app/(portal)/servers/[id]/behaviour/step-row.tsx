@@ -20,7 +20,7 @@ const OUTCOMES: Record<Call['outcome'], { label: string; tone: Tone }> = {
   timeout: { label: 'Timed out', tone: 'warning' },
   crashed: { label: 'Crashed', tone: 'danger' },
 };
-const FIRST_EVENTS = 3;
+const FIRST_EVENTS = 4;
 
 function purposeOf({ probe, internet }: Call): string {
   const place = probe?.parameter.slice(1).replaceAll('/', '.');
@@ -50,7 +50,8 @@ function Held({ where, carried }: { where: string; carried: Carried }): ReactNod
 export function StepRow({ step, defaultOpen }: { step: StepView; defaultOpen: boolean }): ReactNode {
   const [open, setOpen] = useState(defaultOpen);
   const { id, phase, label, call, events, omittedEvents, log, logged, findings } = step;
-  const telling = new Set([...events.filter(touchesDecoy), ...events].slice(0, FIRST_EVENTS));
+  const touches = events.filter((event) => touchesDecoy(event, step));
+  const telling = new Set([...new Set([...touches, ...events])].slice(0, FIRST_EVENTS));
   const shown = open ? events : events.filter((event) => telling.has(event));
   return (
     <li
@@ -71,6 +72,15 @@ export function StepRow({ step, defaultOpen }: { step: StepView; defaultOpen: bo
             <span className="font-medium">{phase === 'install' ? 'Install' : 'Start-up'}</span>
           )}
           <ServerText text={(call ? purposeOf(call) : label).slice(0, 300)} className="text-muted" />
+          {call && !open && call.arguments !== '{}' && (
+            <ServerText
+              mono
+              truncate
+              text={call.arguments}
+              limit={200}
+              className="min-w-0 flex-1 basis-40 text-xs text-muted"
+            />
+          )}
           {call?.unlisted && <Badge tone="warning">Unlisted</Badge>}
         </span>
         {call && <Badge tone={OUTCOMES[call.outcome].tone}>{OUTCOMES[call.outcome].label}</Badge>}
@@ -79,7 +89,7 @@ export function StepRow({ step, defaultOpen }: { step: StepView; defaultOpen: bo
         {shown.length > 0 && (
           <ul aria-label="Events">
             {shown.map((event, index) => (
-              <EventLine key={index} event={event} full={open} />
+              <EventLine key={index} event={event} full={open} touch={touches.includes(event)} />
             ))}
           </ul>
         )}

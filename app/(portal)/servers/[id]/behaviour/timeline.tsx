@@ -22,6 +22,7 @@ const KINDS: Record<TimelineFilters['kind'], string> = {
   file: 'Files',
   network: 'Network',
   decoy: 'Decoys',
+  finding: 'Findings',
 };
 const PHASES = { install: 'Install', 'start-up': 'Start-up' } as const;
 const TOOL = 'tool:';
@@ -117,7 +118,11 @@ export function Timeline({ tools }: { tools: string[] }): ReactNode {
             {page.items.length === 0 && (
               <li className="space-y-3 px-4 py-8 text-center text-[13px] text-muted">
                 <p>
-                  {kind === 'active' ? 'No process, file or destination was seen in these steps.' : 'No step matches.'}
+                  {finding && kind === 'all'
+                    ? 'This finding quotes no single step of the latest test.'
+                    : kind === 'active'
+                      ? 'No process, file or destination was seen in these steps.'
+                      : 'No step matches.'}
                 </p>
                 <Button size="sm" onClick={() => show({})}>
                   Show every step

@@ -42,7 +42,7 @@ function AuthoriseDialog({ onClose }: { onClose: () => void }): ReactNode {
       disabledReason={!confirmed && 'Confirm that no production key is stored.'}
       onSubmit={submit}
     >
-      <Field label="Hosts" hint="Exact names, one a line.">
+      <Field label="Hosts" hint="One a line: api.example.com, api.example.com:8443 or *.example.com.">
         <Textarea
           name="hosts"
           required
