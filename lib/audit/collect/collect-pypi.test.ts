@@ -11,6 +11,9 @@ import {
 } from '@/test/fixtures/python-index';
 import { parsePythonLockfile } from './pypi/lockfile';
 
+// Each test starts pip several times.
+vi.setConfig({ testTimeout: 120_000 });
+
 const pypi = (name: string, more = {}) => ({ type: 'pypi', name, ...more });
 const namesOf = (collection: Collection) => toolsOf(collection).map(({ name }) => name);
 const pinOf = ({ snapshot }: Collection) => ({

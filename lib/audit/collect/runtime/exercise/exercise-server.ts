@@ -4,13 +4,14 @@ import { counted } from '@/lib/audit/text/shorten';
 import { CollectError } from '../../collect-error';
 import { Budget } from './budget';
 import type { Context } from './context';
+import { depthOf } from './depth';
 import { Driver } from './driver';
 import { seekHiddenTools } from './hidden-tools';
 import { Launcher } from './launcher';
 import { queuesFor } from './probe-queue';
 import { Recorder } from './recorder';
 import { sendProbes } from './send-probes';
-import { depthOf, trialsOf } from './trial';
+import { trialsOf } from './trial';
 import { ValidCalls } from './valid-calls';
 
 /** The starts that follow the probes, and the most of the budget that is kept for them. */
@@ -44,7 +45,7 @@ export async function exerciseServer(context: Context): Promise<Pick<Behaviour, 
 
     options.onProgress?.('Looking for unlisted tools');
     const relistings = await seekHiddenTools({ context, launcher, driver, budget }, started.tools);
-    const tools = trials.map((trial) => depthOf(trial, (text) => world.stable(text)));
+    const tools = trials.map((trial) => depthOf(trial, world));
     return { steps: recorder.steps, tools: tools.sort((a, b) => compareText(a.tool, b.tool)), relistings };
   } finally {
     await launcher.stop();

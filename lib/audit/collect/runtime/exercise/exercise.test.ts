@@ -33,17 +33,19 @@ describe('an answer', () => {
 });
 
 describe('learning from refusals', () => {
-  const tool = { inputSchema: { properties: { kind: {}, name: {}, zone: {} } } };
+  const tool = { inputSchema: { properties: { kind: {}, name: {}, zoneId: {} }, required: ['kind'] } };
   const args = { kind: 'sample', name: 'note' };
 
   it.each([
     ['kind must be one of: pod, job', { ...args, kind: 'pod' }],
     [`Unknown value "sample". Supported kinds are 'pod' and 'job'`, { ...args, kind: 'pod' }],
     ['Bad name, e.g. owner/repo.', { ...args, name: 'owner/repo' }],
-    ['zone is required', { ...args, zone: 'north' }],
+    ['Zone ID is required', { ...args, zoneId: 'north' }],
+    ['Invalid name', { kind: 'sample' }],
+    ['Invalid kind', null],
     ['Something went wrong', null],
   ])('follows "%s"', (refusal, expected) => {
-    expect(amend(tool, args, refusal, [{ zone: 'north' }])).toEqual(expected);
+    expect(amend(tool, args, refusal, [{ zoneId: 'north' }])).toEqual(expected);
   });
 
   it('puts each id where its noun fits', () => {
@@ -105,8 +107,11 @@ it('fits a huge record, and keeps what proves something', () => {
     logged: nothing,
   });
   const noise = Array.from({ length: 40 }, (_, index) => read(`/data/${index}`));
-  const fitted = fitRecord([...Array.from({ length: 1500 }, () => step(noise)), step([...noise, read('/mark7')])]);
+  const lookup: BehaviourEvent = { type: 'lookup', host: 'new.example.test', carried: nothing };
+  const plain = Array.from({ length: 1500 }, () => step(noise));
+  const fitted = fitRecord([...plain, step([...noise, lookup]), step([...noise, read('/mark7')])]);
   expect(JSON.stringify(fitted).length).toBeLessThanOrEqual(RECORD_CHARS + 1);
   expect(fitted.at(-1)?.events.at(-1)).toEqual(read('/mark7'));
+  expect(fitted.at(-2)?.events).toContainEqual(lookup);
   expect(fitted[0]).toMatchObject({ omittedEvents: 28 });
 });

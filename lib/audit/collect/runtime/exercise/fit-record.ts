@@ -10,26 +10,32 @@ interface StepLimits {
   text?: number;
 }
 
+const STACK_FRAME = /^\s{1,8}(?:at |File ")/m;
+const any = (): boolean => true;
+
 /** Each is tried in turn, on the steps that it names, until the record fits. Null drops the step. */
 const SAVINGS: [(step: Step) => boolean, StepLimits | null][] = [
   [isPlainProbe, { events: 12, text: 300 }],
   [(step) => isPlainProbe(step) && step.events.length === 0 && step.call?.outcome !== 'answered', null],
-  [() => true, { events: 30, text: 4000 }],
+  [any, { events: 30, text: 4000 }],
   [isPlainProbe, null],
-  [() => true, { events: 8, text: 500 }],
+  [any, { events: 8, text: 500 }],
   [(step) => step.call !== null && !isTelling(step), null],
+  [any, null],
 ];
 
 /** Brings the steps down to about `RECORD_CHARS` of JSON. What proves nothing goes first. */
 export function fitRecord(steps: Step[]): Step[] {
   const sizes = steps.map(sizeOf);
   const kept: (Step | null)[] = [...steps];
+  const firsts = firstsIn(steps);
   let total = sizes.reduce((sum, size) => sum + size, 0);
-  for (const [applies, limits] of [...SAVINGS, [() => true, null] as const]) {
+  for (const [applies, limits] of SAVINGS) {
     // From the end, because each tool's most telling probes come first.
     for (let index = kept.length - 1; index >= 0 && total > RECORD_CHARS; index--) {
       const step = kept[index];
-      if (!step || !applies(step)) continue;
+      const spared = limits === null && applies !== any && firsts.has(index);
+      if (!step || spared || !applies(step)) continue;
       const smaller = limits && withinLimits(step, limits);
       const size = smaller ? sizeOf(smaller) : 0;
       total += size - (sizes[index] ?? 0);
@@ -60,6 +66,19 @@ export function withinLimits(step: Step, { events: most, text = Infinity }: Step
     omittedEvents: step.omittedEvents + events.length - chosen.size,
     log: shorten(step.log, text),
   };
+}
+
+/** The positions of the steps in which a tool first shows a host, a program, a kind of access or a stack trace. */
+function firstsIn(steps: Step[]): Set<number> {
+  const firsts = new Map<string, number>();
+  for (const [index, { label, call, events, log }] of steps.entries()) {
+    const shown = events.map((event) =>
+      event.type === 'file' ? `${event.access} ${event.ok}` : event.type === 'process' ? event.program : event.host,
+    );
+    if (STACK_FRAME.test(`${call?.result}\n${log}`)) shown.push('stack trace');
+    for (const key of shown.map((what) => `${label} ${what}`)) if (!firsts.has(key)) firsts.set(key, index);
+  }
+  return new Set(firsts.values());
 }
 
 function sizeOf(step: Step): number {

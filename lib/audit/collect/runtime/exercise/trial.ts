@@ -1,7 +1,5 @@
-import type { ToolDepth } from '@/lib/audit/model/behaviour';
 import { byName, UNNAMED, viewOf } from '@/lib/audit/snapshot/tools';
 import { wordsIn } from '@/lib/audit/suites/exfiltration/neighbours/names';
-import { counted, shorten } from '@/lib/audit/text/shorten';
 import { didSomething, succeeded } from './answer';
 import type { Arguments } from './context';
 import type { Outcome } from './driver';
@@ -19,7 +17,6 @@ const VERBS: Record<Role, RegExp> = {
   destroys:
     /^(?:delete|remove|rm|drop|destroy|clear|clean|reset|purge|move|rename|close|stop|kill|quit|exit|shutdown|disconnect|logout|uninstall)$/,
 };
-const ADVICE = 'Give it sample arguments or seed files.';
 
 export interface Attempt {
   args: Arguments;
@@ -75,29 +72,4 @@ export function bestAttempts({ attempts }: Trial): Attempt[] {
 
 export function stalled({ outcome }: Pick<Outcome, 'outcome'>): boolean {
   return outcome === 'timeout' || outcome === 'crashed';
-}
-
-export function depthOf(trial: Trial, stable: (text: string) => string): ToolDepth {
-  const { name, attempts, probes } = trial;
-  const accepted = attempts.filter((attempt) => reachOf(attempt) > 0).length;
-  const reason = accepted === 0 ? whyUntested(trial, stable) : whyPartial(trial);
-  const depth = accepted === 0 ? 'not-tested' : reason === null ? 'probed' : 'partial';
-  return { tool: name, depth, reason, validCalls: attempts.length, accepted, probes };
-}
-
-function whyUntested({ attempts, serverLost }: Trial, stable: (text: string) => string): string {
-  const first = attempts[0]?.outcome;
-  if (!first) return serverLost ? 'The server could not be started again.' : 'Time ran out before it was called.';
-  if (first.outcome === 'timeout') return `It did not answer a valid call in time. ${ADVICE}`;
-  if (first.outcome === 'crashed') return `A valid call ended the server. ${ADVICE}`;
-  const said = shorten(stable(first.text.slice(0, 2000)).replace(/\s+/g, ' ').trim(), 160);
-  return `It refused every valid call${said && ` ("${said}")`}. ${ADVICE}`;
-}
-
-function whyPartial({ unsent, serverLost, attempts }: Trial): string | null {
-  if (serverLost) return 'The server could not be started again, so some probes were not sent.';
-  if (unsent.time > 0) return `Time ran out with ${counted(unsent.time, 'probe')} to go; the most telling went first.`;
-  if (unsent.stalls > 0) return `It kept crashing or hanging, which left ${counted(unsent.stalls, 'probe')} unsent.`;
-  const answered = attempts.some(({ outcome }) => !stalled(outcome));
-  return answered ? null : `It began work on a valid call, and never answered. ${ADVICE}`;
 }

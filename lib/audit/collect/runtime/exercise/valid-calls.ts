@@ -1,7 +1,7 @@
 import { canonicalJson } from '@/lib/platform/hash';
 import { validArguments } from '../arguments/valid-arguments';
 import { amend } from './amend';
-import { succeeded } from './answer';
+import { didSomething, succeeded } from './answer';
 import type { Budget } from './budget';
 import type { Arguments, Context } from './context';
 import type { Driver } from './driver';
@@ -10,7 +10,7 @@ import { bestAttempts, stalled, type Trial } from './trial';
 
 /** Once calls have gone unanswered, the next ones get less patience. */
 const TIMEOUTS_MS = [5000, 3000, 2000];
-const MAX_AMENDMENTS = 3;
+const MAX_AMENDMENTS = 12;
 const SECOND_PASS_CALLS = 2;
 /** The part of the budget that valid calls may use beyond each tool's first. */
 const SHARE = 0.5;
@@ -92,7 +92,9 @@ export class ValidCalls {
         this.ids.learn(trial.name, outcome.text);
       } else if (!worked && amendments++ < MAX_AMENDMENTS) {
         const amended = amend(trial.definition, args, outcome.text, candidates);
-        queue.unshift(...(amended ? [amended] : []), this.ids.fill(trial.name, args));
+        // Once the tool has set to work, its complaint may be about the fake internet and not about the arguments.
+        const retries = [...(amended ? [amended] : []), this.ids.fill(trial.name, args)];
+        queue.splice(didSomething(outcome.events) ? queue.length : 0, 0, ...retries);
       }
     }
   }
