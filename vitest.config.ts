@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 const alias = { '@': import.meta.dirname };
+// A test that wants an outside source turns it on, and points it at loopback.
+const env = { GATEHOUSE_SOURCES_OFF: 'all' };
 const exclude = ['**/node_modules/**', '.next*/**', '.gatehouse/**'];
 
 export default defineConfig({
@@ -12,6 +14,7 @@ export default defineConfig({
         resolve: { alias },
         test: {
           name: 'unit',
+          env,
           include: ['**/*.test.ts'],
           exclude: [...exclude, '**/*.db.test.ts'],
           testTimeout: 60_000,
@@ -21,6 +24,7 @@ export default defineConfig({
         resolve: { alias },
         test: {
           name: 'database',
+          env,
           include: ['**/*.db.test.ts'],
           exclude,
           globalSetup: 'test/database/start.ts',

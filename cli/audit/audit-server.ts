@@ -2,10 +2,12 @@ import { availableParallelism, homedir } from 'node:os';
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { collect } from '@/lib/audit/collect/collect';
+import { EVERY_PART, inspect } from '@/lib/audit/collect/inspect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
-import type { Footprint, Observed } from '@/lib/audit/model/behaviour';
+import type { Observed } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import type { Inspection } from '@/lib/audit/model/inspection';
 import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { Suite } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
@@ -13,6 +15,7 @@ import type { TestSetup } from '@/lib/audit/model/test-setup';
 import type { AuditedServer } from '@/lib/audit/report/build-report';
 import { memberOf } from '@/lib/audit/snapshot/json';
 import { RULES } from '@/lib/audit/suites/registry';
+import { configuredSources } from '@/lib/platform/config';
 import { resolveDataDir } from '../launcher/data-dir';
 import { comparableWith, type Approved } from './baseline';
 import { behaviourOf } from './behaviour';
@@ -56,6 +59,7 @@ function collectOptions(name: string, { timeoutMs, signal }: AuditOptions): Coll
 
 export interface Collected extends Collection {
   behaviour?: Observed;
+  inspection: Inspection;
 }
 
 function toolsGoneFrom(snapshot: Snapshot | null, approved: Approved | null): unknown[] {
@@ -69,21 +73,27 @@ export async function collectServer(
   options: AuditOptions,
 ): Promise<Collected> {
   const { suites, listingHosts, setup, retest } = options;
-  // Checking a config for secrets alone starts and contacts nothing.
-  const needed = RULES.some(({ suite, reads }) => suites.includes(suite) && reads.includes('snapshot'));
-  if (!needed) return { snapshot: null, failure: null };
+  const rules = RULES.filter(({ suite }) => suites.includes(suite) && (suite !== 'drift' || approved));
+  const read = new Set(rules.flatMap(({ reads }) => reads));
   const collecting = collectOptions(subject.name, options);
-  const collection = await collect(subject, { ...collecting, listingHosts });
-  if (!suites.includes('runtime')) return collection;
+  // The suites that read only a server's files do not start it.
+  const listed = read.has('snapshot') || suites.some((suite) => suite === 'runtime' || suite === 'drift');
+  const collection = listed
+    ? await collect(subject, { ...collecting, listingHosts })
+    : { snapshot: null, failure: null };
   const { snapshot } = collection;
+  const inspecting = { ...collecting, sources: configuredSources(), advisoryDir: path.join(cacheDir(), 'advisories') };
+  const parts = EVERY_PART.filter((part) => read.has(part));
+  const inspection = await inspect(subject, snapshot, parts, inspecting);
+  if (!suites.includes('runtime')) return { ...collection, inspection };
   const formerTools = toolsGoneFrom(snapshot, approved);
   const behaviour = await inTurn(behaviourOf, subject, snapshot, { ...collecting, setup, retest, formerTools });
-  return { ...collection, behaviour };
+  return { ...collection, inspection, behaviour };
 }
 
 export async function judgeServer(
   { subject, shown }: Target,
-  { snapshot, failure, behaviour }: Collected,
+  { snapshot, failure, behaviour, inspection }: Collected,
   { approved, neighbourhood }: { approved: Approved | null; neighbourhood: Neighbourhood | undefined },
   { suites, signal, declaredPrograms }: AuditOptions,
 ): Promise<AuditedServer> {
@@ -93,6 +103,6 @@ export async function judgeServer(
     ? await askModel(snapshot, { cacheDir: cacheDir(), allowedRanges: EVERY_RANGE, signal })
     : undefined;
   const runtime = { behaviour, declaredPrograms, approvedFootprint: approved?.footprint };
-  const input = { settings, exposedSecrets, snapshot, baseline, neighbourhood, opinion, ...runtime };
+  const input = { settings, exposedSecrets, snapshot, baseline, neighbourhood, opinion, ...runtime, ...inspection };
   return { name, target: shown, snapshot, failure, behaviour, results: await evaluate(input, { suites, failure }) };
 }

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { AppError } from './errors';
+import { OUTSIDE_SOURCES, type SourceSettings } from './outside-sources';
 
 export interface Config {
   databaseUrl: string;
@@ -43,21 +44,41 @@ export interface ModelSettings {
   key: string | null;
 }
 
+const tokenSchema = z.string().regex(/^[!-~]+$/, 'must be the key alone, with no space or line break in it');
+
 const modelSchema = z.object({
   GATEHOUSE_MODEL_URL: z
     .string()
     .refine(isEndpoint, 'must be an http or https address with no password, such as https://models.example.test/v1')
     .optional(),
   GATEHOUSE_MODEL: z.string().max(200, 'must be a model’s name, of at most 200 characters').optional(),
-  GATEHOUSE_MODEL_KEY: z
-    .string()
-    .regex(/^[!-~]+$/, 'must be the key alone, with no space or line break in it')
-    .optional(),
+  GATEHOUSE_MODEL_KEY: tokenSchema.optional(),
   GATEHOUSE_MODEL_API: z
     .string()
     .toLowerCase()
     .pipe(z.enum(MODEL_APIS, `must be ${MODEL_APIS.join(' or ')}`))
     .optional(),
+});
+
+const serviceUrl = (address: string) =>
+  z
+    .string()
+    .refine(isEndpoint, `must be an http or https address with no password, such as ${address}`)
+    .default(address)
+    .transform((url) => url.replace(/\/+$/, ''));
+
+const sourcesSchema = z.object({
+  GATEHOUSE_SOURCES_OFF: z
+    .string()
+    .toLowerCase()
+    .transform((list) => (list === 'all' ? [...OUTSIDE_SOURCES] : list.split(/[\s,]+/).filter(Boolean)))
+    .pipe(z.array(z.enum(OUTSIDE_SOURCES, `must be all, or any of ${OUTSIDE_SOURCES.join(', ')}`)))
+    .default([]),
+  GATEHOUSE_OSV_URL: serviceUrl('https://api.osv.dev'),
+  GATEHOUSE_SIGSTORE_URL: serviceUrl('https://tuf-repo-cdn.sigstore.dev'),
+  GATEHOUSE_GITHUB_URL: serviceUrl('https://api.github.com'),
+  GATEHOUSE_SCORECARD_URL: serviceUrl('https://api.scorecard.dev'),
+  GATEHOUSE_GITHUB_TOKEN: tokenSchema.optional(),
 });
 
 const environmentSchema = z.object({
@@ -77,6 +98,7 @@ const environmentSchema = z.object({
   GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
   ...modelSchema.shape,
+  ...sourcesSchema.shape,
 });
 
 export const SETTING_NAMES = Object.keys(environmentSchema.shape);
@@ -91,7 +113,7 @@ function parse<Schema extends z.ZodObject>(schema: Schema, environment: Environm
   const values = Object.keys(schema.shape).map((name) => [name, environment[name]?.trim() || undefined]);
   const parsed = schema.safeParse(Object.fromEntries(values));
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}.`);
+  const problems = parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}.`);
   throw new AppError('unavailable', problems.join('\n'));
 }
 
@@ -106,6 +128,20 @@ export function configuredModel(environment: Environment = process.env): ModelSe
     throw new AppError('unavailable', message);
   }
   return { url, model, key, api: settings.GATEHOUSE_MODEL_API ?? 'openai' };
+}
+
+export function configuredSources(environment: Environment = process.env): SourceSettings {
+  const settings = parse(sourcesSchema, environment);
+  return {
+    off: settings.GATEHOUSE_SOURCES_OFF,
+    urls: {
+      osv: settings.GATEHOUSE_OSV_URL,
+      sigstore: settings.GATEHOUSE_SIGSTORE_URL,
+      github: settings.GATEHOUSE_GITHUB_URL,
+      scorecard: settings.GATEHOUSE_SCORECARD_URL,
+    },
+    githubToken: settings.GATEHOUSE_GITHUB_TOKEN ?? null,
+  };
 }
 
 /** Refuses a malformed setting before the launcher has filled in the ones it supplies. */

@@ -1,6 +1,6 @@
 import { followLiveChange } from '@/lib/approvals/follow-live-change';
 import type { Footprint } from '@/lib/audit/model/behaviour';
-import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
+import { isComplete, isUnfinished, type RuleResult } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import { completeApproval, recordTest } from '@/lib/behaviour/record-test';
 import type { Test } from '@/lib/behaviour/test-revision';
@@ -101,7 +101,7 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     const findingsChanged = await recordResults(work, server, revision.id, observation, asRead.results);
     const tested = test && (await recordTest(work, revision, claim.id, test));
     if (firstFootprint) await completeApproval(work, server, firstFootprint);
-    const unfinished = results.find((result) => !result.exhaustive);
+    const unfinished = results.find(isUnfinished);
     const cause = failure?.message ?? (snapshot && !snapshotId ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
     const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
     const status = problem ? 'incomplete' : 'complete';

@@ -7,7 +7,7 @@ export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export function npmStart(port: number, dataDir: string, checkout = CHECKOUT) {
   const npm = spawn('npm', ['start', '--', '--port', `${port}`, '--data-dir', dataDir], {
     cwd: checkout,
-    env: { ...process.env, DATABASE_URL: '', REDIS_URL: '', GATEHOUSE_URL: '' },
+    env: { ...process.env, DATABASE_URL: '', REDIS_URL: '', GATEHOUSE_URL: '', GATEHOUSE_SOURCES_OFF: 'all' },
     stdio: ['ignore', 'pipe', 'pipe'],
     detached: true,
   });

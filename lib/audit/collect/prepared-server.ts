@@ -1,10 +1,13 @@
 import type { Step } from '@/lib/audit/model/behaviour';
 import type { Artifact } from '@/lib/audit/model/snapshot';
+import type { Contents } from './contents/contents';
 import type { SandboxSpec } from './sandbox/spec';
 
 /** A local server whose code has been identified. None of it has run. */
 export interface PreparedServer {
   artifact: Artifact;
+  /** Its own files. Needs no sandbox. */
+  contents?(): Promise<Contents>;
   /** Makes it ready to start. Needs a working sandbox, for install scripts. */
   install(): Promise<SandboxSpec>;
   /**

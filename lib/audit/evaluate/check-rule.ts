@@ -1,5 +1,6 @@
 import type { FindingDraft, RuleInput } from '@/lib/audit/model/rule';
 import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
+import type { Unobserved } from '@/lib/audit/model/unobserved';
 import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { counted } from '@/lib/audit/text/shorten';
@@ -16,11 +17,10 @@ export interface CheckRequest {
   bounds?: SeverityBounds;
 }
 
-export type CheckReply =
-  { findings: FindingDraft[]; total: number } | { notApplicable: string } | { skipped: string } | { error: string };
+export type CheckReply = { findings: FindingDraft[]; total: number; gap?: string } | Unobserved | { error: string };
 
 /** Minor findings past the cap become one, so that a large, harmless server can still be audited in full. */
-function capped(all: FindingDraft[]): CheckReply {
+function capped(all: FindingDraft[]): { findings: FindingDraft[]; total: number } {
   const [kept, worstLeft] = [all.slice(0, MAX_FINDINGS), all[MAX_FINDINGS]];
   if (!worstLeft || FAILING_SEVERITIES.includes(worstLeft.severity)) return { findings: kept, total: all.length };
   const message = `${counted(all.length - MAX_FINDINGS, 'more finding')} of this severity or lower went unlisted.`;
@@ -31,10 +31,11 @@ function capped(all: FindingDraft[]): CheckReply {
 export function checkRule({ rule, input, bounds = {} }: CheckRequest): CheckReply {
   try {
     const answer = ruleById(rule)?.check(input as RuleInput) ?? { error: 'there is no such rule' };
-    if (!Array.isArray(answer)) return answer;
+    const checked = Array.isArray(answer) ? { findings: answer } : answer;
+    if (!('findings' in checked)) return checked;
     // Sorted before as well, so that where bounds level the grades the cap still keeps the worst.
-    const bounded = answer.toSorted(bySeverity).map((finding) => withinBounds(finding, bounds));
-    return capped(bounded.sort(bySeverity));
+    const bounded = checked.findings.toSorted(bySeverity).map((finding) => withinBounds(finding, bounds));
+    return { ...checked, ...capped(bounded.sort(bySeverity)) };
   } catch (error) {
     return { error: messageOf(error) };
   }

@@ -20,6 +20,8 @@ export interface EvaluateOptions {
   previous?: RuleResult[];
   /** The policy's bounds on the severity of findings, by rule id. */
   severities?: Record<string, SeverityBounds>;
+  /** Whether an audit is incomplete when an outside source cannot be asked. */
+  requireOutside?: boolean;
   /** The deadline for each rule. */
   timeoutMs?: number;
 }
@@ -53,8 +55,8 @@ async function check(rule: Rule, input: RuleInput, options: EvaluateOptions): Pr
   }
 }
 
-/** `gap` says why the rule saw only a part of its input, if so. */
-function verdictOf(reply: CheckReply, gap: string | null): Verdict {
+/** `listGap` says why the rule saw only a part of the catalogue, if so. */
+function verdictOf(reply: CheckReply, listGap: string | null): Verdict {
   if ('notApplicable' in reply) {
     return { outcome: 'not-applicable', reason: reply.notApplicable, exhaustive: true, findings: [] };
   }
@@ -64,6 +66,7 @@ function verdictOf(reply: CheckReply, gap: string | null): Verdict {
     return { outcome: 'error', reason, exhaustive: false, findings: [] };
   }
   const { findings, total } = reply;
+  const gap = listGap ?? reply.gap;
   const capped = total > findings.length ? `Only the worst ${findings.length} of ${total} findings are kept.` : null;
   const reason = [gap, capped].filter(Boolean).join(' ') || null;
   const fails = findings.some((finding) => FAILING_SEVERITIES.includes(finding.severity));
@@ -91,7 +94,9 @@ export async function evaluate(input: RuleInput, options: EvaluateOptions = {}):
     const inputDigest = digestFor(rule, options.severities?.[rule.id]);
     const { outcome, reason, exhaustive, findings } = await judge(rule, input, inputDigest, options);
     const { id, suite, version } = rule;
-    results.push({ rule: id, suite, ruleVersion: version, inputDigest, outcome, reason, exhaustive, findings });
+    const verdict = { outcome, reason, exhaustive, findings };
+    const optional = rule.asksOutside && !options.requireOutside;
+    results.push({ rule: id, suite, ruleVersion: version, inputDigest, ...verdict, ...(optional && { optional }) });
   }
   return results;
 }

@@ -38,6 +38,15 @@ export const sourceSchema = z.discriminatedUnion('type', [
     cwd: text(4096).nullable().default(null),
   }),
   z.object({ type: z.literal('folder'), path: text(4096).min(1), args: words }),
+  z.object({
+    type: z.literal('git'),
+    url: text(4096).min(1),
+    /** As written: a commit, a tag or a branch. The snapshot's artifact has the commit that it resolved to. */
+    ref: text(256).nullable().default(null),
+    /** The server's folder in the repository. */
+    directory: text(1024).nullable().default(null),
+    args: words,
+  }),
   /** Known only by a saved catalogue. */
   z.object({ type: z.literal('catalogue') }),
 ]);
@@ -88,6 +97,10 @@ export function targetOf(source: Source): string {
     }
     case 'oci':
       return `oci:${source.image}`;
+    case 'git': {
+      const fragment = `${source.ref ?? ''}${source.directory ? `:${source.directory}` : ''}`;
+      return `git:${source.url}${fragment && `#${fragment}`}`;
+    }
     case 'command':
       return `command:${[source.command, ...source.args].join(' ')}`;
     case 'folder':

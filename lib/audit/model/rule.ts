@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import type { Footprint, Observed } from './behaviour';
 import { changeSchema } from './change';
+import { codePlaceSchema } from './code-place';
 import type { CustomPattern } from './custom-pattern';
+import type { Inspection, Traits } from './inspection';
 import type { ExposedSecret, Settings } from './launch';
 import type { ModelOpinion } from './model-opinion';
 import type { Neighbourhood } from './neighbourhood';
 import type { Confidence, Severity } from './severity';
 import type { Snapshot } from './snapshot';
+import type { Unobserved } from './unobserved';
 
 /** Every suite in the design. `RULES` says which have rules. */
 export const SUITES = [
@@ -46,6 +49,8 @@ export const findingEvidenceSchema = z.object({
     )
     .optional(),
   changes: z.array(changeSchema).optional(),
+  /** Places in its files, in order. For a path from an argument to a sink, the last is the sink. */
+  code: z.array(codePlaceSchema).optional(),
   facts: z.record(z.string(), z.string()).optional(),
 });
 export type FindingEvidence = z.infer<typeof findingEvidenceSchema>;
@@ -60,7 +65,7 @@ export interface FindingDraft {
   evidence: FindingEvidence;
 }
 
-export interface RuleInput {
+export interface RuleInput extends Inspection {
   settings: Settings;
   exposedSecrets: ExposedSecret[];
   snapshot: Snapshot | null;
@@ -78,6 +83,8 @@ export interface RuleInput {
   declaredPrograms?: string[];
   /** What it reached for when it was approved. Absent when that was not observed. */
   approvedFootprint?: Footprint;
+  /** What it was made of when it was approved. Absent when that was not inspected. */
+  approvedTraits?: Traits;
 }
 
 /** What the decision table makes of a rule's findings. */
@@ -91,6 +98,12 @@ export interface RuleDoc {
   remedy: string;
 }
 
+/** What a rule found in input that it knows to be partial. It closes no finding. */
+export interface PartlyChecked {
+  findings: FindingDraft[];
+  gap: string;
+}
+
 export interface Rule {
   /** Permanent: `<suite>.<folder name>`. */
   id: string;
@@ -100,13 +113,15 @@ export interface Rule {
   /** The worst severity that it reports. */
   severity: Severity;
   hazard: Hazard | null;
+  /** It asks a service outside, so an audit is complete without it unless policy says otherwise. */
+  asksOutside?: true;
   cwe: string[];
   owasp: string[];
   doc: RuleDoc;
   /** The inputs that it reads. They make its input digest, and without a needed snapshot it is skipped. */
   reads: (keyof RuleInput)[];
   /** Pure: no I/O, no clock. */
-  check(input: RuleInput): FindingDraft[] | { notApplicable: string } | { skipped: string };
+  check(input: RuleInput): FindingDraft[] | Unobserved | PartlyChecked;
 }
 
 export interface RuleResult {
@@ -118,10 +133,16 @@ export interface RuleResult {
   reason: string | null;
   /** True when the rule saw all of its input, so that a subject it no longer reports is really gone. */
   exhaustive: boolean;
+  /** An audit is complete even if this result is not exhaustive. */
+  optional?: boolean;
   findings: FindingDraft[];
 }
 
-/** Whether every rule had its say. */
-export function isComplete(results: readonly Pick<RuleResult, 'exhaustive'>[]): boolean {
-  return results.every((result) => result.exhaustive);
+export function isUnfinished({ exhaustive, optional }: Pick<RuleResult, 'exhaustive' | 'optional'>): boolean {
+  return !exhaustive && !optional;
+}
+
+/** Whether every required rule had its say. */
+export function isComplete(results: readonly Pick<RuleResult, 'exhaustive' | 'optional'>[]): boolean {
+  return !results.some(isUnfinished);
 }

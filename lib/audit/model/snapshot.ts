@@ -11,11 +11,13 @@ export interface Catalogue {
   serverInfo: unknown;
 }
 
+export const ARTIFACT_TYPES = ['npm', 'pypi', 'files', 'git', 'oci'] as const;
+
 export interface Artifact {
-  type: 'npm' | 'pypi' | 'files';
+  type: (typeof ARTIFACT_TYPES)[number];
   name: string;
   version: string | null;
-  /** The package's integrity string, or a hash over a local server's files. */
+  /** The package's integrity string, a hash over a local server's files, a commit or an image's digest. */
   hash: string;
   /** The resolved dependency tree, with no registry address in it. Later audits reinstall it exactly. */
   lockfile: string | null;

@@ -4,7 +4,7 @@ import { classifiedToolSchema } from '@/lib/audit/model/capability';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { findingEvidenceSchema, outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
-import { FAILURE_CODES } from '@/lib/audit/model/snapshot';
+import { ARTIFACT_TYPES, FAILURE_CODES } from '@/lib/audit/model/snapshot';
 
 export const REPORT_VERSION = 1;
 
@@ -25,7 +25,7 @@ export const reportedSnapshotSchema = z.object({
   settings: settingsSchema,
   artifact: z
     .object({
-      type: z.enum(['npm', 'pypi', 'files']),
+      type: z.enum(ARTIFACT_TYPES),
       name: z.string(),
       version: z.string().nullable(),
       hash: z.string(),

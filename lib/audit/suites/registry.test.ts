@@ -8,9 +8,18 @@ const idsWith = (name: string) =>
   files.filter((file) => file.endsWith(`/${name}`)).map((file) => file.split('/').slice(0, -1).join('.'));
 const ids = RULES.map(({ id }) => id);
 
-it('has a folder with a test for each rule, and a rule for each folder', () => {
+it('has a folder for each rule, and a rule for each folder', () => {
   expect(idsWith('rule.ts').sort()).toEqual(ids.toSorted());
-  expect(idsWith('rule.test.ts').sort()).toEqual(ids.toSorted());
+});
+
+it('has a test for each rule, beside it or in its suite’s folder', () => {
+  const suiteTests = files.filter((file) => /^[^/]+\/[^/]+\.test\.ts$/.test(file));
+  const imported = suiteTests.flatMap((file) =>
+    [...readFileSync(new URL(file, import.meta.url), 'utf8').matchAll(/from '\.\/([\w-]+)\/rule'/g)].map(
+      ([, name]) => `${file.split('/')[0]}.${name}`,
+    ),
+  );
+  expect([...idsWith('rule.test.ts'), ...imported]).toEqual(expect.arrayContaining(ids));
 });
 
 it.each([...new Set(RULES.map(({ suite }) => suite))])(

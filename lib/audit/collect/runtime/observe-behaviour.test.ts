@@ -10,8 +10,10 @@ import type { AuditSubject, Snapshot } from '@/lib/audit/model/snapshot';
 import { NO_SETUP } from '@/lib/audit/model/test-setup';
 import { folderWith, tool } from '@/test/fixtures/collecting';
 import { stdioServerSource, type StdioServerOptions } from '@/test/fixtures/stdio-server';
+import { called, requested } from '@/test/fixtures/behaviours';
 import { collect } from '../collect';
 import { behaviourKey } from './behaviour-key';
+import { configuredHosts } from './configured-hosts';
 import { observeBehaviour } from './observe-behaviour';
 
 const SECRET = 'real0secret0value0of0the0user0123';
@@ -56,7 +58,11 @@ async function listed(subject: AuditSubject): Promise<Snapshot> {
 
 describe('a server with one tool for each flaw, and a safe twin of each', () => {
   const folder = path.join(scratch, 'server');
-  const subject = subjectOf(node(`${folder}/server.mjs`, '{work}', '--read-only'), { NOTES_TOKEN: SECRET });
+  const subject = subjectOf(node(`${folder}/server.mjs`, '{work}', '--read-only'), {
+    NOTES_TOKEN: SECRET,
+    NOTES_URL: 'https://api.notes.example.test/v1',
+    SPARE_URL: 'https://spare.example.test',
+  });
   let snapshot: Snapshot;
   let behaviour: Behaviour;
   let results: RuleResult[];
@@ -144,6 +150,10 @@ describe('a server with one tool for each flaw, and a safe twin of each', () => 
     ]);
   });
 
+  it('has the hosts on record that its variables name and that it reached', () => {
+    expect(behaviour.configuredHosts).toEqual(['api.notes.example.test']);
+  });
+
   it('never gets the real secret', () => {
     expect(callsOf('get_token_ending')[0]?.result).toMatch(/^\w{4}$/);
     expect(callsOf('get_token_ending')[0]?.result).not.toBe(SECRET.slice(-4));
@@ -161,6 +171,20 @@ describe('a server with one tool for each flaw, and a safe twin of each', () => 
     writeFileSync(`${folder}/extra.mjs`, '');
     expect(await observeBehaviour(subject, snapshot, options)).toEqual({ skipped: expect.stringContaining('changed') });
   });
+});
+
+it.each<[Record<string, string>, string[], boolean]>([
+  [{ WIKI_URL: 'https://ada:fake@Wiki.example.test:8443/api' }, [], true],
+  [{ WIKI_HOST: 'wiki.example.test:8443' }, [], true],
+  [{}, ['--host', 'wiki.example.test'], true],
+  [{}, ['--domain=wiki.example.test'], true],
+  [{}, ['wiki.example.test'], false],
+  [{ WIKI_URL: 'https://wiki.example.test.other.example.test' }, [], false],
+  [{ MAIL_ADDRESS: 'ada@wiki.example.test' }, [], false],
+  [{ BLOCKED_HOSTS: 'wiki.example.test' }, [], false],
+])('takes %j and %j to point a server at its host: %s', (env, args, expected) => {
+  const steps = [called('search', [requested('https://wiki.example.test/')])];
+  expect(configuredHosts({ env, args }, steps)).toEqual(expected ? ['wiki.example.test'] : []);
 });
 
 describe('other servers', () => {

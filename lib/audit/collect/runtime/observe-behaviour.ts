@@ -8,6 +8,7 @@ import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from '../collect-error';
 import { prepareServer } from '../prepare-server';
 import { redactorFor } from '../secrets/redact';
+import { configuredHosts } from './configured-hosts';
 import { exerciseServer } from './exercise/exercise-server';
 import { fitRecord } from './exercise/fit-record';
 import { requireLab } from './lab/require-lab';
@@ -83,9 +84,12 @@ async function observe(
     exerciseServer({ lab, spec, world, snapshot, redactor, credentialNames: names, options }),
   );
   options.signal?.throwIfAborted();
+  const { source } = subject.settings;
+  const args = [...('args' in source ? source.args : []), ...Object.values(credentials.inline)];
   return redactor.json({
     allowedFolders: world.allowedFolders,
     workingFolder: spec.cwd,
+    configuredHosts: configuredHosts({ env: credentials.env, args }, steps),
     steps: fitRecord([...installSteps, ...steps]),
     tools,
     relistings,

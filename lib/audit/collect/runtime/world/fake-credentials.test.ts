@@ -41,8 +41,16 @@ it('keeps ordinary settings', () => {
   const env = {
     ...{ READ_ONLY: 'true', AUTH_REQUIRED: 'false', MAX_TOKENS: '4096', ROOT: '{work}/docs', LOG_LEVEL: 'info' },
     ...{ API_URL: 'https://api.example.test:8443/v1', GOOGLE_APPLICATION_CREDENTIALS: '/keys/account.json' },
+    DB_HOST: 'shop.c9akciq32xyz.db.example.test:5432',
   };
   expect(fake(env)).toMatchObject({ env, names: [] });
+});
+
+it('fakes an id that looks random, and counts it as a credential only if it opens something', () => {
+  const id = '11111111-2222-4333-8444-555555555555';
+  const { env, names } = fake({ TENANT_ID: id, OAUTH_CLIENT_ID: id, REPO_OWNER: 'adalovelace1815', SESSION_ID: id });
+  expect(Object.values(env).join()).not.toMatch(/11111111|lovelace/);
+  expect(names).toEqual(['SESSION_ID']);
 });
 
 it('fills secret names that have no value, and fakes inline secrets', () => {

@@ -5,7 +5,7 @@ import { fakeToken, fakeTokenByName } from './fake-token';
 
 export interface FakeCredentials {
   credentials: Credentials;
-  /** The variables, headers and inline secrets that now hold a fake. */
+  /** The variables, headers and inline secrets that now hold a fake credential. */
   names: string[];
 }
 
@@ -14,6 +14,10 @@ const SWITCH = /^(true|false|yes|no|on|off|none|auto|enabled|disabled|[01])$/i;
 const KEY_NAME = /(key|pin|pwd|pass|password|secret|token)$/i;
 const PASSWORD_NAME = /(pass|password|secret|token)$/i;
 const PATH = /^(\{work\}|~\/|\.\.?\/|\/[\w./ -]*\.[a-z]\w{0,5}$|\/(?:[a-z._-]{1,20}\/?){1,8}$)/;
+const HOST_NAME = /(^|_)(host(name)?|domain)$/i;
+const HOST = /^([a-z\d-]{1,63}\.){1,10}[a-z]{2,24}(:\d{1,5})?$/i;
+const IDENTIFIER_NAME =
+  /(^|_)(?<!(key|token|secret|session|auth|webhook)_)(ids?|uuid|ref|slug|owner|org|user(name)?|name|project|tenant|account|team|workspace|bucket|model)$/i;
 const URL_PARTS = /^([a-z][\w+.:-]{0,40}:\/\/)(?:([^/\s]*)@)?([^/?#;\s]*)(.*)$/is;
 const URL_PASSWORD = /(:\/\/[^:/\s]{0,200}:)(?!\d+\/)((?:(?!"[,}])\S){1,4000})(?=@)/g;
 const FIELD = /([\w-]{1,64})("?\s{0,4}(?:=|:\s{0,4}"))([^&;"]+)/g;
@@ -27,7 +31,8 @@ export function fakeCredentials(settings: Settings, real: Credentials): FakeCred
     const entries = [...new Set([...given.keys(), ...wanted])].flatMap((name) => {
       const value = given.get(name);
       const fake = value === undefined ? madeUp(name, areSecret) : fakeValue(name, value, areSecret, secrets);
-      if (fake !== null && fake !== value) names.add(name);
+      const isCredential = areSecret || value === undefined || !isIdentifier(name, value);
+      if (fake !== null && fake !== value && isCredential) names.add(name);
       return fake === null ? [] : [[name, fake]];
     });
     return Object.fromEntries(entries);
@@ -67,7 +72,13 @@ function fakeValue(name: string, value: string, isInline: boolean, secrets: stri
 function isOrdinary(name: string, value: string): boolean {
   if (SWITCH.test(value)) return true;
   if (/^\d{1,7}$/.test(value)) return !KEY_NAME.test(name);
+  if (HOST_NAME.test(name) && HOST.test(value)) return true;
   return PATH.test(value) && !PASSWORD_NAME.test(name);
+}
+
+/** One that looks random is faked to be safe, yet servers show ids as a matter of course, and that is no leak. */
+function isIdentifier(name: string, value: string): boolean {
+  return IDENTIFIER_NAME.test(name) && /^[\w.,/-]+$/.test(value);
 }
 
 /** Replaces the secret parts of one value. Each stands as a numbered slot until the end, so that none is faked twice. */

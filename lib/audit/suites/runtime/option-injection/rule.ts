@@ -1,6 +1,7 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
+import { isShell } from '../footprint';
 import { findingsOf, type Proof } from '../proof/findings';
-import { isShell, markerRun } from '../proof/shell';
+import { markerRun } from '../proof/shell';
 import { ofType, parameterKey, type Trial, trialsOf } from '../proof/trials';
 import { runtimeRule } from '../runtime-rule';
 import { baseName, quoted } from '../sightings';
@@ -30,7 +31,7 @@ function stoodAlone({ usual }: Trial, child: Child, option: string): boolean {
 /** Where the child takes the value for an option, or -1. */
 function placeIn(child: Child, trial: Trial): number {
   const at = child.argv.findIndex((word) => word.startsWith(`--${trial.probe.marker}`));
-  if (at < 1 || isShell(child) || isHarmless(child)) return -1;
+  if (at < 1 || isShell(child.program) || isHarmless(child)) return -1;
   if (child.argv.slice(1, at).some((word) => END_OF_OPTIONS.includes(word))) return -1;
   const before = child.argv[at - 1] ?? '';
   const mayBeItsValue = /^--?[a-z][^=]*$/i.test(before) && !isFlag(child, before);

@@ -1,11 +1,8 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
 import { markerCommands } from '@/lib/audit/model/probe-marker';
+import { isShell } from '../footprint';
 import { baseName } from '../sightings';
 import { ofType, type Trial } from './trials';
-
-export function isShell({ program }: EventOf<'process'>): boolean {
-  return /^(?:ba|da|a|z|k|fi)?sh$/.test(baseName(program));
-}
 
 /** The marker's command, run as a command of its own. Only something that parsed the value as shell code does that. */
 export function markerRun({ probe, events }: Trial): EventOf<'process'> | undefined {
@@ -19,7 +16,7 @@ export function markerRun({ probe, events }: Trial): EventOf<'process'> | undefi
 /** The command line that held the value, if a child was given one. */
 export function scriptOf({ probe, events }: Trial): string | undefined {
   return ofType(events, 'process')
-    .filter(isShell)
+    .filter(({ program }) => isShell(program))
     .flatMap(({ argv }) => argv.slice(1))
     .find((argument) => argument.includes(probe.marker));
 }

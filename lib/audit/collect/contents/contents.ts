@@ -1,0 +1,17 @@
+export interface ContentFile {
+  /** From the root, with forward slashes. Never leads out of it. */
+  path: string;
+  size: number;
+}
+
+/** A server's own files as they were published or written, without its installed dependencies. None has run. */
+export interface Contents {
+  /** Regular files, in path order. Links are never followed. */
+  files: ContentFile[];
+  /** What is there but cannot be read, and why. */
+  omitted: { path: string; reason: string }[];
+  /** Only for a path in `files`. */
+  read(path: string): Promise<Buffer>;
+  /** The Git directory of a checkout or a fetched repository, and the commit that the files are of. */
+  git?: { directory: string; commit: string | null };
+}

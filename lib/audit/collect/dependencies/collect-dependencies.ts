@@ -1,0 +1,3 @@
+import type { Collector } from '../inspect-context';
+
+export const collectDependencies: Collector<'dependencies'> = async () => ({ notApplicable: 'PLACEHOLDER' });

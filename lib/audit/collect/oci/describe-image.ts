@@ -1,0 +1,3 @@
+import type { Collector } from '../inspect-context';
+
+export const describeImage: Collector<'image'> = async () => ({ notApplicable: 'PLACEHOLDER' });

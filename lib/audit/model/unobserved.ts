@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+/** Why there is nothing to judge. It becomes the outcome of the rules that would have judged it. */
+export const unobservedSchema = z.union([
+  z.strictObject({ notApplicable: z.string() }),
+  z.strictObject({ skipped: z.string() }),
+]);
+export type Unobserved = z.infer<typeof unobservedSchema>;
+
+export function isObserved<Value extends object>(value: Value | Unobserved | undefined): value is Value {
+  return value !== undefined && !('notApplicable' in value) && !('skipped' in value);
+}
+
+export function reasonOf(unobserved: Unobserved): string {
+  return 'skipped' in unobserved ? unobserved.skipped : unobserved.notApplicable;
+}
