@@ -45,7 +45,7 @@ export function uvRunLaunch({ command, args, cwd }: Command, confinement: Confin
   if (before.rest[0] !== 'run') return null;
   const after = readFlags(before.rest.slice(1), UV_TAKES_VALUE);
   const flags = [...before.flags, ...after.flags];
-  const has = (...names: string[]): boolean => flags.some((flag) => names.includes(flag.name));
+  const has = (...names: string[]): boolean => flags.some(([name]) => names.includes(name));
   const [target, ...rest] = after.rest;
   if (target === undefined) throw new CollectError('unsupported', '`uv run` is given nothing to run. Name the script.');
 
