@@ -11,6 +11,8 @@ export interface HttpClientOptions extends AddressPolicy {
   credentials?: { origin: string; headers: Record<string, string> };
   /** Hears of a body that was cut short, for callers whose stream is read by a library that swallows errors. */
   onCutShort?: (error: OutboundError) => void;
+  /** Hears where a request is sent on to. */
+  onRedirect?: (target: URL) => void;
 }
 
 export interface HttpClient {
@@ -51,6 +53,7 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
       if (!REDIRECT_STATUSES.includes(response.status) || location === null) return response;
       await response.body?.cancel();
       url = redirectTarget(url, location);
+      options.onRedirect?.(url);
       if (response.status === 303) [method, body] = ['GET', undefined];
     }
     throw new OutboundError('redirect', `${first.host} redirected more than ${MAX_REDIRECTS} times.`);

@@ -13,5 +13,11 @@ export interface Contents {
   /** Only for a path in `files`. */
   read(path: string): Promise<Buffer>;
   /** The Git directory of a checkout or a fetched repository, and the commit that the files are of. */
-  git?: { directory: string; commit: string | null };
+  git?: {
+    /** Its config is hostile: never point git at it. */
+    directory: string;
+    commit: string | null;
+    /** Where the files lie in the repository: empty, or a folder and a slash. */
+    prefix?: string;
+  };
 }

@@ -12,7 +12,7 @@ import { findNpm, NOT_FROM_REGISTRY, runNpm, type NpmCli } from './npm-cli';
 const GUARDED_NPM = '11.19.1';
 
 /** The user's npm if it is new enough; else that fetches a newer one, which has no dependencies, into the cache. */
-async function guardedNpm(options: CollectOptions): Promise<NpmCli> {
+export async function guardedNpm(options: CollectOptions): Promise<NpmCli> {
   const npm = findNpm();
   if (!npm) throw new CollectError('install-failed', 'npm is not installed. Install Node.js with its npm.');
   if (semver.gte(npm.version, GUARDED_NPM)) return npm;

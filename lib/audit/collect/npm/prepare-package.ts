@@ -62,6 +62,7 @@ function prepareTree(
       lockfile: lockfileText(lockfile),
       ...(resolvedAsOf && { resolvedAsOf }),
     },
+    contents: async () => (await import('../contents/npm-contents')).npmContents(name, version, integrity, options),
     observeInstall: () => observeInstall(lockfile, `${name}@${version}`, options),
     async install() {
       const bin = chooseBin(source, lockfile);

@@ -3,11 +3,13 @@ import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Source } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import { CollectError } from '../collect-error';
+import type { Contents } from '../contents/contents';
 import type { PreparedServer } from '../prepared-server';
 import { foldersNamedBy, launchArguments, launchEnvironment } from '../sandbox/launch-inputs';
 import { sandboxSpec } from '../sandbox/runtime';
 import { INSIDE } from '../sandbox/spec';
 import { ENVIRONMENT_BIN, PYTHON_SETTINGS } from './environment';
+import { cachedPathOf, fetchPinned, isWheel } from './files';
 import { installLocked } from './install';
 import {
   isPythonLockfile,
@@ -16,7 +18,7 @@ import {
   type Distribution,
   type PythonLockfile,
 } from './lockfile';
-import { findPythons } from './pythons';
+import { findPythons, pythonOfVersion } from './pythons';
 import { DISTRIBUTION_NAME, isIndexRequirement, normalName } from './requirement';
 import { lastResolution, rememberResolution, resolveRequirements } from './resolve';
 
@@ -41,6 +43,7 @@ export async function preparePypi(
   const { name, version, sha256 } = own;
   return {
     artifact: { type: 'pypi', name, version, hash: `sha256:${sha256}`, lockfile: pythonLockfileText(lockfile) },
+    contents: () => publishedContents(own, lockfile, options),
     async install() {
       const script = chooseScript(source.bin, own, lockfile);
       const args = launchArguments(source.args, credentials);
@@ -55,6 +58,18 @@ export async function preparePypi(
       });
     },
   };
+}
+
+/** The wheel's files, or the source archive's. Nothing is built. */
+async function publishedContents(own: Distribution, lockfile: PythonLockfile, options: CollectOptions): Promise<Contents> {
+  const label = `${own.name} ${own.version}`;
+  async function fetch(): Promise<string> {
+    const job = { python: pythonOfVersion(lockfile.python), label, options };
+    await fetchPinned([own], job);
+    return cachedPathOf(own, job);
+  }
+  const { archiveContents } = await import('../contents/unpack');
+  return archiveContents({ hash: `sha256:${own.sha256}`, label, wrapped: !isWheel(own), fetch }, options);
 }
 
 function requestOf({ name, version, extras = [] }: PypiSource): Request {
