@@ -18,6 +18,8 @@ export type PackageId = z.infer<typeof packageIdSchema>;
 export const dependencySchema = packageIdSchema.extend({
   /** `sha512-BASE64` or `sha256:HEX`, where the tree names the one file that is installed. */
   integrity: z.string().optional(),
+  /** That file, where one version has several, as Python's wheels do. */
+  file: z.string().optional(),
   /** The server asks for it itself. */
   direct: z.literal(true).optional(),
   /** What it brings in, as positions in `packages`. */
@@ -53,8 +55,10 @@ export const dependenciesSchema = z.object({
 export type Dependencies = z.infer<typeof dependenciesSchema>;
 
 export const dependenciesTraitsSchema = z.object({
-  /** By `npm:name@version`: the start of its hash, and the words `install-script` and its origin where they apply. */
+  /** By `npm:name@version`: the start of its hash, `file=NAME`, and the words `install-script` and its origin where they apply. */
   packages: z.record(z.string(), z.string()).default({}),
+  /** Not all of the tree could be read. */
+  partial: z.literal(true).optional(),
 });
 export type DependenciesTraits = z.infer<typeof dependenciesTraitsSchema>;
 
@@ -70,10 +74,19 @@ export function shortHash(integrity: string): string {
   return integrity.slice(0, integrity.search(/[-:]/) + 1 + HASH_CHARS);
 }
 
-export function dependenciesTraits({ packages }: Dependencies): DependenciesTraits {
-  const words = ({ integrity, installScript, origin }: Dependency): string =>
-    [integrity && shortHash(integrity), installScript && 'install-script', origin].filter(Boolean).join(' ');
-  return { packages: Object.fromEntries(packages.map((entry) => [packageKey(entry), words(entry)])) };
+export function dependenciesTraits({ packages, gaps }: Dependencies): DependenciesTraits {
+  const words = ({ integrity, file, installScript, origin }: Dependency): string =>
+    [integrity && shortHash(integrity), file && `file=${file}`, installScript && 'install-script', origin]
+      .filter(Boolean)
+      .join(' ');
+  return {
+    packages: Object.fromEntries(packages.map((entry) => [packageKey(entry), words(entry)])),
+    ...(gaps.length > 0 && { partial: true }),
+  };
+}
+
+export function labelOf({ name, version }: Pick<PackageId, 'name' | 'version'>): string {
+  return `${name}@${version}`;
 }
 
 /** Gives the shortest chain that brings in the package at a position: a direct dependency first, itself last. */
