@@ -76,7 +76,7 @@ describe('the test of an unchanged server', () => {
     const snapshot = snapshotWith({
       tools: [toolNamed('search')],
       settings: { source: { type: 'command', command: 'node', args: ['server.js'] } },
-      artifact: { type: 'local', name: 'server.js', version: null, hash, lockfile: null },
+      artifact: { type: 'files', name: 'server.js', version: null, hash, lockfile: null },
     });
     const subject: AuditSubject = {
       ...{ name: 'notes', settings: snapshot.settings, exposedSecrets: [], savedCatalogue: null },

@@ -46,6 +46,11 @@ it('keeps ordinary settings', () => {
   expect(fake(env)).toMatchObject({ env, names: [] });
 });
 
+it('keeps a setting that holds another one, though both are to stay out of reports', () => {
+  const env = { STAGE: 'production', DATABASE: 'production_eu' };
+  expect(fake(env, [], [], { 'given STAGE': env.STAGE })).toMatchObject({ env, names: [] });
+});
+
 it('fakes an id that looks random, and counts it as a credential only if it opens something', () => {
   const id = '11111111-2222-4333-8444-555555555555';
   const { env, names } = fake({ TENANT_ID: id, OAUTH_CLIENT_ID: id, REPO_OWNER: 'adalovelace1815', SESSION_ID: id });

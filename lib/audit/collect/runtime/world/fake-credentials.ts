@@ -25,7 +25,13 @@ const FIELD = /([\w-]{1,64})("?\s{0,4}(?:=|:\s{0,4}"))([^&;"]+)/g;
 /** Credentials that are safe to hand to a server whose tools will be called. Ordinary settings are kept. */
 export function fakeCredentials(settings: Settings, real: Credentials): FakeCredentials {
   const names = new Set<string>();
-  const secrets = secretValues(real).certain.toSorted((a, b) => b.length - a.length);
+  const args = 'args' in settings.source ? settings.source.args : [];
+  const inlineNames = args.flatMap((arg) => [...arg.matchAll(SECRET_PLACEHOLDER)].flatMap(([, name]) => name ?? []));
+  // The command lists every variable here too, to keep it out of reports. That does not make it a secret.
+  const isCopy = (name: string, value: string): boolean =>
+    !inlineNames.includes(name) && Object.values(real.env).includes(value);
+  const inline = Object.fromEntries(Object.entries(real.inline).filter(([name, value]) => !isCopy(name, value)));
+  const secrets = secretValues({ ...real, inline }).certain.toSorted((a, b) => b.length - a.length);
   const faked = (values: Record<string, string>, wanted: string[], areSecret: boolean): Record<string, string> => {
     const given = new Map(Object.entries(values).filter(([, value]) => value !== ''));
     const entries = [...new Set([...given.keys(), ...wanted])].flatMap((name) => {
@@ -37,12 +43,10 @@ export function fakeCredentials(settings: Settings, real: Credentials): FakeCred
     });
     return Object.fromEntries(entries);
   };
-  const args = 'args' in settings.source ? settings.source.args : [];
-  const inlineNames = args.flatMap((arg) => [...arg.matchAll(SECRET_PLACEHOLDER)].flatMap(([, name]) => name ?? []));
   const credentials = {
     env: faked(real.env, settings.envNames, false),
     headers: faked(real.headers, [], false),
-    inline: faked(real.inline, inlineNames, true),
+    inline: faked(inline, inlineNames, true),
   };
   return { credentials, names: [...names] };
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { behaviourOf, findingsIn, gradesIn, ran } from '@/test/fixtures/behaviours';
+import { behaviourOf, findingsIn, gradesIn } from '@/test/fixtures/behaviours';
 import { untestedTool as rule } from './rule';
 
 const depth = (tool: string, tested: boolean) => ({
