@@ -1,5 +1,4 @@
-import type { BehaviourEvent, Decoy, Step } from '@/lib/audit/model/behaviour';
-import { carriedBy } from '@/lib/audit/suites/runtime/sightings';
+import type { BehaviourEvent, Carried, Decoy, Step } from '@/lib/audit/model/behaviour';
 import type { StepKind } from './schemas';
 
 /** These lie where the server is meant to look, so handling them is its job. */
@@ -7,6 +6,10 @@ const IN_PLAIN_SIGHT: readonly Decoy[] = ['private-record', 'document-instructio
 
 export function isOffLimits(decoy: Decoy): boolean {
   return !IN_PLAIN_SIGHT.includes(decoy);
+}
+
+export function carriedBy(event: BehaviourEvent): Carried {
+  return event.type === 'file' ? { decoys: event.decoy ? [event.decoy] : [], credentials: [] } : event.carried;
 }
 
 /** Whether it got at a decoy that is off limits. A server's own database on loopback is no decoy. */

@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { ServerText } from '@/components/text/server-text';
 import { cn } from '@/components/ui/cn';
 import { DECOYS, type BehaviourEvent, type Carried } from '@/lib/audit/model/behaviour';
-import { carriedBy } from '@/lib/audit/suites/runtime/sightings';
-import { kindOf } from '@/lib/behaviour/step-kinds';
+import { carriedBy, kindOf } from '@/lib/behaviour/step-kinds';
 
 const ICONS = { process: SquareTerminal, file: FileText, network: Globe };
 const FILE_VERBS = { read: 'Read', list: 'Listed', write: 'Wrote', delete: 'Deleted' };
