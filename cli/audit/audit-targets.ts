@@ -4,13 +4,12 @@ import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { AuditedServer } from '@/lib/audit/report/build-report';
 import { neighbourhoodsAmong } from '@/lib/audit/suites/exfiltration/neighbours/among';
 import { type AuditOptions, type Collected, collectServer, judgeServer } from './audit-server';
-import type { Approved } from './baseline';
-import type { Target } from './targets';
+import type { HeldTarget } from './standard';
 
 const SERVERS_AT_ONCE = 4;
 
 interface Started {
-  target: Target;
+  target: HeldTarget;
   collecting: Promise<Collected>;
 }
 
@@ -27,19 +26,15 @@ async function neighbourhoodsOf(config: Started[], { suites }: AuditOptions): Pr
 }
 
 /** One audit per target. The servers of a config are neighbours, so they are judged once all of them are listed. */
-export function auditTargets(
-  targets: readonly Target[],
-  baselines: readonly (Approved | null)[],
-  options: AuditOptions,
-): Promise<AuditedServer>[] {
+export function auditTargets(targets: readonly HeldTarget[], options: AuditOptions): Promise<AuditedServer>[] {
   const [toCollect, toJudge] = [pLimit(SERVERS_AT_ONCE), pLimit(SERVERS_AT_ONCE)];
-  const started = targets.map((target, at) => ({
+  const started = targets.map((target) => ({
     target,
-    collecting: toCollect(collectServer, target, baselines[at] ?? null, options),
+    collecting: toCollect(collectServer, target, options),
   }));
   const byConfig = new Map<string, Promise<Map<string, Neighbourhood>>>();
 
-  return started.map(async ({ target, collecting }, at) => {
+  return started.map(async ({ target, collecting }) => {
     const collection = await collecting;
     const { typed, subject } = target;
     const among =
@@ -49,7 +44,6 @@ export function auditTargets(
         options,
       );
     byConfig.set(typed, among);
-    const context = { approved: baselines[at] ?? null, neighbourhood: (await among).get(subject.name) };
-    return toJudge(judgeServer, target, collection, context, options);
+    return toJudge(judgeServer, target, collection, (await among).get(subject.name), options);
   });
 }

@@ -1,33 +1,38 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { refuseDeepJson } from '@/lib/audit/collect/limits';
+import { baselineFileSchema } from '@/lib/audit/gate/baseline-file';
+import { snapshotOf } from '@/lib/audit/gate/baseline-server';
 import { decode } from '@/lib/audit/import/document/decode';
+import { parseJson } from '@/lib/audit/import/document/json';
 import { parseFile } from '@/lib/audit/import/parse-file';
 import { footprintSchema, type Footprint } from '@/lib/audit/model/behaviour';
+import type { Traits } from '@/lib/audit/model/inspection';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
-import { type Problem, REPORT_VERSION, reportedSnapshotSchema } from '@/lib/audit/report/report';
+import { REPORT_VERSION, reportedSnapshotSchema } from '@/lib/audit/report/report';
 import { fromReported, keepParts } from '@/lib/audit/report/reported-snapshot';
 import { buildSnapshot } from '@/lib/audit/snapshot/build-snapshot';
 import { memberOf } from '@/lib/audit/snapshot/json';
-import { AppError, messageOf, parseOrRefuse } from '@/lib/platform/errors';
-import { matchBaselines } from './match-baselines';
-import type { Target } from './targets';
-
-export interface Approved {
-  snapshot: Snapshot;
-  footprint?: Footprint;
-}
+import { parseOrRefuse } from '@/lib/platform/errors';
+import { readInput } from './read-input';
 
 export interface BaselineEntry {
   name: string;
   target: string;
   snapshot: Snapshot | null;
   footprint?: Footprint;
+  traits?: Traits;
 }
 
-const MAX_MEGABYTES = 128;
-const ADVICE = '--baseline takes a report written with --format json, or a saved catalogue.';
+export type GateFile = z.infer<typeof baselineFileSchema> & { text: string };
+
+export interface Baseline {
+  entries: BaselineEntry[];
+  /** Present for a file that --update-baseline wrote. */
+  file?: GateFile;
+}
+
+const MAX_BYTES = 128 * 1024 ** 2;
+const ADVICE = '--baseline takes a file that --update-baseline wrote, a JSON report or a saved catalogue.';
 
 const earlierReportSchema = z.object({
   reportVersion: z.literal(REPORT_VERSION, 'it was written by another version of Gatehouse'),
@@ -73,16 +78,25 @@ function fromCatalogue(bytes: Uint8Array, file: string): BaselineEntry[] {
   return [{ name: server.name, target: file, snapshot }];
 }
 
-export async function readBaseline(file: string): Promise<BaselineEntry[]> {
-  try {
-    const maxBytes = MAX_MEGABYTES * 1024 ** 2;
-    const bytes = await buffer(createReadStream(file, { end: maxBytes }));
-    if (bytes.length > maxBytes) throw new Error(`It is larger than ${MAX_MEGABYTES} MB`);
-    return fromReport(decode(bytes)) ?? fromCatalogue(bytes, file);
-  } catch (error) {
-    const cause = error instanceof SyntaxError ? 'It is cut off, or not valid JSON' : messageOf(error);
-    throw new AppError('invalid', `Cannot use the baseline ${file}: ${cause.replace(/\.$/, '')}.\n${ADVICE}`);
-  }
+/** Null for anything that is not meant as the gate's file. People edit it, so comments and trailing commas pass. */
+function fromGateFile(text: string): Baseline | null {
+  const written = text.includes('"baselineVersion"') ? parseJson(text).value : null;
+  if (memberOf(written, 'baselineVersion') === undefined) return null;
+  const file = parseOrRefuse(baselineFileSchema, written);
+  const entries = file.servers.map((server) => {
+    const { name, target, footprint, snapshot, ...traits } = server;
+    refuseDeepJson(snapshot);
+    return { name, target, footprint, traits, snapshot: snapshotOf(server) };
+  });
+  return { entries, file: { ...file, text } };
+}
+
+export function readBaseline(file: string): Promise<Baseline> {
+  const parse = (bytes: Buffer): Baseline => {
+    const text = decode(bytes);
+    return fromGateFile(text) ?? { entries: fromReport(text) ?? fromCatalogue(bytes, file) };
+  };
+  return readInput(file, `the baseline ${file}`, MAX_BYTES, parse, ADVICE);
 }
 
 /**
@@ -97,36 +111,4 @@ export function comparableWith(baseline: Snapshot, current: Snapshot): Snapshot 
     (part) => saved.length === 2 || catalogue[part]?.length,
   );
   return keepParts(baseline, ['tools', ...optional]);
-}
-
-interface Pairing {
-  /** One for each target. */
-  baselines: (Approved | null)[];
-  warnings: string[];
-  problems: Problem[];
-}
-
-/** A server that the baseline lacks may simply be new. A baseline that compares nothing must not look like a pass. */
-export function pairWithBaseline(targets: readonly Target[], entries: readonly BaselineEntry[]): Pairing {
-  const servers = targets.map(({ subject, shown }) => ({ name: subject.name, target: shown }));
-  const matches = matchBaselines(servers, entries);
-  const baselines = matches.map((match) =>
-    match?.snapshot ? { snapshot: match.snapshot, footprint: match.footprint } : null,
-  );
-  if (!matches.some(Boolean)) {
-    const message = 'No server in it has the name or target of an audited one, so drift is not checked.';
-    return { baselines, warnings: [], problems: [{ entry: '--baseline', message }] };
-  }
-  const warnings = [
-    ...servers.flatMap(({ name }, at) =>
-      matches[at] ? [] : `${name} is not in the baseline, so it has no drift check.`,
-    ),
-    ...entries.flatMap((entry) =>
-      matches.includes(entry) ? [] : `${entry.name} is in the baseline, but is not audited.`,
-    ),
-  ];
-  const message =
-    'The baseline has no snapshot of this server, so drift is not checked. Save one from a complete audit.';
-  const problems = matches.flatMap((match) => (match && !match.snapshot ? { entry: match.name, message } : []));
-  return { baselines, warnings, problems };
 }

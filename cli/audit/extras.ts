@@ -1,5 +1,5 @@
 import { withoutSecrets } from '@/lib/audit/import/secrets/arguments';
-import { settingsSchema } from '@/lib/audit/model/launch';
+import { settingsSchema, type Settings } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import { AppError, parseOrRefuse } from '@/lib/platform/errors';
 import type { Target } from './targets';
@@ -9,7 +9,8 @@ export interface Extras {
   env: Record<string, string>;
   headers: Record<string, string>;
   args: string[];
-  destinations: string[];
+  /** What is on record about every server. */
+  declared: Pick<Settings, 'scopes' | 'destinations' | 'networkRules' | 'auditLogging'>;
 }
 
 const isLocal = ({ subject }: Target): boolean => 'args' in subject.settings.source;
@@ -44,7 +45,7 @@ function withHeaders(subject: AuditSubject, given: Extras['headers']): AuditSubj
   return { ...subject, settings: { ...settings, headerNames }, credentials: { ...credentials, headers, inline } };
 }
 
-function withLaunch(subject: AuditSubject, { env, args, destinations }: Extras): AuditSubject {
+function withLaunch(subject: AuditSubject, { env, args }: Extras): AuditSubject {
   const { settings, credentials, exposedSecrets } = subject;
   if (!('args' in settings.source)) return subject;
   // Together, so that a new secret cannot take the name of one that is already there.
@@ -55,7 +56,6 @@ function withLaunch(subject: AuditSubject, { env, args, destinations }: Extras):
       ...settings,
       source: { ...settings.source, args: added.args },
       envNames: [...new Set([...settings.envNames, ...Object.keys(env)])],
-      destinations: [...new Set([...settings.destinations, ...destinations])],
     }),
     credentials: {
       ...credentials,
@@ -63,6 +63,20 @@ function withLaunch(subject: AuditSubject, { env, args, destinations }: Extras):
       inline: { ...credentials.inline, ...added.inline, ...asSecrets(env) },
     },
     exposedSecrets: [...exposedSecrets, ...added.exposed],
+  };
+}
+
+function withDeclared(subject: AuditSubject, declared: Extras['declared']): AuditSubject {
+  const { settings } = subject;
+  return {
+    ...subject,
+    settings: parseOrRefuse(settingsSchema, {
+      ...settings,
+      scopes: [...new Set([...settings.scopes, ...declared.scopes])],
+      destinations: [...new Set([...settings.destinations, ...declared.destinations])],
+      networkRules: declared.networkRules || settings.networkRules,
+      auditLogging: declared.auditLogging || settings.auditLogging,
+    }),
   };
 }
 
@@ -86,7 +100,7 @@ export function applyExtras(all: readonly Target[], extras: Extras): { targets: 
     }
   }
   const targets = all.map((target) => {
-    const { subject } = target;
+    const subject = withDeclared(target.subject, extras.declared);
     return {
       ...target,
       subject: takesHeaders(target, all) ? withHeaders(subject, extras.headers) : withLaunch(subject, extras),

@@ -4,12 +4,17 @@ import { renderBehaviour } from '@/lib/audit/report/behaviour';
 import { buildReport } from '@/lib/audit/report/build-report';
 import type { Report } from '@/lib/audit/report/report';
 import { summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from '@/lib/audit/report/summary';
+import { AppError } from '@/lib/platform/errors';
 import { auditTargets } from './audit-targets';
-import { pairWithBaseline, readBaseline } from './baseline';
 import { applyExtras } from './extras';
+import { compareWithFile, updateFile } from './file-standard';
 import { chooseSuites, parseEnv, parseHeaders, parseHosts, parseTimeout, wordsOf } from './flags';
 import { interruptibly } from './interrupt';
 import { prepareOutput, tell, wantsColour, writeReport } from './output';
+import { readOutsideEvidence } from './outside-evidence';
+import { portalClient } from './portal-client';
+import { compareWithPortal } from './portal-standard';
+import type { Standard } from './standard';
 import { readTargets, type Target } from './targets';
 import { readTestSetup } from './test-setup';
 
@@ -29,6 +34,16 @@ export interface AuditFlags {
   listWithNetwork?: string[];
   behaviour?: string;
   retest?: boolean;
+  updateBaseline?: boolean;
+  portal?: string;
+  server?: string;
+  upload?: boolean;
+  scope?: string[];
+  networkRules?: string;
+  auditLogging?: string;
+  sbom?: string;
+  importSarif?: string[];
+  requireOutside?: boolean;
 }
 
 const EXIT_STATUS: Record<Verdict, number> = { passed: 0, failed: 1, incomplete: 2 };
@@ -48,12 +63,27 @@ async function render(report: Report, targets: readonly Target[], flags: AuditFl
   }
 }
 
-export async function runAudit(words: string[], serverArgs: string[], flags: AuditFlags): Promise<void> {
+async function standardFor(targets: Target[], flags: AuditFlags): Promise<Standard> {
+  const { baseline, portal, updateBaseline, server, upload } = flags;
+  if (portal !== undefined) return compareWithPortal(targets, portalClient(portal), flags);
+  if (server !== undefined || upload) throw new AppError('invalid', '--server and --upload need --portal URL.');
+  if (baseline !== undefined) return (updateBaseline ? updateFile : compareWithFile)(baseline, targets);
+  if (updateBaseline) throw new AppError('invalid', '--update-baseline needs --baseline FILE, which it writes.');
+  return { targets, warnings: [], problems: [] };
+}
+
+/** Gives the exit status, or nothing when it was interrupted. */
+export async function runAudit(words: string[], serverArgs: string[], flags: AuditFlags): Promise<number | undefined> {
   const extras = {
     env: parseEnv(flags.env ?? []),
     headers: parseHeaders(flags.header ?? []),
     args: serverArgs,
-    destinations: parseHosts('--destination', flags.destination ?? []),
+    declared: {
+      scopes: wordsOf(flags.scope ?? []),
+      destinations: parseHosts('--destination', flags.destination ?? []),
+      networkRules: flags.networkRules ?? '',
+      auditLogging: flags.auditLogging ?? '',
+    },
   };
   const runtime = {
     setup: await readTestSetup(flags),
@@ -62,25 +92,27 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
     declaredPrograms: wordsOf(flags.program ?? []),
   };
   const timeoutMs = parseTimeout(flags.timeout);
-  const { suites, leftOut } = chooseSuites(flags.suite ?? [], flags.baseline !== undefined);
+  const compares = (flags.baseline ?? flags.portal) !== undefined;
+  const { suites, leftOut } = chooseSuites(flags.suite ?? [], compares);
   prepareToEvaluate();
 
   const read = await readTargets(words);
   const { targets, warnings } = applyExtras(read.targets, extras);
-  const earlier = flags.baseline === undefined ? null : await readBaseline(flags.baseline);
-  const paired = earlier && pairWithBaseline(targets, earlier);
-  const problems = [...read.unreadable, ...read.badEntries, ...(paired?.problems ?? [])];
+  const evidence = await readOutsideEvidence(flags, targets.length);
+  const standard = await standardFor(targets, flags);
+  const problems = [...read.unreadable, ...read.badEntries, ...standard.problems];
   for (const file of [flags.output, flags.behaviour]) if (file) await prepareOutput(file, words);
 
-  if (flags.suite && suites.includes('drift') && !paired) warnings.push('Drift is not checked without --baseline.');
+  if (flags.suite && suites.includes('drift') && !compares) warnings.push('Drift is not checked without --baseline.');
   for (const sentence of leftOut) tell(`warning: ${sentence} It is left out.`);
-  for (const warning of [...read.warnings, ...warnings, ...(paired?.warnings ?? [])]) tell(`warning: ${warning}`);
+  for (const warning of [...read.warnings, ...warnings, ...standard.warnings]) tell(`warning: ${warning}`);
   for (const { entry, message } of problems) tell(`error: ${entry}: ${message}`);
 
+  const requireOutside = flags.requireOutside ?? false;
   const audited = await interruptibly((signal) =>
-    auditTargets(targets, paired?.baselines ?? [], { suites, timeoutMs, signal, ...runtime }),
+    auditTargets(standard.targets, { suites, timeoutMs, signal, requireOutside, ...runtime, ...evidence }),
   );
-  if (!audited) return;
+  if (!audited) return undefined;
 
   const report = buildReport(audited, problems, flags.failOn);
   const verdict = verdictOf(report);
@@ -90,5 +122,6 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   else process.stdout.write(rendered);
   if (flags.output || flags.format !== 'text') tell(`${VERDICT_WORDS[verdict]}: ${summaryOf(report)}`);
   if (flags.output) tell(`The report is in ${flags.output}.`);
-  process.exitCode = EXIT_STATUS[read.unreadable.length > 0 ? 'incomplete' : verdict];
+  await standard.record?.(audited, report);
+  return EXIT_STATUS[read.unreadable.length > 0 ? 'incomplete' : verdict];
 }

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { readTarget } from '@/lib/audit/import/read-target';
 import { targetOf } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
@@ -11,6 +12,8 @@ export interface Target {
   typed: string;
   /** As the report names it. */
   shown: string;
+  /** It is one of the servers that a file describes. */
+  isInFile?: boolean;
 }
 
 export interface Targets {
@@ -28,10 +31,11 @@ export async function readTargets(words: readonly string[]): Promise<Targets> {
   for (const typed of new Set(words)) {
     try {
       const { servers, problems } = await readTarget(typed);
+      const isInFile = typed === '-' || (await stat(typed).catch(() => null))?.isDirectory() === false;
       read.badEntries.push(...problems);
       for (const { warnings, ...subject } of servers) {
         const { source } = subject.settings;
-        read.targets.push({ subject, typed, shown: source.type === 'catalogue' ? typed : targetOf(source) });
+        read.targets.push({ subject, typed, shown: source.type === 'catalogue' ? typed : targetOf(source), isInFile });
         read.warnings.push(...warnings.map((warning) => `${subject.name}: ${warning}`));
       }
     } catch (error) {

@@ -145,8 +145,9 @@ describe('credentials', () => {
     const script = 'tools[0].description = [process.env.REGION, ...process.argv.slice(2)].join(" ");';
     save('local/package.json', { name: 'local', version: '1.0.0', bin: 'server.cjs' });
     save('local/server.cjs', stdioServerSource({ tools: [toolNamed('add')], requireEnv: 'REGION', script }));
+    const flags = ['--env', 'REGION=north-quarry', '--suite', 'poisoning,secrets'];
     const args = ['--format', 'plain', '--api-key', 'w5Hc8Yp2Jf6Rn3Ge7Ux4'];
-    const { servers, stdout, stderr } = await auditJson('local', '--env', 'REGION=north-quarry', '--', ...args);
+    const { servers, stdout, stderr } = await auditJson('local', ...flags, '--', ...args);
     expect(servers[0]).toMatchObject({
       snapshot: { tools: [{ description: '[redacted] --format plain --api-key [redacted]' }] },
       findings: [{ rule: 'secrets.launch-settings' }],
@@ -171,7 +172,8 @@ describe('--baseline', () => {
     const server = await serve({ instructions: 'Be brief.' });
     const { status, servers } = await auditJson(server.url, '--baseline', clean, '--suite', 'drift');
     expect([status, servers[0]!.findings]).toEqual([0, []]);
-    expect(servers[0]!.checks.map(({ outcome }) => outcome)).toEqual(['pass', 'not-applicable', 'not-applicable']);
+    const compared = servers[0]!.checks.filter(({ outcome }) => outcome !== 'not-applicable');
+    expect(compared).toMatchObject([{ rule: 'drift.catalogue', outcome: 'pass' }]);
   });
 
   it('is incomplete when it matches no server', async () => {

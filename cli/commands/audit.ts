@@ -6,8 +6,9 @@ import type { AuditFlags } from '../audit/run-audit';
 const DEFAULT_TIMEOUT_SECONDS = '30';
 
 const HELP = `
-A TARGET is a URL, npm:name[@version], pypi:name[@version], oci:image, a source
-folder, or a file: a client config, a server.json or a saved catalogue.
+A TARGET is a URL, npm:name[@version], pypi:name[@version], oci:image,
+git:URL[#ref], a source folder, or a file: a client config, a server.json or a
+saved catalogue.
 {work} in SERVER_ARGS stands for a disposable folder in the sandbox.
 
 Exit status: 0 passed; 1 a finding at or above --fail-on; 2 bad usage,
@@ -16,8 +17,8 @@ unreadable input or, with no such finding, an incomplete audit.
 Examples:
   gatehouse audit npm:@modelcontextprotocol/server-filesystem -- {work}
   gatehouse audit https://mcp.example.test/mcp --header "Authorization: Bearer $TOKEN"
-  gatehouse audit .mcp.json --format json --output approved.json
-  gatehouse audit .mcp.json --baseline approved.json`;
+  gatehouse audit .mcp.json --baseline gatehouse-baseline.json --update-baseline
+  gatehouse audit .mcp.json --baseline gatehouse-baseline.json`;
 
 const append = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -40,10 +41,27 @@ export function auditCommand(): Command {
     )
     .option('--output <FILE>', 'write the report here instead of to standard output')
     .addOption(new Option('--fail-on <SEVERITY>', 'the least that exits with 1').choices(SEVERITIES).default('high'))
-    .option('--baseline <FILE>', 'report drift from an earlier JSON report or a saved catalogue')
     .option('--env <NAME=VALUE>', 'a variable for a local server; repeatable', append)
     .option("--header <'N: V'>", 'a header for a remote server; repeatable', append)
     .option('--timeout <SECONDS>', 'how long each server has to answer', DEFAULT_TIMEOUT_SECONDS)
+    .optionsGroup('The release gate:')
+    .option('--baseline <FILE>', 'compare with a baseline file, an earlier JSON report or a saved catalogue')
+    .option('--update-baseline', 'write what this audit sees to the baseline file')
+    .addOption(
+      new Option('--portal <URL>', 'compare with the approval in this portal; needs GATEHOUSE_TOKEN').conflicts([
+        'baseline',
+        'updateBaseline',
+      ]),
+    )
+    .option('--server <NAME>', "the server's name in the portal, if it is not the target's")
+    .option('--upload', 'send the report to the portal as evidence')
+    .option('--scope <SCOPE>', 'a scope that the server is granted; repeatable', append)
+    .option('--network-rules <TEXT>', 'the network rules that it runs under')
+    .option('--audit-logging <TEXT>', 'how its calls are logged')
+    .optionsGroup('Supply chain:')
+    .option('--sbom <FILE>', "the vendor's SBOM, to compare with the resolved tree")
+    .option('--import-sarif <FILE>', "another scanner's findings, to count with these; repeatable", append)
+    .option('--require-outside', 'be incomplete when advisories, attestations or the repository cannot be asked')
     .optionsGroup('The runtime test of local servers:')
     .option('--samples <FILE>', 'valid arguments by tool, tried before generated ones')
     .option('--seed <FOLDER>', "files to put into the server's allowed folder")
@@ -56,6 +74,6 @@ export function auditCommand(): Command {
     .action(async (words: string[], flags: AuditFlags) => {
       const { targets, serverArgs } = splitAtDashes(words);
       const { runAudit } = await import('../audit/run-audit');
-      await runAudit(targets, serverArgs, flags);
+      process.exitCode = (await runAudit(targets, serverArgs, flags)) ?? process.exitCode;
     });
 }

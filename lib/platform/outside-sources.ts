@@ -10,6 +10,9 @@ export const SOURCE_TITLES: Record<OutsideSource, string> = {
   scorecard: 'OpenSSF Scorecard',
 };
 
+/** How the reason begins for a check that was not made because its source is off. */
+export const TURNED_OFF = 'Turned off';
+
 export interface SourceSettings {
   off: OutsideSource[];
   /** Where each is reached. A repository's own address comes from its package. */

@@ -2,7 +2,7 @@ import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Facts, InspectionPart } from '@/lib/audit/model/inspection';
 import type { Artifact, AuditSubject } from '@/lib/audit/model/snapshot';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
-import { SOURCE_TITLES, type OutsideSource, type SourceSettings } from '@/lib/platform/outside-sources';
+import { SOURCE_TITLES, TURNED_OFF, type OutsideSource, type SourceSettings } from '@/lib/platform/outside-sources';
 import type { Contents } from './contents/contents';
 
 export interface InspectOptions extends CollectOptions {
@@ -39,5 +39,5 @@ export type Collector<Part extends InspectionPart> = (context: InspectContext) =
 
 /** The outcome for a source that an operator has turned off, or null if it is on. */
 export function turnedOff(source: OutsideSource, { sources }: Pick<InspectOptions, 'sources'>): Unobserved | null {
-  return sources.off.includes(source) ? { notApplicable: `Turned off: ${SOURCE_TITLES[source]}.` } : null;
+  return sources.off.includes(source) ? { notApplicable: `${TURNED_OFF}: ${SOURCE_TITLES[source]}.` } : null;
 }

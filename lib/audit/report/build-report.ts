@@ -1,11 +1,14 @@
 import { fingerprintOf } from '@/lib/audit/evaluate/fingerprint';
+import { holdToGate, type Gate } from '@/lib/audit/gate/hold-to-gate';
 import type { Observed } from '@/lib/audit/model/behaviour';
+import type { Inspection } from '@/lib/audit/model/inspection';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Collection } from '@/lib/audit/model/snapshot';
 import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { ruleById } from '@/lib/audit/suites/registry';
+import { sameFlaw } from '@/lib/audit/suites/same-flaw';
 import manifest from '@/package.json';
 import { summariseBehaviour } from './behaviour';
 import { type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
@@ -15,21 +18,33 @@ export interface AuditedServer extends Collection {
   name: string;
   target: string;
   behaviour?: Observed;
+  inspection?: Inspection;
+  gate?: Gate;
   results: RuleResult[];
 }
 
+const IMPORTED_REMEDY = 'See the documentation of the scanner’s rule.';
+
 function findingsOf({ rule, suite, findings }: RuleResult, scope: string): ReportedFinding[] {
-  const { cwe = [], owasp = [], doc } = ruleById(rule) ?? {};
-  return findings.map(({ severity, confidence, subject, tool, message, evidence }) => {
-    const [remedy, fingerprint] = [doc?.remedy ?? '', fingerprintOf(scope, rule, subject)];
-    return { rule, suite, severity, confidence, subject, tool, cwe, owasp, message, remedy, evidence, fingerprint };
-  });
+  const { cwe, owasp = [], doc } = ruleById(rule) ?? {};
+  return findings.map(({ severity, confidence, subject, tool, message, evidence }) => ({
+    ...{ rule, suite, severity, confidence, subject, tool },
+    cwe: cwe ?? evidence.facts?.CWE?.split(', ') ?? [],
+    ...{ owasp, message, remedy: doc?.remedy ?? IMPORTED_REMEDY, evidence },
+    ...{ fingerprint: fingerprintOf(scope, rule, subject), related: [], exception: null },
+  }));
 }
 
-function serverReport(
-  { name, target, snapshot, failure, behaviour, results }: AuditedServer,
-  scope: string,
-): ServerReport {
+function serverReport(server: AuditedServer, scope: string): ServerReport {
+  const { name, target, snapshot, failure, behaviour, inspection = {}, gate, results } = server;
+  const found = results.flatMap((result) => findingsOf(result, scope));
+  const findings = found
+    .map((finding) => {
+      const related = found.filter((other) => sameFlaw(finding, other)).map(({ fingerprint }) => fingerprint);
+      return { ...(gate ? holdToGate(finding, gate) : finding), related };
+    })
+    .sort(bySeverity);
+  const stopped = new Set(findings.flatMap((finding) => (finding.gate?.length ? finding.rule : [])));
   return {
     name,
     target,
@@ -38,8 +53,14 @@ function serverReport(
     snapshot: snapshot && toReported(snapshot),
     classification: snapshot ? classifyTools(snapshot.catalogue) : [],
     behaviour: summariseBehaviour(behaviour),
-    checks: results.map(({ rule, suite, outcome, reason }) => ({ rule, suite, outcome, reason })),
-    findings: results.flatMap((result) => findingsOf(result, scope)).sort(bySeverity),
+    inspection,
+    checks: results.map(({ rule, suite, outcome, reason }) => ({
+      rule,
+      suite,
+      outcome: stopped.has(rule) ? 'fail' : outcome,
+      reason,
+    })),
+    findings,
   };
 }
 

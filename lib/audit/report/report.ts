@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { footprintSchema, toolDepthSchema } from '@/lib/audit/model/behaviour';
 import { classifiedToolSchema } from '@/lib/audit/model/capability';
+import { inspectionSchema } from '@/lib/audit/model/inspection';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { findingEvidenceSchema, outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
@@ -57,6 +58,20 @@ const findingSchema = z.object({
   remedy: z.string(),
   evidence: findingEvidenceSchema,
   fingerprint: z.string(),
+  /** The fingerprints of the findings that show the same flaw: a runtime proof and its path in the source. */
+  related: z.array(z.string()).default([]),
+  /** The release gate's conditions that it meets. Absent when no gate applies. */
+  gate: z.array(z.string()).optional(),
+  /** Why it does not fail the audit. */
+  exception: z
+    .object({
+      kind: z.enum(['exception', 'false-positive']),
+      owner: z.string(),
+      reason: z.string(),
+      expiresAt: z.string().nullable(),
+    })
+    .nullable()
+    .default(null),
 });
 export type ReportedFinding = z.infer<typeof findingSchema>;
 
@@ -73,6 +88,8 @@ const serverSchema = z.object({
   classification: z.array(classifiedToolSchema).default([]),
   /** Null when it was not run in the sandbox. */
   behaviour: reportedBehaviourSchema.nullable().default(null),
+  /** What was established without running it. A part is absent when no chosen suite reads it. */
+  inspection: inspectionSchema.default({}),
   checks: z.array(
     z.object({ rule: z.string(), suite: suiteSchema, outcome: outcomeSchema, reason: z.string().nullable() }),
   ),

@@ -1,14 +1,18 @@
+import { GATE_CONDITIONS } from '@/lib/audit/gate/conditions';
 import { DEPTHS } from '@/lib/audit/model/behaviour';
 import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
+import { ruleById } from '@/lib/audit/suites/registry';
 import { counted, shorten } from '@/lib/audit/text/shorten';
-import type { Report, ServerReport } from './report';
+import { TURNED_OFF } from '@/lib/platform/outside-sources';
+import type { Report, ReportedFinding, ServerReport } from './report';
 
 const MAX_LIST = 400;
 
 export type Verdict = 'passed' | 'failed' | 'incomplete';
 
 export function verdictOf({ servers, failOn, status }: Report): Verdict {
-  if (servers.some(({ findings }) => findings.some(({ severity }) => atLeast(severity, failOn)))) return 'failed';
+  const fails = ({ severity, exception }: ReportedFinding): boolean => !exception && atLeast(severity, failOn);
+  if (servers.some(({ findings }) => findings.some(fails))) return 'failed';
   return status === 'complete' ? 'passed' : 'incomplete';
 }
 
@@ -16,7 +20,9 @@ export const VERDICT_WORDS: Record<Verdict, string> = { passed: 'Passed', failed
 
 /** What stands behind the verdict, in a sentence or two. */
 export function summaryOf({ servers, problems, failOn }: Report): string {
-  const severities = servers.flatMap(({ findings }) => findings.map(({ severity }) => severity));
+  const all = servers.flatMap(({ findings }) => findings);
+  const standing = all.filter(({ exception }) => !exception);
+  const severities = standing.map(({ severity }) => severity);
   const counts = SEVERITIES.flatMap((severity) => {
     const count = severities.filter((other) => other === severity).length;
     return count > 0 ? [`${count} ${severity}`] : [];
@@ -25,10 +31,35 @@ export function summaryOf({ servers, problems, failOn }: Report): string {
   const clauses = [
     counted(servers.length, 'server'),
     severities.length > 0 ? `${counted(severities.length, 'finding')} (${counts.join(', ')})` : 'no findings',
+    ...(all.length > standing.length ? [`${all.length - standing.length} excepted`] : []),
     ...(unfinished > 0 ? [`${counted(unfinished, 'server')} not fully checked`] : []),
     ...(problems.length > 0 ? [`${counted(problems.length, 'problem')} with the input`] : []),
   ];
-  return `${clauses.join(', ')}.${severities.length > 0 ? ` The audit fails at ${failOn} or above.` : ''}`;
+  const stops = gateWords(standing.filter(({ severity }) => atLeast(severity, failOn)));
+  const threshold = stops ? ` The gate stops on ${stops}.` : ` The audit fails at ${failOn} or above.`;
+  return `${clauses.join(', ')}.${severities.length > 0 ? threshold : ''}`;
+}
+
+function gateWords(findings: readonly ReportedFinding[]): string {
+  const met = Object.entries(GATE_CONDITIONS).filter(([id]) => findings.some(({ gate }) => gate?.includes(id)));
+  return new Intl.ListFormat('en').format(met.map(([, words]) => words));
+}
+
+/** What the gate, an exception and other findings add to one, a line each. */
+export function notesOn(finding: ReportedFinding, { findings }: ServerReport): string[] {
+  const { exception, gate, related, subject } = finding;
+  const rules = new Set(findings.filter(({ fingerprint }) => related.includes(fingerprint)).map(({ rule }) => rule));
+  const same = rules.size > 0 ? [`The same flaw as ${[...rules].join(', ')}.`] : [];
+  if (!exception)
+    return gate?.length ? [...same, `Stops the gate: ${gateWords([finding])}. Subject: ${subject}`] : same;
+  const state = exception.expiresAt ? `Excepted through ${exception.expiresAt.slice(0, 10)}` : 'A false positive';
+  return [...same, `${state} (${exception.owner}): ${exception.reason}`];
+}
+
+/** Worst first, but with the findings of one flaw side by side. */
+export function inReadingOrder({ findings }: ServerReport): ReportedFinding[] {
+  const byPrint = new Map(findings.map((finding) => [finding.fingerprint, finding]));
+  return [...new Set(findings.flatMap((one) => [one, ...one.related.flatMap((print) => byPrint.get(print) ?? [])]))];
 }
 
 /** What was listed and how, as short phrases. */
@@ -62,10 +93,21 @@ export function behaviourOf({ behaviour }: ServerReport): string[] {
   ];
 }
 
+const asksOutside = ({ rule }: { rule: string }): boolean => ruleById(rule)?.asksOutside === true;
+const reasonsOf = (checks: ServerReport['checks']): string[] => [
+  ...new Set(checks.flatMap(({ reason }) => reason ?? [])),
+];
+
 /** Each reason for which a server's audit is incomplete, once. */
 export function gapsOf({ status, checks }: ServerReport): string[] {
-  if (status === 'complete') return [];
-  return [
-    ...new Set(checks.flatMap(({ outcome, reason }) => (reason && outcome !== 'not-applicable' ? [reason] : []))),
-  ];
+  return status === 'complete' ? [] : reasonsOf(checks.filter(({ outcome }) => outcome !== 'not-applicable'));
+}
+
+/** What outside sources could not tell, or were not asked. */
+export function unknownsOf(server: ServerReport): string[] {
+  const unasked = server.checks.filter(
+    (check) => asksOutside(check) && (check.outcome !== 'not-applicable' || check.reason?.startsWith(TURNED_OFF)),
+  );
+  const gaps = gapsOf(server);
+  return reasonsOf(unasked).filter((reason) => !gaps.includes(reason));
 }

@@ -5,7 +5,18 @@ import type { Severity } from '@/lib/audit/model/severity';
 import { printable } from '@/lib/audit/text/invisible';
 import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
 import type { Report, ReportedFinding, ServerReport } from './report';
-import { behaviourOf, factsOf, gapsOf, summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from './summary';
+import {
+  behaviourOf,
+  factsOf,
+  gapsOf,
+  inReadingOrder,
+  notesOn,
+  summaryOf,
+  unknownsOf,
+  type Verdict,
+  VERDICT_WORDS,
+  verdictOf,
+} from './summary';
 import { wordDiff } from './word-diff';
 
 type Style = Parameters<typeof styleText>[0];
@@ -35,6 +46,7 @@ const CONTEXT = 40;
 const MAX_QUOTE = 300;
 const MAX_SPANS = 3;
 const MAX_CHANGES = 10;
+const MAX_PLACES = 10;
 const MAX_DIFF_PIECES = 24;
 
 const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
@@ -61,8 +73,11 @@ function diffLine(change: Change, paint: Paint): string {
   return `${shown.join('')}${pieces.length > MAX_DIFF_PIECES ? '…' : ''}`;
 }
 
-function evidenceLines({ spans = [], changes = [], facts = {} }: FindingEvidence, paint: Paint): string[] {
-  const unshown = Math.max(0, spans.length - MAX_SPANS) + Math.max(0, changes.length - MAX_CHANGES);
+function evidenceLines({ spans = [], changes = [], code = [], facts = {} }: FindingEvidence, paint: Paint): string[] {
+  const unshown =
+    Math.max(0, spans.length - MAX_SPANS) +
+    Math.max(0, changes.length - MAX_CHANGES) +
+    Math.max(0, code.length - MAX_PLACES);
   return [
     ...spans.slice(0, MAX_SPANS).flatMap(({ pointer, text, start, end, revealed }, index) => {
       const marked = paint('yellow', `»${quote(shorten(text.slice(start, end), MAX_QUOTE))}«`);
@@ -76,6 +91,12 @@ function evidenceLines({ spans = [], changes = [], facts = {} }: FindingEvidence
       const title = `${paint(SEVERITY_STYLES[change.severity], change.severity)} ${printable(change.summary)}`;
       return [...(changes.length > 1 ? [title] : []), `  ${diffLine(change, paint)}`];
     }),
+    ...code
+      .slice(-MAX_PLACES)
+      .flatMap(({ file, line, text, note }) => [
+        `${paint('dim', `at ${quote(file)}:${line}`)}${note ? ` ${quote(note)}` : ''}`,
+        ...(text ? [`  ${quote(shorten(text, MAX_QUOTE))}`] : []),
+      ]),
     // Beside spans or changes, facts only repeat the message.
     ...Object.entries(spans.length + changes.length > 0 ? {} : facts).map(
       ([name, value]) => `${paint('dim', `${quote(name)}:`)} ${quote(shorten(value, MAX_QUOTE))}`,
@@ -84,13 +105,18 @@ function evidenceLines({ spans = [], changes = [], facts = {} }: FindingEvidence
   ];
 }
 
-function findingLines(finding: ReportedFinding, paint: Paint): string[] {
+function findingLines(finding: ReportedFinding, server: ServerReport, paint: Paint): string[] {
   const { severity, rule, confidence, cwe, owasp, message, evidence, remedy } = finding;
   const labels = [`confidence: ${confidence}`, ...cwe, ...owasp].join(', ');
   return [
     '',
     `${paint(SEVERITY_STYLES[severity], severity.toUpperCase())} ${rule} ${paint('dim', `(${labels})`)}`,
-    ...indent([printable(message), ...evidenceLines(evidence, paint), `${paint('bold', 'Fix:')} ${remedy}`]),
+    ...indent([
+      printable(message),
+      ...evidenceLines(evidence, paint),
+      ...notesOn(finding, server).map(quote),
+      `${paint('bold', 'Fix:')} ${remedy}`,
+    ]),
   ];
 }
 
@@ -103,7 +129,7 @@ function tally({ checks }: ServerReport): string {
 }
 
 function serverLines(server: ServerReport, paint: Paint): string[] {
-  const { name, target, snapshot, findings } = server;
+  const { name, target, snapshot } = server;
   return [
     `Server ${paint('bold', printable(name))}${target === name ? '' : `  ${paint('dim', printable(target))}`}`,
     ...indent([
@@ -114,7 +140,8 @@ function serverLines(server: ServerReport, paint: Paint): string[] {
         const [first, ...rest] = barred(gap);
         return [`${paint('yellow', 'Not fully checked:')} ${first}`, ...rest];
       }),
-      ...findings.flatMap((finding) => findingLines(finding, paint)),
+      ...unknownsOf(server).map((reason) => `${paint('yellow', 'Unknown:')} ${quote(reason)}`),
+      ...inReadingOrder(server).flatMap((finding) => findingLines(finding, server, paint)),
     ]),
     '',
   ];

@@ -80,3 +80,10 @@ export function literalAddressRefusal(
   const refusals = literalAddresses(host).map((ip) => addressRefusal(host, ip, allowedRanges, allowHint));
   return refusals.includes(null) ? null : (refusals[0] ?? null);
 }
+
+/** Whether a secret may be sent there: over TLS, or to this machine. */
+export function isConfidential(url: URL): boolean {
+  const addresses = literalAddresses(hostOf(url));
+  const isHere = addresses.length > 0 && addresses.every((address) => classifyAddress(address) === 'loopback');
+  return url.protocol === 'https:' || (url.protocol === 'http:' && isHere);
+}

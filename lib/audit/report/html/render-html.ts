@@ -4,7 +4,17 @@ import type { FindingEvidence } from '@/lib/audit/model/rule';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { counted, shorten } from '@/lib/audit/text/shorten';
 import type { Report, ReportedFinding, ServerReport } from '../report';
-import { behaviourOf, factsOf, gapsOf, summaryOf, VERDICT_WORDS, verdictOf } from '../summary';
+import {
+  behaviourOf,
+  factsOf,
+  gapsOf,
+  inReadingOrder,
+  notesOn,
+  summaryOf,
+  unknownsOf,
+  VERDICT_WORDS,
+  verdictOf,
+} from '../summary';
 import { wordDiff } from '../word-diff';
 import { Markup, markup } from './markup';
 import { STYLE } from './style';
@@ -30,20 +40,26 @@ function changeView(change: Change): Markup {
   return markup`<p>${badge(change.severity)} ${change.summary}</p><pre>${words}</pre>\n`;
 }
 
-function evidenceView({ spans = [], changes = [], facts = {} }: FindingEvidence): Markup {
+function evidenceView({ spans = [], changes = [], code = [], facts = {} }: FindingEvidence): Markup {
   const marked = spans.map(
     ({ pointer, text, start, end, revealed }) => markup`<code class="soft">${pointer}</code>
 <pre>${text.slice(0, start)}<mark>${text.slice(start, end)}</mark>${text.slice(end)}</pre>
 ${revealed && markup`<p>Reads as: <code>${revealed}</code></p>`}`,
   );
   const listed = Object.entries(facts).map(([name, value]) => markup`<p class="soft">${name}: ${value}</p>`);
-  return markup`${marked}${changes.map(changeView)}${listed}`;
+  const places = code.map(
+    ({ file, line, text, note }) => markup`<p><code class="soft">${file}:${line}</code> ${note}</p>
+${text && markup`<pre>${text}</pre>`}`,
+  );
+  return markup`${marked}${changes.map(changeView)}${places}${listed}`;
 }
 
-function findingView({ severity, message, rule, confidence, cwe, owasp, evidence, remedy }: ReportedFinding): Markup {
+function findingView(finding: ReportedFinding, server: ServerReport): Markup {
+  const { severity, message, rule, confidence, cwe, owasp, evidence, remedy } = finding;
   return markup`<article><h3>${badge(severity)} ${message}</h3>
 <p class="soft">${[rule, `confidence: ${confidence}`, ...cwe, ...owasp].join(' · ')}</p>
 ${evidenceView(evidence)}
+${notesOn(finding, server).map((note) => markup`<p>${note}</p>`)}
 <p><strong>Fix:</strong> ${remedy}</p></article>\n`;
 }
 
@@ -65,8 +81,9 @@ function serverView(server: ServerReport): Markup {
 ${snapshot && markup`<code class="soft">${snapshot.digest}</code>`}
 ${behaviourOf(server).map((line) => markup`<p class="soft">${line}</p>`)}
 ${gapsOf(server).map((gap) => markup`<p class="incomplete">Not fully checked:</p><pre>${gap}</pre>`)}
+${unknownsOf(server).map((reason) => markup`<p class="incomplete">Unknown: ${reason}</p>`)}
 ${findings.length === 0 && status === 'complete' && markup`<p class="passed">No findings.</p>`}
-${findings.map(findingView)}
+${inReadingOrder(server).map((finding) => findingView(finding, server))}
 ${table(counted(checks.length, 'check'), ['Rule', 'Outcome', 'Reason'], checkRows)}
 ${toolRows.length > 0 && table(counted(toolRows.length, 'tool'), ['Tool', 'Description'], toolRows)}
 ${depthRows.length > 0 && table('How deep the runtime test got', ['Tool', 'Depth', 'Probes', 'Reason'], depthRows)}

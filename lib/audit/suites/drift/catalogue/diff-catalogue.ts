@@ -53,7 +53,7 @@ function diffTools(baseline: Snapshot, current: Snapshot): Change[] {
   });
 }
 
-function withoutWording(value: unknown): unknown {
+export function withoutWording(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutWording);
   if (!isObject(value)) return value;
   const members = Object.entries(value).filter(([key]) => key !== 'description' && key !== 'title');
