@@ -38,6 +38,8 @@ export function originOf(source: Source): string {
       return `oci:${source.image.replace(/@.*$/, '').replace(/:[^/]*$/, '')}`;
     case 'command':
       return `command:${source.command}`;
+    case 'git':
+      return `git:${source.url.replace(/\/\/[^/]*@/, '//')}`;
     case 'folder':
       return `folder:${source.path}`;
     case 'catalogue':

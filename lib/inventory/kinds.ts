@@ -17,6 +17,7 @@ export const KIND_OF_SOURCE: Record<Source['type'], ServerKind> = {
   remote: 'hosted',
   npm: 'package',
   pypi: 'package',
+  git: 'package',
   oci: 'image',
   command: 'local',
   folder: 'local',

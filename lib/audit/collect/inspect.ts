@@ -8,8 +8,8 @@ import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from './collect-error';
 import type { Collector, InspectContext, Inspected, InspectOptions } from './inspect-context';
 import { jsonCache } from './json-cache';
-import { prepareServer } from './prepare-server';
-import type { PreparedServer } from './prepared-server';
+import { identifyServer } from './prepare-server';
+import type { IdentifiedServer } from './prepared-server';
 import { redactorFor } from './secrets/redact';
 
 const REASON_CHARS = 600;
@@ -49,8 +49,8 @@ export async function inspect(
     return { skipped: shorten(redactor.text(messageOf(error)), REASON_CHARS) };
   };
   const listed = snapshot?.artifact;
-  let preparing: Promise<PreparedServer> | undefined;
-  const prepared = (): Promise<PreparedServer> => (preparing ??= prepareAgain(subject, listed, options));
+  let preparing: Promise<IdentifiedServer> | undefined;
+  const prepared = (): Promise<IdentifiedServer> => (preparing ??= prepareAgain(subject, listed, options));
   const artifact = listed ?? (await prepared().then((server) => server.artifact, skipped));
   if (!isObserved<Artifact>(artifact)) return everywhere(artifact);
 
@@ -91,10 +91,10 @@ async function prepareAgain(
   subject: AuditSubject,
   listed: Artifact | null | undefined,
   options: InspectOptions,
-): Promise<PreparedServer> {
+): Promise<IdentifiedServer> {
   const { version, lockfile, resolvedAsOf } = listed ?? {};
   const pin = version && lockfile ? { version, lockfile, resolvedAsOf } : options.pin;
-  const server = (await prepareServer(subject, { ...options, pin })) ?? unreadable();
+  const server = (await identifyServer(subject, listed, { ...options, pin })) ?? unreadable();
   if (listed && server.artifact.hash !== listed.hash) {
     throw new CollectError('unsupported', 'The server changed while it was being audited. Audit it again.');
   }

@@ -18,3 +18,6 @@ export interface PreparedServer {
   /** What its install scripts do, watched on a throwaway copy. Absent where installing runs none of its code. */
   observeInstall?(): Promise<Step[]>;
 }
+
+/** Enough to inspect a server, though not to start it. */
+export type IdentifiedServer = Pick<PreparedServer, 'artifact' | 'contents'>;

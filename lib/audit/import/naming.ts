@@ -56,6 +56,8 @@ export function nameFromSource(source: Source): string {
       return nameFromParts(source.image.replace(/(?::[\w.-]+)?(?:@.*)?$/, '').split('/'), true);
     case 'command':
       return nameFromCommand(source.command, source.args);
+    case 'git':
+      return nameFromParts([...source.url.replace(/\.git\/?$/, '').split('/').slice(3), ...(source.directory?.split('/') ?? [])].filter(Boolean), true);
     case 'folder':
       return lastSegment(source.path);
     case 'catalogue':

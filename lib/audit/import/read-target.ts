@@ -49,7 +49,7 @@ function adviceForMissing(target: string): string {
     return `For the npm package, write npm:${target}.`;
   if (/^(?:localhost|[\w-]+\.[\w.-]+)(?::\d+|\/)/.test(target))
     return 'For an address, start with https://; for an image, with oci:.';
-  return 'Give a file, a folder, a URL, npm:NAME, pypi:NAME or oci:IMAGE.';
+  return 'Give a file, a folder, a URL, npm:NAME, pypi:NAME, git:URL or oci:IMAGE.';
 }
 
 function explained(error: unknown, target: string): unknown {
@@ -62,7 +62,7 @@ function explained(error: unknown, target: string): unknown {
   return new AppError('invalid', `${shown}: it cannot be read (${code}). Check the path and its permissions.`);
 }
 
-/** The servers behind a command-line TARGET: a URL, `npm:`, `pypi:`, `oci:`, a folder, a file or a pipe. */
+/** The servers behind a command-line TARGET: a URL, `npm:`, `pypi:`, `oci:`, `git:`, a folder, a file or a pipe. */
 export async function readTarget(target: string): Promise<ImportResult> {
   if (!target.trim()) refuse(`The target is empty. ${adviceForMissing('')}`);
   if (TARGET_PREFIX.test(target.trim())) return single(() => readPrefixedTarget(target.trim()));

@@ -13,6 +13,8 @@ export interface CollectOptions {
   surface: 'cli' | 'portal';
   /** The version and lockfile of an earlier snapshot, to reinstall exactly. */
   pin?: { version: string; lockfile: string; resolvedAsOf?: string } | null;
+  /** The commit that a Git source's ref stood for in an earlier snapshot. */
+  pinnedCommit?: string;
   /** Hosts that a local server may really reach while it is listed, and only then. A person has authorised them. */
   listingHosts?: readonly string[];
   onProgress?: (step: string) => void;

@@ -29,6 +29,8 @@ const searchSchema = z.object({
   read: z.number(),
   /** What could not be read, in sentences. */
   gaps: z.array(z.string()),
+  /** A clone that was made without its earlier commits. */
+  shallow: z.boolean().optional(),
 });
 export type LeakSearch = z.infer<typeof searchSchema>;
 

@@ -12,6 +12,8 @@ export interface Contents {
   omitted: { path: string; reason: string }[];
   /** Only for a path in `files`. */
   read(path: string): Promise<Buffer>;
+  /** Where the files lie, when that is somebody's working folder and not something published. */
+  workingFolder?: string;
   /** The Git directory of a checkout or a fetched repository, and the commit that the files are of. */
   git?: {
     /** Its config is hostile: never point git at it. */

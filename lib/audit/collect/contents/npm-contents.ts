@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import semver from 'semver';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { CollectError } from '../collect-error';
 import { guardedNpm } from '../npm/install';
@@ -16,7 +17,11 @@ const STRONGEST_FIRST = ['sha512', 'sha384', 'sha256', 'sha1'];
 export function npmContents(name: string, version: string, integrity: string, options: CollectOptions): Promise<Contents> {
   const label = `${name}@${version}`;
   async function fetch(cwd: string): Promise<string> {
-    const args = ['pack', label, '--prefer-offline', `--pack-destination=${cwd}`];
+    const installed = inNpmCache(integrity, options);
+    if (await hasIntegrity(installed, integrity).catch(() => false)) return installed;
+    if (!semver.valid(version)) throw new CollectError('install-failed', `"${version}" is no version of ${name}.`);
+    // `npm pack` takes the registry's own tarball for a URL dependency.
+    const args = ['pack', label, '--allow-remote=all', '--prefer-offline', `--pack-destination=${cwd}`];
     await runNpm(await guardedNpm(options), args, { cwd, step: `Fetching ${label}` }, options);
     const [packed = ''] = await readdir(cwd);
     if (await hasIntegrity(path.join(cwd, packed), integrity)) return path.join(cwd, packed);
@@ -24,6 +29,12 @@ export function npmContents(name: string, version: string, integrity: string, op
     throw new CollectError('install-failed', message);
   }
   return archiveContents({ hash: integrity, label, wrapped: true, fetch }, options);
+}
+
+/** Where an install leaves the tarball. Looking there first saves starting npm. */
+function inNpmCache(integrity: string, { cacheDir }: CollectOptions): string {
+  const hex = Buffer.from(integrity.replace(/^sha512-/, ''), 'base64').toString('hex');
+  return path.resolve(cacheDir, 'npm/_cacache/content-v2/sha512', hex.slice(0, 2), hex.slice(2, 4), hex.slice(4));
 }
 
 async function hasIntegrity(file: string, integrity: string): Promise<boolean> {

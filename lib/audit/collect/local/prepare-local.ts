@@ -9,7 +9,7 @@ import { installTree, resolveTree } from '../npm/install';
 import { lockfileText, parseLockfile, rootDependencies, type Lockfile } from '../npm/lockfile';
 import { observeInstall } from '../npm/observe-install';
 import { isWithin, statOf } from '../paths';
-import type { PreparedServer } from '../prepared-server';
+import type { IdentifiedServer, PreparedServer } from '../prepared-server';
 import { ENVIRONMENT_BIN, ENVIRONMENT_PYTHON, PYTHON_SETTINGS } from '../pypi/environment';
 import { isPythonLockfile } from '../pypi/lockfile';
 import { foldersNamedBy, launchArguments, launchEnvironment } from '../sandbox/launch-inputs';
@@ -17,7 +17,8 @@ import { sandboxSpec } from '../sandbox/runtime';
 import { confinementOf, type Confinement } from './confinement';
 import { folderCommand, hasEntry } from './folder-command';
 import { isPython } from './interpreter';
-import { readManifest } from './manifest';
+import { localContents, type LocalFiles } from './local-contents';
+import { readManifest, type Manifest } from './manifest';
 import { planCommand, type Command } from './plan-command';
 import { pythonDependencies } from './python-dependencies';
 import { projectLaunch, uvRunLaunch, type PythonLaunch } from './python-launch';
@@ -31,8 +32,8 @@ export async function prepareLocal(
   { settings, credentials }: AuditSubject,
   options: CollectOptions,
   asWritten = false,
+  confinement = confinementOf(options),
 ): Promise<PreparedServer> {
-  const confinement = confinementOf(options);
   const args = launchArguments(source.args, credentials);
   const launch = asWritten ? null : pythonLaunchOf(source, args, confinement);
   const plan = planCommand(launch ?? commandOf(source, args, confinement), confinement);
@@ -40,7 +41,7 @@ export async function prepareLocal(
   const { hash, mounts } = await scanFiles(plan.files, plan.named, confinement, options.signal);
   const [root] = plan.files;
   const manifest = root === undefined ? null : readManifest(root);
-  const name = manifest?.name || path.basename(plan.named[0] ?? root ?? plan.argv[0] ?? '');
+  const name = nameOf(plan, manifest);
   const dependencies = manifest?.dependencies ?? {};
   const python = asWritten ? null : await pythonDependencies(plan, launch, `the dependencies of ${name}`, options);
   const lockfile =
@@ -54,6 +55,7 @@ export async function prepareLocal(
       hash,
       lockfile: python?.lockfile ?? (lockfile && lockfileText(lockfile)),
     },
+    contents: () => localContents(source, plan, confinement, options),
     ...(lockfile && { observeInstall: () => observeInstall(lockfile, `the dependencies of ${name}`, options) }),
     async install() {
       const env = launchEnvironment(settings.envNames, credentials);
@@ -79,6 +81,62 @@ export async function prepareLocal(
       });
     },
   };
+}
+
+/**
+ * The files alone, for inspecting them. No registry is asked, and a folder need not say how it starts. Given the hash
+ * of an earlier look, it prefers the reading that has that hash.
+ */
+export async function identifyLocal(
+  source: LocalSource,
+  { credentials }: AuditSubject,
+  options: CollectOptions,
+  listedHash?: string,
+): Promise<IdentifiedServer> {
+  const confinement = confinementOf(options);
+  const args = launchArguments(source.args, credentials);
+  const asWritten = (): Command => commandOf(source, args, confinement);
+  const readings: (() => LocalFiles)[] = [
+    () => planCommand(pythonLaunchOf(source, args, confinement) ?? asWritten(), confinement),
+    () => planCommand(asWritten(), confinement),
+    ...(source.type === 'folder' ? [() => wholeFolder(folderOf(source.path, confinement), confinement)] : []),
+  ];
+  let found: IdentifiedServer | undefined;
+  let fault: unknown;
+  for (const read of readings) {
+    try {
+      const plan = read();
+      const { hash } = await scanFiles(plan.files, plan.named, confinement, options.signal);
+      const manifest = manifestIfSound(plan.files[0]);
+      found = {
+        artifact: { type: 'files', name: nameOf(plan, manifest), version: manifest?.version ?? null, hash, lockfile: null },
+        contents: () => localContents(source, plan, confinement, options),
+      };
+      if (hash === (listedHash ?? hash)) break;
+    } catch (error) {
+      if (!(error instanceof CollectError)) throw error;
+      fault = error;
+    }
+  }
+  if (found) return found;
+  throw fault;
+}
+
+function wholeFolder(folder: string, confinement: Confinement): LocalFiles {
+  if (!confinement.isShared(folder)) return { argv: [], files: [folder], named: [] };
+  throw new CollectError('path-refused', `${folder} holds more than a server. Give the server a folder of its own.`);
+}
+
+function manifestIfSound(root: string | undefined): Manifest | null {
+  try {
+    return root === undefined ? null : readManifest(root);
+  } catch {
+    return null;
+  }
+}
+
+function nameOf({ named, files, argv }: LocalFiles, manifest: Manifest | null): string {
+  return manifest?.name || path.basename(named[0] ?? files[0] ?? argv[0] ?? '');
 }
 
 function commandOf(source: LocalSource, args: string[], confinement: Confinement): Command {

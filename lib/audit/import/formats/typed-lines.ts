@@ -54,7 +54,7 @@ function readLine(line: CommandLine): Draft {
 export function typedEntries(text: string): Entry[] {
   const entries: Entry[] = [];
   let env: Pair[] = [];
-  const lines = text.replace(PROMPT, '').replace(/^(?:command:|(npm:|pypi:|oci:) +)/gm, '$1');
+  const lines = text.replace(PROMPT, '').replace(/^(?:command:|(npm:|pypi:|oci:|git:) +)/gm, '$1');
   for (const line of splitLines(lines)) {
     const assignments = line.words.slice(/^(?:export|set)$/.test(line.words[0] ?? '') ? 1 : 0);
     if (assignments.every((word) => ASSIGNMENT.test(word) && !/^\w+==/.test(word))) {

@@ -1,15 +1,17 @@
 import type { Draft } from '../draft';
 import { checkedImage } from './container';
+import { gitSource } from './git';
 import { parseNpmSpec } from './npm';
 import { readPypiSpec } from './python';
 import { remoteSource } from './remote';
 
-export const TARGET_PREFIX = /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
+export const TARGET_PREFIX = /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(git)(?::\s*|\+(?=[a-z]+:)|(?=@[\w.-]+:))|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
 
-/** A URL, or an `npm:`, `pypi:` or `oci:` target. Anything else is taken for a URL and refused as one. */
+/** A URL, or an `npm:`, `pypi:`, `oci:` or `git:` target. Anything else is taken for a URL and refused as one. */
 export function readPrefixedTarget(target: string, args: string[] = []): Draft {
-  const [prefix = '', type] = TARGET_PREFIX.exec(target) ?? [];
+  const [prefix = '', type, git] = TARGET_PREFIX.exec(target) ?? [];
   const spec = target.slice(prefix.length).trim();
+  if (git) return { source: gitSource(spec, args) };
   switch (type?.toLowerCase()) {
     case 'npm':
       return { source: { type: 'npm', ...parseNpmSpec(spec), bin: null, args } };

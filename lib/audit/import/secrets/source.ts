@@ -34,6 +34,8 @@ function rewrite(source: Source, { url, words, name, path }: Rewrites): Source {
         args: words(source.args),
         cwd: source.cwd && path(source.cwd),
       };
+    case 'git':
+      return { ...source, url: url(source.url), ref: source.ref && name(source.ref), args: words(source.args) };
     case 'folder':
       return { ...source, path: path(source.path), args: words(source.args) };
     case 'catalogue':

@@ -22,6 +22,8 @@ const FIELD_GRADES: Record<string, Grade> = {
   command: high('it is another program'),
   bin: high('it starts another program of the package'),
   path: high('it is another folder'),
+  directory: high('it is another folder of the repository'),
+  ref: low('another ref'),
   cwd: high('it starts in another folder'),
   runFlags: high('the container runs with other flags'),
   args: medium('it has other arguments'),
