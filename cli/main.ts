@@ -11,6 +11,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['worker', async () => (await import('./commands/worker')).workerCommand()],
   ['audit', async () => (await import('./commands/audit')).auditCommand()],
   ['import', async () => (await import('./commands/import')).importCommand()],
+  ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],
+  ['advisories', async () => (await import('./commands/advisories')).advisoriesCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
   ['reset-password', async () => (await import('./commands/reset-password')).resetPasswordCommand()],
 ]);

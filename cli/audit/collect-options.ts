@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { advisoryDirIn } from '@/lib/audit/collect/dependencies/advisory-dir';
 import type { InspectOptions } from '@/lib/audit/collect/inspect-context';
 import { configuredSources } from '@/lib/platform/config';
 import { resolveDataDir } from '../launcher/data-dir';
@@ -23,7 +24,7 @@ export function collectOptions(name: string, timeoutMs: number, signal?: AbortSi
     hiddenPaths: [resolveDataDir()],
     surface: 'cli',
     sources: configuredSources(),
-    advisoryDir: path.join(cacheDir(), 'advisories'),
+    advisoryDir: advisoryDirIn(resolveDataDir()),
     onProgress: (step) => tell(`${name}: ${step}`),
     signal,
   };

@@ -74,17 +74,21 @@ export function readInlineProject(script: string): PythonProject | null {
 export function readRequirements(folder: string, name = 'requirements.txt', seen = new Set<string>()): string[] {
   if (seen.has(name) || seen.size >= MAX_REQUIREMENT_FILES) return [];
   seen.add(name);
-  return textIn(folder, name)
+  return requirementLines(textIn(folder, name)).flatMap((line) => {
+    const included = /^(?:-r|--requirement[ =])(.+)$/.exec(line)?.[1]?.trim();
+    return included ? readRequirements(folder, path.join(path.dirname(name), included), seen) : [line];
+  });
+}
+
+/** Without comments, hashes and the options that say where to fetch from. */
+export function requirementLines(text: string): string[] {
+  return text
     .replaceAll('\\\n', ' ')
     .split('\n')
     .map((line) => (line.split(/(?:^|\s)(?:#|--hash\b)/, 1)[0] ?? '').trim())
     .filter(
       (line) => line !== '' && !INDEX_OPTION.test(line) && !THE_PROJECT.test(line) && !/^(-c|--constraint)/.test(line),
-    )
-    .flatMap((line) => {
-      const included = /^(?:-r|--requirement[ =])(.+)$/.exec(line)?.[1]?.trim();
-      return included ? readRequirements(folder, path.join(path.dirname(name), included), seen) : [line];
-    });
+    );
 }
 
 /** What uv.lock fixes: a version for each package that has only one, and which packages are not from an index. */
