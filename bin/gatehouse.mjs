@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import './typescript.mjs';
+import { load } from './load.mjs';
 
-await import(new URL('../cli/main.ts', import.meta.url).href);
+await load(new URL('../cli/main.ts', import.meta.url));

@@ -1,4 +1,4 @@
-// Lets Node run the project's TypeScript from any working folder. Processes and threads import it first.
+// Lets Node run the project's TypeScript from any working folder. Scripts import it first.
 import { fileURLToPath } from 'node:url';
 import { register } from 'tsx/esm/api';
 

@@ -26,7 +26,7 @@ const health = () =>
   );
 
 async function expectAllToEnd(processes: ReturnType<typeof descendants>) {
-  expect(processes.map(({ command }) => command).join('\n')).toMatch(/postgres[^]*workers\/main/);
+  expect(processes.map(({ command }) => command).join('\n')).toMatch(/postgres[^]*bin\/worker/);
   await expect.poll(() => processes.filter(({ pid }) => inspectProcess(pid)), patiently).toEqual([]);
 }
 
@@ -78,7 +78,7 @@ test('a crashed portal or worker is restarted, and SIGTERM to npm stops everythi
   const gatehouse = start();
   await gatehouse.ready;
   const services = () =>
-    descendants(gatehouse.npm.pid!).filter(({ command }) => /next-server|workers\/main/.test(command));
+    descendants(gatehouse.npm.pid!).filter(({ command }) => /next-server|bin\/worker/.test(command));
   for (const { pid } of services()) process.kill(pid, 'SIGKILL');
   await expect.poll(gatehouse.output, patiently).toContain('The worker stopped (signal SIGKILL)');
   await expect.poll(() => services().length, patiently).toBe(2);

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { BLANK_SETTINGS } from '@/lib/platform/config';
 import { CHECKOUT, NEXT_CLI, TOOL_ENVIRONMENT } from './checkout';
 import { startChild, type Child } from './processes';
@@ -21,6 +20,6 @@ export function startPortalService(host: string, port: number): Promise<Service>
 }
 
 export function startWorkerService(): Promise<Service> {
-  const args = ['--import', pathToFileURL(join(CHECKOUT, 'bin/typescript.mjs')).href, 'workers/main.ts'];
+  const args = [join(CHECKOUT, 'bin/worker.mjs')];
   return supervise('The worker', () => startNode(args, 'inherit', 8));
 }

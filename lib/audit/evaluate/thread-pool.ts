@@ -4,7 +4,7 @@ import { messageOf } from '@/lib/platform/errors';
 
 const START_TIMEOUT_MS = 60_000;
 const HEAP_MB = 1024;
-const TYPESCRIPT_LOADER = '../../../bin/typescript.mjs';
+const LOADER = '../../../bin/load.mjs';
 
 /** A thread whose module posts one message when it has loaded, and then one for each that it gets. */
 class Thread {
@@ -13,8 +13,8 @@ class Thread {
   private readonly ended = new AbortController();
 
   constructor(entry: URL) {
-    const loader = new URL(TYPESCRIPT_LOADER, import.meta.url);
-    this.worker = new Worker(`import(${JSON.stringify(loader)}).then(() => import(${JSON.stringify(entry)}))`, {
+    const loader = new URL(LOADER, import.meta.url);
+    this.worker = new Worker(`import(${JSON.stringify(loader)}).then(({ load }) => load(${JSON.stringify(entry)}))`, {
       eval: true,
       execArgv: [],
       resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },

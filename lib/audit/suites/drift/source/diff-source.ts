@@ -1,6 +1,6 @@
 import { compare as pythonCompare, valid as pythonValid } from '@renovatebot/pep440';
-import semverLess from 'semver/functions/lt';
-import semverValid from 'semver/functions/valid';
+import semverLess from 'semver/functions/lt.js';
+import semverValid from 'semver/functions/valid.js';
 import type { Change } from '@/lib/audit/model/change';
 import { type Source, targetOf } from '@/lib/audit/model/launch';
 import type { Artifact, Snapshot } from '@/lib/audit/model/snapshot';
