@@ -1,6 +1,11 @@
 import { z } from 'zod';
 
-export const signalSchema = z.object({ answer: z.enum(['yes', 'no', 'unknown']), detail: z.string() });
+export const signalSchema = z.object({
+  answer: z.enum(['yes', 'no', 'unknown']),
+  detail: z.string(),
+  /** Unknown because it could not be looked up, and not because there is nothing to judge by. */
+  unchecked: z.boolean().optional(),
+});
 export type Signal = z.infer<typeof signalSchema>;
 
 /** For each, "yes" is the good answer. */
