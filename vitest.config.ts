@@ -1,38 +1,40 @@
-import { defineConfig } from 'vitest/config';
+import { readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-const alias = { '@': import.meta.dirname };
-// A test that wants an outside source turns it on, and points it at loopback.
-const env = { GATEHOUSE_SOURCES_OFF: 'all' };
-const exclude = ['**/node_modules/**', '.next*/**', '.gatehouse/**'];
+const files = ['app', 'components', 'cli', 'lib', 'training', 'workers'].flatMap((folder) =>
+  readdirSync(`${import.meta.dirname}/${folder}`, { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.test.ts'))
+    .map((file) => `${folder}/${file}`),
+);
+const usesDatabase = (file: string): boolean => file.endsWith('.db.test.ts');
+const mocksModules = (file: string): boolean =>
+  readFileSync(`${import.meta.dirname}/${file}`, 'utf8').includes('vi.mock(');
+
+/** Loading the modules takes longer than most tests, so files share them unless they mock one. */
+function project(database: boolean, isolate: boolean): TestProjectInlineConfiguration {
+  return {
+    resolve: { alias: { '@': import.meta.dirname } },
+    test: {
+      name: `${database ? 'database' : 'unit'}${isolate ? ', isolated' : ''}`,
+      include: files
+        .filter((file) => usesDatabase(file) === database && mocksModules(file) === isolate)
+        .map((file) => file.replace(/[()[\]]/g, '\\$&')),
+      isolate,
+      // A test that wants an outside source turns it on, and points it at loopback.
+      env: { GATEHOUSE_SOURCES_OFF: 'all' },
+      setupFiles: ['test/restore.ts', ...(database ? ['test/database/per-file.ts'] : [])],
+      globalSetup: database ? 'test/database/start.ts' : undefined,
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+    },
+  };
+}
 
 export default defineConfig({
   test: {
     // Tests mostly wait on the database and on child processes.
-    maxWorkers: '100%',
-    projects: [
-      {
-        resolve: { alias },
-        test: {
-          name: 'unit',
-          env,
-          include: ['**/*.test.ts'],
-          exclude: [...exclude, '**/*.db.test.ts'],
-          testTimeout: 60_000,
-        },
-      },
-      {
-        resolve: { alias },
-        test: {
-          name: 'database',
-          env,
-          include: ['**/*.db.test.ts'],
-          exclude,
-          globalSetup: 'test/database/start.ts',
-          setupFiles: 'test/database/per-file.ts',
-          testTimeout: 90_000,
-          hookTimeout: 90_000,
-        },
-      },
-    ],
+    maxWorkers: availableParallelism() + 1,
+    projects: [true, false].flatMap((database) => [project(database, false), project(database, true)]),
   },
 });

@@ -15,7 +15,10 @@ const KEPT_BUNDLES = 20;
 function versionOf(sources) {
   const stats = sources.map((source) => statSync(join(ROOT, source), { throwIfNoEntry: false }));
   const marks = stats.map((stat) => [stat?.size, stat?.mtimeMs]);
-  return createHash('sha256').update(JSON.stringify([ROOT, sources, marks])).digest('hex').slice(0, 24);
+  return createHash('sha256')
+    .update(JSON.stringify([ROOT, sources, marks]))
+    .digest('hex')
+    .slice(0, 24);
 }
 
 /** @type {import('esbuild').Plugin} */
@@ -71,8 +74,9 @@ async function bundled(entry) {
   return pathToFileURL(join(current && existsSync(current) ? current : await bundle(entry, folder), 'main.mjs'));
 }
 
-/** @param {URL | string} entry A file URL. */
+/** @param {URL | string} entry */
 export async function load(entry) {
+  if (!String(entry).endsWith('.ts')) return import(String(entry));
   // In a read-only checkout, or with a fault in the source, modules are compiled as they are imported.
   const url = await bundled(fileURLToPath(entry)).catch(() => import('./typescript.mjs').then(() => entry));
   return import(String(url));

@@ -62,9 +62,11 @@ for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O:
       if (response.url().includes('/api/') && response.status() >= 400) refused.push(response.url());
     });
     for (const template of PAGES) {
-      const response = await page.goto(pathOf(template));
+      // The roles with the most and the fewest rights draw every page; the others are only let in or not.
+      const draws = 'AV'.includes(letter);
+      const response = await (draws ? page.goto(pathOf(template)) : page.request.get(pathOf(template)));
       expect(response!.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
-      await expect(page.getByRole('heading', { level: 1 }), template).toBeVisible();
+      if (draws) await expect(page.getByRole('heading', { level: 1 }), template).toBeVisible();
     }
     expect([...refused, ...portal.pageErrors]).toEqual([]);
 

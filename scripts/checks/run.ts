@@ -19,7 +19,6 @@ function command(program: string, ...args: string[]): Promise<void> {
 
 const npmScript = (name: string) => (): Promise<void> => command('npm', 'run', '--silent', name);
 
-/** In order. Types follow the build, which writes the ones that check each route's exports. */
 const CHECKS = new Map<string, () => Promise<void>>([
   ['format', () => command('prettier', '--check', '--cache', '--log-level=warn', '.')],
   ['lint', npmScript('lint')],
@@ -32,6 +31,8 @@ const CHECKS = new Map<string, () => Promise<void>>([
     async () => {
       const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
       if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
+      const missing = ['docker-registry', 'skopeo', 'zstd'].filter((program) => !findOnPath(program));
+      if (missing.length > 0) await installPackages(missing, 'for the tests of container images');
       await command('vitest', 'run');
     },
   ],
@@ -61,18 +62,24 @@ await ensureSandboxPackages();
 await ensureClient();
 
 const summary: string[] = [];
-for (const [name, check] of CHECKS) {
-  if (chosen.length > 0 && !chosen.includes(name)) continue;
-  say(`\n── ${name}`);
-  const started = performance.now();
-  let outcome = 'passed';
-  try {
-    await check();
-  } catch (error) {
-    say(messageOf(error));
-    outcome = 'FAILED';
-    process.exitCode = 1;
+
+async function runInOrder(...names: string[]): Promise<void> {
+  for (const name of names.filter((one) => chosen.length === 0 || chosen.includes(one))) {
+    say(`\n── ${name}`);
+    const started = performance.now();
+    let outcome = 'passed';
+    try {
+      await CHECKS.get(name)?.();
+    } catch (error) {
+      say(messageOf(error));
+      outcome = 'FAILED';
+      process.exitCode = 1;
+    }
+    summary.push(`${name.padEnd(8)} ${outcome} in ${Math.round((performance.now() - started) / 1000)} s`);
   }
-  summary.push(`${name.padEnd(8)} ${outcome} in ${Math.round((performance.now() - started) / 1000)} s`);
 }
+
+// Types follow the build, which writes the ones that check each route's exports.
+await Promise.all([runInOrder('build', 'types', 'imports'), runInOrder('format', 'lint', 'drift')]);
+await runInOrder('vitest', 'browser');
 say(`\n${summary.join('\n')}`);

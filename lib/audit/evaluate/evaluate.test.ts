@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
-import { RULES } from '@/lib/audit/suites/registry';
+import { ruleById, RULES } from '@/lib/audit/suites/registry';
 import { inputFor, POISON, snapshotWith, toolNamed } from '@/test/fixtures/snapshots';
 import { MAX_FINDINGS } from './check-rule';
 import { evaluate } from './evaluate';
@@ -29,7 +29,7 @@ it('keeps a low finding beside a pass', async () => {
 
 it("skips what needs a missing snapshot, with the failure's message", async () => {
   const results = await evaluate(inputFor(null, clean), { failure: { code: 'timeout', message: 'No answer.' } });
-  for (const result of results.filter(({ suite }) => suite !== 'secrets')) {
+  for (const result of results.filter(({ rule }) => ruleById(rule)!.reads.includes('snapshot'))) {
     expect(result).toMatchObject({ outcome: 'skipped', reason: 'No answer.', exhaustive: false, findings: [] });
   }
   expect(of(results, 'secrets.launch-settings').outcome).toBe('pass');
