@@ -17,13 +17,16 @@ They are kept in GATEHOUSE_ADVISORY_DIR, or else in the data folder
 const say = (line: string): void => void process.stdout.write(`${printable(line)}\n`);
 
 async function showStatus(folder: string): Promise<void> {
-  const { ageInDays, archiveStatus, STALE_AFTER_DAYS } = await import('@/lib/audit/collect/dependencies/osv/look-up-offline');
+  const { ageInDays, archiveStatus, STALE_AFTER_DAYS } =
+    await import('@/lib/audit/collect/dependencies/osv/look-up-offline');
   const { imported, problems } = await archiveStatus(folder);
   say(`Advisories in ${folder}`);
   for (const summary of imported) {
     const age = ageInDays(summary);
     const advice = age > STALE_AFTER_DAYS ? '. Import a newer archive' : '';
-    say(`  ${summary.family.padEnd(12)}${counted(summary.records, 'record')}, as of ${summary.newest.slice(0, 10)} (${counted(age, 'day')} old)${advice}`);
+    say(
+      `  ${summary.family.padEnd(12)}${counted(summary.records, 'record')}, as of ${summary.newest.slice(0, 10)} (${counted(age, 'day')} old)${advice}`,
+    );
   }
   for (const problem of problems) say(`  ${problem}`);
   if (imported.length + problems.length === 0) say('  None. Run: gatehouse advisories import all.zip');
@@ -32,7 +35,8 @@ async function showStatus(folder: string): Promise<void> {
 
 async function importFiles(files: string[], folder: string, signal: AbortSignal): Promise<void> {
   for (const file of files) {
-    if (!(await stat(file).catch(() => null))?.isFile()) throw new AppError('invalid', `${file} is not a file. Give the path of an all.zip.`);
+    if (!(await stat(file).catch(() => null))?.isFile())
+      throw new AppError('invalid', `${file} is not a file. Give the path of an all.zip.`);
   }
   const { importArchive } = await import('@/lib/audit/collect/dependencies/osv/import-archive');
   for (const file of files) {
@@ -46,7 +50,9 @@ async function importFiles(files: string[], folder: string, signal: AbortSignal)
 }
 
 export function advisoriesCommand(): Command {
-  const command = new Command('advisories').description('keep OSV’s advisories on this machine, for audits without the internet').exitOverride();
+  const command = new Command('advisories')
+    .description('keep OSV’s advisories on this machine, for audits without the internet')
+    .exitOverride();
   command
     .command('import')
     .description('read OSV archives; each replaces the earlier one of its ecosystem')
@@ -56,6 +62,9 @@ export function advisoriesCommand(): Command {
       const folder = advisoryDirIn(process.env.GATEHOUSE_ADVISORY_DIR?.trim() ? resolveDataDir() : openDataDir());
       await interruptibly((signal) => [importFiles(files, folder, signal)]);
     });
-  command.command('status').description('show what is imported, and how old it is').action(() => showStatus(advisoryDirIn(resolveDataDir())));
+  command
+    .command('status')
+    .description('show what is imported, and how old it is')
+    .action(() => showStatus(advisoryDirIn(resolveDataDir())));
   return command.addHelpText('after', HELP);
 }

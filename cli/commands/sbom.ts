@@ -16,7 +16,12 @@ async function sbomOf(word: string, signal: AbortSignal): Promise<string> {
   const { targets, badEntries } = await readTargets([word]);
   const [target] = targets;
   if (!target || targets.length > 1) {
-    throw new AppError('invalid', target ? `That names ${targets.length} servers. An SBOM is of one, so name it alone.` : (badEntries[0]?.message ?? 'That names no server.'));
+    throw new AppError(
+      'invalid',
+      target
+        ? `That names ${targets.length} servers. An SBOM is of one, so name it alone.`
+        : (badEntries[0]?.message ?? 'That names no server.'),
+    );
   }
   const { subject } = target;
   const options = collectOptions(subject.name, TIMEOUT_MS, signal);

@@ -21,7 +21,11 @@ export function packageAt(purl: string): PackageId | 'other' | null {
     const { type, namespace, name, version } = PackageURL.fromString(purl.replace(/^pkg:npm\/@/, 'pkg:npm/%40'));
     const ecosystem = ecosystemSchema.safeParse(type).data;
     if (!ecosystem) return 'other';
-    return { ecosystem, name: ecosystem === 'npm' && namespace ? `${namespace}/${name}` : name, version: version ?? '' };
+    return {
+      ecosystem,
+      name: ecosystem === 'npm' && namespace ? `${namespace}/${name}` : name,
+      version: version ?? '',
+    };
   } catch {
     return null;
   }

@@ -29,7 +29,11 @@ interface Asked {
 }
 
 /** System packages that are built from one source are asked about once, under its name. */
-function questionsOf({ root, packages, distribution }: Dependencies): { asked: Asked[]; withheld: number; unknown: number } {
+function questionsOf({ root, packages, distribution }: Dependencies): {
+  asked: Asked[];
+  withheld: number;
+  unknown: number;
+} {
   const asked = new Map<string, Asked>();
   let [withheld, unknown] = [0, 0];
   [...packages, ...(root ? [root] : [])].forEach((entry, position) => {
@@ -70,7 +74,8 @@ export async function advisoriesOf(tree: Dependencies, options: InspectOptions):
   for (const ecosystem of new Set(lacking.map((query) => query.ecosystem))) {
     gaps.push(`No ${ecosystem} advisories are imported. ${whyNotOnline}`);
   }
-  if (unknown > 0) gaps.push(`${counted(unknown, 'package')} had no version, or are of a system that OSV is not asked about.`);
+  if (unknown > 0)
+    gaps.push(`${counted(unknown, 'package')} had no version, or are of a system that OSV is not asked about.`);
   gaps.push(...(online ?? offline).gaps);
   const chainTo = chainsOf(tree.packages);
   const affected = asked.flatMap(({ subject, position }, at): AffectedPackage[] => {

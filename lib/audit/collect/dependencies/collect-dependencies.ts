@@ -27,12 +27,19 @@ interface Found {
 function installationOf({ subject: { settings, credentials }, options }: InspectContext): Installation | null {
   const { source } = settings;
   const confinement = confinementOf(options);
-  const plan = source.type === 'command' ? planCommand({ ...source, args: launchArguments(source.args, credentials) }, confinement) : null;
+  const plan =
+    source.type === 'command'
+      ? planCommand({ ...source, args: launchArguments(source.args, credentials) }, confinement)
+      : null;
   const [first] = source.type === 'folder' ? [confinement.admit(path.resolve(source.path))] : (plan?.files ?? []);
   if (first === undefined) return null;
   const folder = statOf(first)?.isDirectory() ? first : path.dirname(first);
   const chosen = plan?.interpreter?.environment;
-  return { folder, confinement, environments: chosen ? [chosen] : ['.venv', 'venv'].map((name) => path.join(folder, name)) };
+  return {
+    folder,
+    confinement,
+    environments: chosen ? [chosen] : ['.venv', 'venv'].map((name) => path.join(folder, name)),
+  };
 }
 
 async function find(context: InspectContext): Promise<Found> {
@@ -46,7 +53,9 @@ async function find(context: InspectContext): Promise<Found> {
     return imageTree(await rootFileSystem(await inspectedImage(context), context.options));
   }
   if (lockfile === null) return projectTree(await context.contents(), installationOf(context));
-  const graph = isPythonLockfile(lockfile) ? graphOfResolution(parsePythonLockfile(lockfile), RESOLVED) : readNpmLock(lockfile, RESOLVED);
+  const graph = isPythonLockfile(lockfile)
+    ? graphOfResolution(parsePythonLockfile(lockfile), RESOLVED)
+    : readNpmLock(lockfile, RESOLVED);
   return { graphs: [graph], gaps: [] };
 }
 

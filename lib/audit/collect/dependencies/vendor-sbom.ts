@@ -6,7 +6,8 @@ import { normalName } from '../pypi/requirement';
 
 /** The SBOM in the tree's terms. An entry with no package URL is taken for the tree's package of that name. */
 export function describeVendorSbom(text: string, { root, packages }: Dependencies): Dependencies['vendorSbom'] {
-  const spelled = (entry: PackageId): PackageId => (entry.ecosystem === 'pypi' ? { ...entry, name: normalName(entry.name) } : entry);
+  const spelled = (entry: PackageId): PackageId =>
+    entry.ecosystem === 'pypi' ? { ...entry, name: normalName(entry.name) } : entry;
   const tree = [...(root ? [root] : []), ...packages];
   const present = new Set(tree.map(({ ecosystem, name }) => `${ecosystem}:${name}`));
   const ecosystems = [...new Set(tree.map(({ ecosystem }) => ecosystem))];

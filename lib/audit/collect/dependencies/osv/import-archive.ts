@@ -55,7 +55,13 @@ export async function importArchive(archive: string | Buffer, folder: string, si
     if (entries.length > 0) records++;
     const names = new Set(entries.map(({ ecosystem }) => familyOf(ecosystem)));
     for (const name of [...names].filter((one) => VERSION_ORDERS.has(one))) {
-      const family = families.get(name) ?? { writer: indexWriter(), ecosystems: new Set(), records: 0, alone: false, newest: 0 };
+      const family = families.get(name) ?? {
+        writer: indexWriter(),
+        ecosystems: new Set(),
+        records: 0,
+        alone: false,
+        newest: 0,
+      };
       families.set(name, family);
       family.records++;
       family.alone ||= names.size === 1;
@@ -67,7 +73,8 @@ export async function importArchive(archive: string | Buffer, folder: string, si
         size += family.writer.add(spelledOut ? { ...entry, versions: [] } : entry);
       }
     }
-    if (size > MAX_INDEX_BYTES) throw new AppError('too-large', 'The archive is too large. Import one ecosystem at a time.');
+    if (size > MAX_INDEX_BYTES)
+      throw new AppError('too-large', 'The archive is too large. Import one ecosystem at a time.');
   }
   await readArchive(archive, add, { limits: LIMITS, signal }).catch((error: unknown) => {
     throw isAppError(error) ? error : new AppError('invalid', `${messageOf(error)} Nothing was imported.`);
@@ -77,7 +84,10 @@ export async function importArchive(archive: string | Buffer, folder: string, si
   const covered = [...families].filter(([, family]) => family.alone || family.records === records);
   if (covered.length === 0) {
     const known = [...VERSION_ORDERS.keys()].join(', ');
-    throw new AppError('invalid', `The archive has no OSV record for any of ${known}. Give OSV’s all.zip for one of them.`);
+    throw new AppError(
+      'invalid',
+      `The archive has no OSV record for any of ${known}. Give OSV’s all.zip for one of them.`,
+    );
   }
   const indexes: IndexSummary[] = [];
   for (const [name, family] of covered) {

@@ -14,7 +14,9 @@ const RATINGS = new Map<string, Grade>([
 
 function scoreOf(vector: string): number[] {
   try {
-    const parsed = vector.startsWith('CVSS:4') ? new cvss.Cvss4P0(vector) : new cvss.Cvss3P1(vector.replace(':3.0/', ':3.1/'));
+    const parsed = vector.startsWith('CVSS:4')
+      ? new cvss.Cvss4P0(vector)
+      : new cvss.Cvss3P1(vector.replace(':3.0/', ':3.1/'));
     if (!parsed.isBaseFullyDefined()) return [];
     const { base, overall } = parsed.calculateScores();
     return [base ?? overall].filter(Number.isFinite);

@@ -75,7 +75,8 @@ export function createOsvClient({ sources, allowedRanges, signal }: InspectOptio
   return {
     async hitsOf(queries) {
       const hits: Hit[][] = [];
-      for (let at = 0; at < queries.length; at += BATCH) hits.push(...(await hitsOfBatch(queries.slice(at, at + BATCH))));
+      for (let at = 0; at < queries.length; at += BATCH)
+        hits.push(...(await hitsOfBatch(queries.slice(at, at + BATCH))));
       return hits;
     },
     entriesOf: async (id) => entriesOf(await ask(`/v1/vulns/${encodeURIComponent(id)}`, z.unknown())) ?? malformed(),

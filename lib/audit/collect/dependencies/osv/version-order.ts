@@ -6,7 +6,9 @@ export type VersionOrder = (a: string, b: string) => number;
 
 const semverOrder: VersionOrder = (a, b) => {
   // Records sometimes shorten 1.2.0 to 1.2.
-  const [first, second] = [a, b].map((text) => semver.parse(text, true) ?? (/^\d+(\.\d+)?$/.test(text) && semver.coerce(text)));
+  const [first, second] = [a, b].map(
+    (text) => semver.parse(text, true) ?? (/^\d+(\.\d+)?$/.test(text) && semver.coerce(text)),
+  );
   return first && second ? first.compare(second) : NaN;
 };
 

@@ -28,13 +28,15 @@ export async function imageTree(image: Pick<RootFileSystem, 'files' | 'read' | '
   async function textsOf(pattern: RegExp): Promise<[file: string, text: string][]> {
     const texts: [string, string][] = [];
     for (const { path: file, size } of image.files.filter((one) => pattern.test(one.path))) {
-      const bytes = size <= MAX_FILE_BYTES && texts.length < 2 * MAX_PACKAGES && (await image.read(file).catch(() => null));
+      const bytes =
+        size <= MAX_FILE_BYTES && texts.length < 2 * MAX_PACKAGES && (await image.read(file).catch(() => null));
       if (bytes) texts.push([file, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')]);
       else unread++;
     }
     return texts;
   }
-  const joined = async (pattern: RegExp): Promise<string> => (await textsOf(pattern)).map(([, text]) => text).join('\n\n');
+  const joined = async (pattern: RegExp): Promise<string> =>
+    (await textsOf(pattern)).map(([, text]) => text).join('\n\n');
 
   const layout: Layout = new Map();
   for (const [file, text] of await textsOf(MODULE_MANIFEST)) {
@@ -44,7 +46,10 @@ export async function imageTree(image: Pick<RootFileSystem, 'files' | 'read' | '
   const sites = new Map<string, string[]>();
   for (const [file, text] of await textsOf(PYTHON_METADATA)) {
     const site = path.posix.dirname(file.replace(PYTHON_METADATA, ''));
-    sites.set(site, sites.get(site) ?? []).get(site)?.push(text);
+    sites
+      .set(site, sites.get(site) ?? [])
+      .get(site)
+      ?.push(text);
   }
   const graphs = [
     graphOfLayout(layout, 'node_modules'),

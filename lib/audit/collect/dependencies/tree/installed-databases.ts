@@ -8,7 +8,8 @@ type Stanza = (field: string) => string[];
 function stanzasOf(text: string): Stanza[] {
   return text.split(/\n\n+/).map((block) => {
     const lines = block.split('\n');
-    return (field) => lines.filter((line) => line.startsWith(`${field}:`)).map((line) => line.slice(field.length + 1).trim());
+    return (field) =>
+      lines.filter((line) => line.startsWith(`${field}:`)).map((line) => line.slice(field.length + 1).trim());
   });
 }
 

@@ -60,7 +60,8 @@ export async function installedInEnvironment(environment: string, confinement: C
   const texts: string[] = [];
   for (const python of await inside(path.join(environment, 'lib'))) {
     const described = (await inside(path.join(python, 'site-packages'))).filter((name) => name.endsWith('.dist-info'));
-    for (const folder of described.slice(0, MAX_PACKAGES)) texts.push(await textOf(path.join(folder, 'METADATA'), confinement));
+    for (const folder of described.slice(0, MAX_PACKAGES))
+      texts.push(await textOf(path.join(folder, 'METADATA'), confinement));
   }
   const graph = readPythonMetadata(texts, 'its virtual environment');
   return graph.nodes.size > 0 ? graph : null;

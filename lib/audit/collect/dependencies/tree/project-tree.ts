@@ -13,7 +13,16 @@ import { readNpmLock } from './npm-lock';
 import { graphOfRequirements, readPoetryLock, readUvLock } from './python-locks';
 
 const MAX_LOCK_MEGABYTES = 16;
-const OTHER_MANIFESTS = ['go.mod', 'Cargo.toml', 'pom.xml', 'build.gradle', 'build.gradle.kts', 'Gemfile', 'composer.json', 'deno.json'];
+const OTHER_MANIFESTS = [
+  'go.mod',
+  'Cargo.toml',
+  'pom.xml',
+  'build.gradle',
+  'build.gradle.kts',
+  'Gemfile',
+  'composer.json',
+  'deno.json',
+];
 
 /** Where a project lies on this machine, with what is installed for it. */
 export interface Installation {
@@ -46,7 +55,11 @@ function projectOf({ files, read }: Pick<Contents, 'files' | 'read'>): Project {
       } catch {
         // The parser's message may quote an address with a password.
       }
-      gaps.push(isTooLarge ? `${name} is over ${MAX_LOCK_MEGABYTES} MB.` : `${name} is damaged, or in a format that is not known.`);
+      gaps.push(
+        isTooLarge
+          ? `${name} is over ${MAX_LOCK_MEGABYTES} MB.`
+          : `${name} is damaged, or in a format that is not known.`,
+      );
       return null;
     },
   };
@@ -71,12 +84,19 @@ async function npmGraph(project: Project, installation: Installation | null): Pr
   });
   const declared = Object.entries(fieldsAt(manifest, 'dependencies'));
   const names = new Set([...(locked?.nodes.values() ?? [])].map(({ name }) => name));
-  const isPlain = (range: unknown): boolean => typeof range === 'string' && !range.startsWith('npm:') && isRegistrySpec(range);
-  const isCurrent = locked ? declared.every(([name, range]) => names.has(name) || !isPlain(range)) : declared.length === 0;
+  const isPlain = (range: unknown): boolean =>
+    typeof range === 'string' && !range.startsWith('npm:') && isRegistrySpec(range);
+  const isCurrent = locked
+    ? declared.every(([name, range]) => names.has(name) || !isPlain(range))
+    : declared.length === 0;
   if (isCurrent) return locked;
   const installed = installation && (await installedModules(installation.folder, manifest, installation.confinement));
   if (installed?.nodes.size) return installed;
-  project.gaps.push(locked ? `${locked.readFrom} lacks packages that package.json names.` : 'Its npm dependencies are neither locked nor installed.');
+  project.gaps.push(
+    locked
+      ? `${locked.readFrom} lacks packages that package.json names.`
+      : 'Its npm dependencies are neither locked nor installed.',
+  );
   return locked;
 }
 
@@ -99,7 +119,8 @@ async function pythonGraph(project: Project, installation: Installation | null):
   const pinned = await project.parse('requirements.txt', (text, name) =>
     graphOfRequirements(installation ? readRequirements(installation.folder) : requirementLines(text), name),
   );
-  if (!pinned?.nodes.size && declared.length > 0) project.gaps.push('Its Python dependencies are neither locked nor installed.');
+  if (!pinned?.nodes.size && declared.length > 0)
+    project.gaps.push('Its Python dependencies are neither locked nor installed.');
   return pinned;
 }
 

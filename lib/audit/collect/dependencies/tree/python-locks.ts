@@ -48,7 +48,10 @@ function keysByName(packages: unknown[]): (name: string) => string[] {
   const keys = new Map<string, string[]>();
   packages.forEach((entry, position) => {
     const name = normalName(textAt(entry, 'name') ?? '');
-    keys.set(name, keys.get(name) ?? []).get(name)?.push(String(position));
+    keys
+      .set(name, keys.get(name) ?? [])
+      .get(name)
+      ?.push(String(position));
   });
   return (name) => keys.get(normalName(name)) ?? [];
 }

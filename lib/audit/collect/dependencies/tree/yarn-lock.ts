@@ -33,7 +33,10 @@ export function readYarnLock(text: string, readFrom: string, manifest?: unknown)
   for (const [key] of entries) {
     for (const descriptor of key.split(/, */)) byDescriptor.set(descriptor, key);
     const [name] = splitDescriptor(key);
-    byName.set(name, byName.get(name) ?? []).get(name)?.push(key);
+    byName
+      .set(name, byName.get(name) ?? [])
+      .get(name)
+      ?.push(key);
   }
   // An override rewrites the range, and then any version of that name may be the one.
   const needsOf = (entry: unknown): string[] =>
@@ -54,7 +57,9 @@ export function readYarnLock(text: string, readFrom: string, manifest?: unknown)
       name: /^npm:(@?[^@]+)@/.exec(range)?.[1] ?? name,
       version: textAt(entry, 'version') ?? '',
       // Later Yarns hash their own repacking, which changes with the cache's format.
-      integrity: checksum ? `yarn${textAt(valueAt(lock, '__metadata'), 'cacheKey')}:${checksum.split('/').at(-1)}` : integrityAt(entry),
+      integrity: checksum
+        ? `yarn${textAt(valueAt(lock, '__metadata'), 'cacheKey')}:${checksum.split('/').at(-1)}`
+        : integrityAt(entry),
       origin: originOf(addresses.get(key) ?? ''),
       needs: needsOf(entry),
     });

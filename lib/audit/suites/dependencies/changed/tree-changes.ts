@@ -35,7 +35,8 @@ const originOf = ({ words }: Approved): string | undefined => words.find((word) 
 function kindOf(entry: Dependency, earlier: Approved[]): ChangeKind | null {
   const { version, integrity, file, installScript, origin, ecosystem } = entry;
   const same = earlier.find((approved) => approved.version === version);
-  const isNewOrigin = earlier.length > 0 ? !earlier.some((one) => originOf(one) === origin) : origin && origin !== 'local';
+  const isNewOrigin =
+    earlier.length > 0 ? !earlier.some((one) => originOf(one) === origin) : origin && origin !== 'local';
   if (same && integrity) {
     // Another platform's wheel, or a hash of another kind, says nothing about tampering.
     const hash = same.words.find((word) => /^\w+[-:]/.test(word) && algorithmOf(word) === algorithmOf(integrity));
@@ -56,7 +57,10 @@ export function treeChanges(packages: Dependency[], traits: DependenciesTraits):
   const approved = new Map<string, Approved[]>();
   for (const [key, words] of Object.entries(traits.packages)) {
     const name = key.slice(0, key.lastIndexOf('@'));
-    approved.set(name, approved.get(name) ?? []).get(name)?.push({ version: key.slice(name.length + 1), words: words.split(' ') });
+    approved
+      .set(name, approved.get(name) ?? [])
+      .get(name)
+      ?.push({ version: key.slice(name.length + 1), words: words.split(' ') });
   }
   const changes = new Map(Object.keys(CHANGE_KINDS).map((kind) => [kind as ChangeKind, [] as string[]]));
   const chainTo = chainsOf(packages);
@@ -81,6 +85,9 @@ export function treeChanges(packages: Dependency[], traits: DependenciesTraits):
   const removed = Object.keys(traits.packages).filter(
     (key) => !present.has(key) && !replaced.has(key.slice(0, key.lastIndexOf('@'))),
   );
-  changes.set('removed', removed.sort().map((key) => key.slice(key.indexOf(':') + 1)));
+  changes.set(
+    'removed',
+    removed.sort().map((key) => key.slice(key.indexOf(':') + 1)),
+  );
   return new Map([...changes].filter(([, described]) => described.length > 0));
 }

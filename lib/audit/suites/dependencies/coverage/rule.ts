@@ -28,7 +28,9 @@ export const coverage = inspectionRule('dependencies', {
   check({ root, packages, gaps }, { advisories }) {
     const findings: FindingDraft[] = [];
     if (gaps.length > 0) {
-      findings.push(note('tree', 'low', `Its dependency tree is not fully known. ${gaps.join(' ')}`, { gaps: gaps.join(' ') }));
+      findings.push(
+        note('tree', 'low', `Its dependency tree is not fully known. ${gaps.join(' ')}`, { gaps: gaps.join(' ') }),
+      );
     }
     const withheld = [...(root ? [root] : []), ...packages].filter(({ origin }) => origin && origin !== 'local');
     if (withheld.length > 0) {

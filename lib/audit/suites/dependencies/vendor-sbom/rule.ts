@@ -12,7 +12,16 @@ function report(subject: string, severity: Severity, packages: PackageId[], lead
   if (packages.length === 0) return [];
   const labels = packages.map(labelOf);
   const message = `${lead}: ${counted(labels.length, 'package')}, such as ${labels[0]}.`;
-  return [{ subject, severity, confidence: 'certain', tool: null, message, evidence: { facts: { packages: listing(labels) } } }];
+  return [
+    {
+      subject,
+      severity,
+      confidence: 'certain',
+      tool: null,
+      message,
+      evidence: { facts: { packages: listing(labels) } },
+    },
+  ];
 }
 
 export const vendorSbom = inspectionRule('dependencies', {
@@ -37,12 +46,24 @@ export const vendorSbom = inspectionRule('dependencies', {
     const installed = new Set(tree.map(nameOf));
     const unlisted = packages.filter((entry) => entry.origin !== 'local' && !listedNames.has(nameOf(entry)));
     const otherVersion = tree.filter(
-      (entry) => listedNames.has(nameOf(entry)) && ![entry.version, ''].some((version) => listedKeys.has(packageKey({ ...entry, version }))),
+      (entry) =>
+        listedNames.has(nameOf(entry)) &&
+        ![entry.version, ''].some((version) => listedKeys.has(packageKey({ ...entry, version }))),
     );
     const absent = sbom.packages.filter((entry) => !installed.has(nameOf(entry)));
     const findings = [
-      ...report('unlisted', 'medium', unlisted.filter((entry) => !isSystem(entry)), 'Installed, but not in the vendor’s SBOM'),
-      ...report('unlisted-system', 'low', unlisted.filter(isSystem), 'In the image’s system, but not in the vendor’s SBOM'),
+      ...report(
+        'unlisted',
+        'medium',
+        unlisted.filter((entry) => !isSystem(entry)),
+        'Installed, but not in the vendor’s SBOM',
+      ),
+      ...report(
+        'unlisted-system',
+        'low',
+        unlisted.filter(isSystem),
+        'In the image’s system, but not in the vendor’s SBOM',
+      ),
       ...report('other-version', 'low', otherVersion, 'Installed at another version than the vendor’s SBOM lists'),
       ...report('absent', 'info', absent, 'In the vendor’s SBOM, but not installed'),
     ];
