@@ -38,12 +38,14 @@ export type Attestation = z.infer<typeof attestationSchema>;
 
 /** What the registry says today of this version and of those around it. */
 export const listingSchema = z.object({
-  /** The hashes that it now gives for this version's file. Null when it no longer has the version. */
+  /** The hashes that it now gives for the audited file. Null when it no longer has the version. */
   hashes: z.array(z.string()).nullable(),
   /** Null where the registry, or a mirror of it, does not say. */
   publisher: text,
   maintainers: z.array(z.string()),
-  withdrawn: z.object({ how: z.enum(['deprecated', 'yanked', 'archived', 'quarantined']), reason: z.string() }).nullable(),
+  withdrawn: z
+    .object({ how: z.enum(['deprecated', 'yanked', 'archived', 'quarantined']), reason: z.string() })
+    .nullable(),
   /** The releases just before this one, newest first. */
   earlier: z.array(
     z.object({
@@ -84,14 +86,21 @@ export const releaseSchema = z.object({
   name: z.string(),
   version: text,
   hash: z.string(),
-  /** How the launch settings choose a version. Null for local files. */
+  /** The wheel or source archive, as one Python version can have several. */
+  file: text,
+  /** How the launch settings choose a version. A `ref` is a Git ref or an image's tag. Null for local files. */
   requested: z.object({ kind: z.enum(['exact', 'range', 'tag', 'ref', 'latest']), text: z.string() }).nullable(),
   repository: claimedRepositorySchema.nullable(),
   /** Null when none is declared; absent when that could not be read. */
   licence: text.optional(),
   installScripts: z.array(installScriptSchema),
   /** A well-known package from another publisher that its name could be taken for. */
-  resembles: z.object({ name: z.string(), how: z.enum(['homoglyph', 'separators', 'typo', 'scope-typo', 'other-scope']) }).nullable(),
+  resembles: z
+    .object({
+      name: z.string(),
+      how: z.enum(['homoglyph', 'separators', 'typo', 'scope-typo', 'scope-dropped', 'other-scope']),
+    })
+    .nullable(),
   /** Null when it is not from a package registry, or that did not answer. */
   listing: listingSchema.nullable(),
   /** Why the registry did not answer. */
@@ -103,6 +112,9 @@ export const releaseTraitsSchema = z.object({
   name: z.string().optional(),
   version: z.string().optional(),
   hash: z.string().optional(),
+  file: z.string().optional(),
+  /** The Git ref or image tag that the hash was reached by. */
+  ref: z.string().optional(),
   repository: z.string().optional(),
   publisher: z.string().optional(),
   maintainers: z.array(z.string()).optional(),
@@ -115,10 +127,12 @@ export const releaseTraitsSchema = z.object({
 export type ReleaseTraits = z.infer<typeof releaseTraitsSchema>;
 
 export function releaseTraits(release: Release): ReleaseTraits {
-  const { type, name, version, hash, repository, licence, installScripts, listing } = release;
+  const { type, name, version, hash, file, requested, repository, licence, installScripts, listing } = release;
   return {
     // Local files change with every edit, and their folder's name from one checkout to the next.
     ...(type !== 'local' && { name, hash, ...(version && { version }) }),
+    ...(file && { file }),
+    ...(requested?.kind === 'ref' && { ref: requested.text }),
     ...(repository && { repository: repository.url }),
     ...(listing?.publisher && { publisher: listing.publisher }),
     ...(listing?.maintainers.length && { maintainers: listing.maintainers }),

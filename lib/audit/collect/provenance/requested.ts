@@ -1,0 +1,33 @@
+import semver from 'semver';
+import type { Source } from '@/lib/audit/model/launch';
+import type { Release } from '@/lib/audit/model/release';
+import { commitOf } from './repository-url';
+
+const LATEST = { kind: 'latest', text: 'latest' } as const;
+
+/** How launch settings choose what runs. */
+export function requestedBy(source: Source): Release['requested'] {
+  switch (source.type) {
+    case 'npm': {
+      const text = source.version?.trim();
+      if (!text || text === 'latest') return LATEST;
+      if (semver.clean(text)) return { kind: 'exact', text };
+      return { kind: semver.validRange(text) ? 'range' : 'tag', text };
+    }
+    case 'pypi': {
+      const text = source.version?.replaceAll(' ', '');
+      if (!text || text === 'latest') return LATEST;
+      return { kind: /^(===?)?\w[\w.!+-]*$/.test(text) ? 'exact' : 'range', text };
+    }
+    case 'git':
+      return source.ref ? { kind: commitOf(source.ref) ? 'exact' : 'ref', text: source.ref } : LATEST;
+    case 'oci': {
+      const [tagged = '', digest] = source.image.split('@');
+      const tag = /:([\w.-]+)$/.exec(tagged)?.[1];
+      if (digest) return { kind: 'exact', text: digest };
+      return !tag || tag === 'latest' ? LATEST : { kind: 'ref', text: tag };
+    }
+    default:
+      return null;
+  }
+}
