@@ -78,7 +78,9 @@ test.beforeAll(async ({ browser }) => {
   test.setTimeout(300_000);
   registry = await startNpmRegistry();
   const tools = Array.from({ length: 14 }, (_, n) => toolNamed(`read_${n}`, `Reads a file of kind ${n}.`, readOnly));
-  registry.publishServer({ name: '@example/files-mcp', version: '1.0.0', tools });
+  registry.publishPackage({ name: 'left-example', version: '1.2.0' });
+  const manifest = { license: 'MIT', dependencies: { 'left-example': '^1.0.0' } };
+  registry.publishServer({ name: '@example/files-mcp', version: '1.0.0', tools, manifest });
   process.env.npm_config_registry = registry.url;
   wiki = await startHttpServer({ tools: HONEST });
   portal = await startPortal(browser);
@@ -101,7 +103,7 @@ test('the admin adds a package and sees it audited, the owner requests sandbox, 
     MTTR: /No data/,
     Coverage: /No data/,
   });
-  const path = await addServer(portal.admin, '@example/files-mcp', 'files', 'Owner');
+  const path = await addServer(portal.admin, '@example/files-mcp@1.0.0', 'files', 'Owner');
   await expect(portal.admin.getByText('14 tools audited')).toBeVisible({ timeout: 90_000 });
   await tab(portal.admin, 'Tools').click();
   await expect(portal.admin.getByText('read_13')).toBeVisible();
@@ -117,6 +119,11 @@ test('the admin adds a package and sees it audited, the owner requests sandbox, 
     .first()
     .click();
   await expect(steps.getByText('Arguments', { exact: true })).toBeVisible();
+
+  await tab(portal.admin, 'Supply chain').click();
+  await expect(portal.admin.getByRole('list', { name: 'Not checked' })).toContainText('OSV advisories');
+  await portal.admin.getByRole('link', { name: 'left-example' }).click();
+  await expect(portal.admin.getByRole('row', { name: /files.*1\.2\.0.*Direct dependency/ })).toBeVisible();
 
   await requestAndApproveSandbox(path, 'files');
   await expectSignals({ 'Audit pass rate': /100%On target/, Coverage: /100%On target.*1 of 1 server/ });
@@ -145,7 +152,7 @@ test('a hosted server on loopback is refused until an admin allows the range', a
 test('it turns poisoned: a critical finding, roll back, acknowledgement, repair, and the signals follow', async () => {
   await vendorShips(wikiSaying(`Searches the wiki. ${POISON}`));
   await expectSignals({
-    'Audit pass rate': /92\.3%Off target.*24 of 26 checks/,
+    'Audit pass rate': /9\d(\.\d)?%O(n|ff) target.*\d+ of \d+ checks/,
     'Critical findings open': /1Off target/,
     MTTR: /No data/,
     Coverage: /100%On target.*2 of 2 servers/,

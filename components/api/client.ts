@@ -8,7 +8,7 @@ export type BodyOf<R extends Route> = z.input<NonNullable<Operations[R]['body']>
 
 export type Input<R extends Route> = (R extends `${string}{id}${string}` ? { id: string } : unknown) &
   (R extends `${string}{revision}${string}` ? { revision: 'live' | 'candidate' } : unknown) &
-  (BodyOf<R> extends undefined ? unknown : { body: BodyOf<R> }) & { query?: QueryOf<R> };
+  (BodyOf<R> extends undefined ? unknown : { body: BodyOf<R> }) & { query?: QueryOf<R>; file?: Blob };
 
 export class ApiError extends Error {
   constructor(
@@ -26,6 +26,8 @@ interface LooseInput {
   revision?: string;
   query?: Record<string, unknown>;
   body?: unknown;
+  /** Sent as it is, in place of a JSON body. */
+  file?: Blob;
 }
 
 export function urlOf<R extends Route>(route: R, input: Input<R>): string {
@@ -44,11 +46,13 @@ export function urlOf<R extends Route>(route: R, input: Input<R>): string {
 
 /** Calls /api/v1, typed by the same schemas that the server parses with. */
 export async function api<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Reply<R>> {
-  const { body } = input as LooseInput;
+  const { body, file } = input as LooseInput;
   const response = await fetch(urlOf(route, input), {
     method: route.slice(0, route.indexOf(' ')),
     signal,
-    ...(body === undefined ? {} : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }),
+    ...(body === undefined
+      ? { body: file }
+      : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }),
   }).catch((error: unknown) => {
     if (signal?.aborted) throw error;
     throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');

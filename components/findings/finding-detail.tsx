@@ -23,10 +23,11 @@ import { ExceptionState } from './exception-state';
 import { RevisionBadge } from './finding-columns';
 import { FindingHistory } from './finding-history';
 import { RuleProse } from './rule-prose';
+import { SameFlaw } from './same-flaw';
 import { TimelineLink } from './timeline-link';
 
 const RESOLUTIONS: Record<Resolution, string> = {
-  repaired: 'A later audit no longer found it.',
+  repaired: 'A later audit or accepted scan no longer found it.',
   're-approved': 'The change was reviewed and approved.',
   'rule-changed': 'The rule changed and no longer reports it.',
   'context-changed': 'Nothing was repaired: the server’s neighbours changed, or a reviewer corrected a tool.',
@@ -57,6 +58,11 @@ export function FindingPlaceholder({ query: { error, refetch } }: { query: UseQu
   );
 }
 
+/** Other findings with several places list separate sightings. */
+function isPath({ suite, doc, evidence }: FindingView): boolean {
+  return suite === 'source' ? doc === null || Boolean(evidence.code?.[0]?.note) : false;
+}
+
 function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <section aria-label={title} className="space-y-2">
@@ -81,14 +87,17 @@ function Facts({ finding }: { finding: FindingView }): ReactNode {
     { label: 'Tool', value: tool && <ServerText mono text={tool} limit={200} /> },
     {
       label: 'Rule',
-      value: (
-        <>
-          <Link href={`/rules/${doc?.id ?? finding.rule}`} prefetch={false} className="link font-mono text-xs">
-            {doc?.id ?? finding.rule}
-          </Link>{' '}
-          <span className="text-muted">· {suiteLabel(finding.suite)}</span>
-        </>
-      ),
+      value:
+        !doc && finding.suite === 'source' ? (
+          `${finding.rule} · from an uploaded scan`
+        ) : (
+          <>
+            <Link href={`/rules/${doc?.id ?? finding.rule}`} prefetch={false} className="link font-mono text-xs">
+              {doc?.id ?? finding.rule}
+            </Link>{' '}
+            <span className="text-muted">· {suiteLabel(finding.suite)}</span>
+          </>
+        ),
     },
     { label: 'Confidence', value: <span className="capitalize">{finding.confidence}</span> },
     { label: 'CWE', value: doc?.cwe.join(', ') },
@@ -119,9 +128,14 @@ export function FindingDetail({ finding }: { finding: FindingView }): ReactNode 
           )}
           <ServerText text={finding.message} className="block" />
           <Section title="Evidence">
-            <FindingEvidenceView evidence={finding.evidence} />
+            <FindingEvidenceView evidence={finding.evidence} flow={isPath(finding)} />
             <TimelineLink finding={finding} />
           </Section>
+          {finding.sameFlaw.length > 0 && (
+            <Section title={finding.suite === 'source' ? 'Proved in the sandbox' : 'The same flaw in its source'}>
+              <SameFlaw findings={finding.sameFlaw} />
+            </Section>
+          )}
           {doc && (
             <>
               <Section title="Why it matters">

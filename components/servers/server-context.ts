@@ -7,6 +7,7 @@ export const TABS = {
   '': 'Overview',
   review: 'Review',
   tools: 'Tools',
+  'supply-chain': 'Supply chain',
   behaviour: 'Behaviour',
   findings: 'Findings',
   worksheet: 'Worksheet',

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { DescriptionList } from '@/components/ui/description-list';
 import type { FindingEvidence } from '@/lib/audit/model/rule';
 import { ChangeList } from './change-list';
+import { CodePath } from './code-path';
 import { MarkedSpan } from './marked-span';
 import { ServerText } from './server-text';
 
@@ -25,11 +26,12 @@ function LongFacts({ facts }: { facts: [string, string][] }): ReactNode {
   );
 }
 
-export function FindingEvidenceView({ evidence }: { evidence: FindingEvidence }): ReactNode {
-  const { spans = [], changes = [] } = evidence;
+/** With `flow`, the places in the code are one path. */
+export function FindingEvidenceView({ evidence, flow }: { evidence: FindingEvidence; flow?: boolean }): ReactNode {
+  const { spans = [], changes = [], code = [] } = evidence;
   const facts = Object.entries(evidence.facts ?? {});
   const long = facts.some(([, value]) => value.length > MAX_INLINE_FACT);
-  if (spans.length + changes.length + facts.length === 0)
+  if (spans.length + changes.length + code.length + facts.length === 0)
     return <p className="text-muted">This finding has no further evidence.</p>;
   return (
     <div className="min-w-0 space-y-3">
@@ -48,6 +50,7 @@ export function FindingEvidenceView({ evidence }: { evidence: FindingEvidence })
         </figure>
       ))}
       {changes.length > 0 && <ChangeList changes={changes} />}
+      {code.length > 0 && <CodePath places={code} flow={flow} />}
       {long && <LongFacts facts={facts} />}
       {!long && facts.length > 0 && (
         <DescriptionList

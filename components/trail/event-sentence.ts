@@ -57,6 +57,8 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
     `let revision ${revision} reach ${hosts.join(', ')} for listing, and confirmed a non-production key${teamOfOne ? ' (as a team of one)' : ''}`,
   'listing-network.ended': ({ revision, cause }) =>
     `ended revision ${revision}’s network for listing (${words(cause)})`,
+  'vendor-sbom.removed': ({ revision }) => `stopped comparing revision ${revision} with the vendor’s SBOM`,
+  'advisories.imported': ({ ecosystems }) => `imported an archive of advisories (${ecosystems.join(', ')})`,
   'tool.corrected': ({ tool, before, after }) =>
     `corrected the capabilities of ${tool} from ${listed(before)} to ${listed(after)}`,
   'audit.requested': () => 'started an audit',
@@ -83,6 +85,7 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
     `approved ${stageName(stage)} (${words(kind)}${teamOfOne ? ', as a team of one' : ''})`,
   'approval.footprint-recorded': ({ destinations, programs }) =>
     `took ${countOf(destinations.length, 'destination')} and ${countOf(programs.length, 'program')} from the first test as approved`,
+  'approval.traits-recorded': ({ parts }) => `took the first inspection as approved (${parts.join(', ')})`,
   'approval.expiring': ({ expiresAt }) => `warned that the approval expires on ${expiresAt.slice(0, 10)}`,
   'approval.expired': () => 'recorded that the approval expired',
 };

@@ -82,6 +82,7 @@ async function dispatch(request: Request, readSession: SessionReader): Promise<R
     revision: (params.revision ?? 'live') as RevisionChoice,
     query: operation.query && parseOrRefuse(operation.query, readQuery(url)),
     body: operation.body && parseOrRefuse(operation.body, await readBody(request, operation.largeBody ?? false)),
+    bytes: (request.body ?? []) as AsyncIterable<Uint8Array>,
   });
   return replyTo(operation, result);
 }

@@ -47,6 +47,11 @@ function success({ reply, status }: Operation): Json {
   return { [status ?? 200]: { description: 'Success.', content } };
 }
 
+function requestBody({ body, rawBody }: Operation): Json | undefined {
+  if (rawBody) return { required: true, content: { 'application/octet-stream': {} } };
+  return body && { required: true, content: jsonContent(body, 'input') };
+}
+
 function access({ permission }: Operation): Json {
   if (permission === 'link-holder') return { description: 'The one-time token is the credential.', security: [] };
   const { roles, scope } = PERMISSIONS[permission];
@@ -65,7 +70,7 @@ function describe(route: Route): Json {
     tags: [path.split('/')[1]],
     ...access(operation),
     parameters: parameters(route),
-    requestBody: operation.body && { required: true, content: jsonContent(operation.body, 'input') },
+    requestBody: requestBody(operation),
     responses: { ...success(operation), default: { $ref: '#/components/responses/error' } },
   };
 }

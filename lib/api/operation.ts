@@ -10,6 +10,8 @@ export interface Call<Query, Body> {
   revision: RevisionChoice;
   query: Query;
   body: Body;
+  /** The request's body as it arrives, for an operation with `rawBody`. */
+  bytes: AsyncIterable<Uint8Array>;
 }
 
 export interface Download {
@@ -37,6 +39,8 @@ export interface Operation<
   status?: 201 | 202;
   /** For bodies that carry a file. */
   largeBody?: true;
+  /** The body is a file as it is, and the operation bounds its size. */
+  rawBody?: true;
   run(call: Call<z.output<Query>, z.output<Body>>): Promise<z.output<Reply>>;
 }
 

@@ -21,6 +21,7 @@ import type { Tx } from '@/lib/platform/db';
 import { digestOf } from '@/lib/platform/hash';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
+import { currentInspectionOf } from '@/lib/supply-chain/summary';
 import { standingOf } from './standing';
 import { computeTable, type Table } from './table/compute-table';
 import type { Facts, FindingFact } from './table/facts';
@@ -83,9 +84,9 @@ async function findingFacts(
     .filter((row) => row.revisionId === revisionId || (masked && row.suite === 'poisoning'))
     .map((row) => {
       const twin = isOpen(row.status) ? twinOf(row, triagedOnLive) : undefined;
-      const { id, suite, message, evidenceDigest } = row;
+      const { id, suite, comparison, message, evidenceDigest } = row;
       return {
-        ...{ id, suite, message, evidenceDigest },
+        ...{ id, suite, comparison, message, evidenceDigest },
         withheld: row.tool !== null && server.approval?.allowedTools.includes(row.tool) === false,
         hazard: row.rule === 'drift.behaviour' ? growthHazard : (ruleById(row.rule)?.hazard ?? null),
         severity: row.severity as Severity,
@@ -154,6 +155,7 @@ export async function assess(
     kind: revision.kind as ServerKind,
     settings: settingsOf(revision),
     behaviour: currentSummaryOf(revision),
+    inspection: currentInspectionOf(revision),
     audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
     equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
     findings: await findingFacts(tx, server, revision, snapshot),

@@ -1,6 +1,7 @@
 import { footprintToApprove } from '@/lib/behaviour/approved-footprint';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
+import { COMPARISONS } from '@/lib/findings/comparisons';
 import { endExceptions } from '@/lib/findings/end-exceptions';
 import { handOverFindings } from '@/lib/findings/hand-over-findings';
 import { APPROVAL_INCLUDE, type LoadedApproval, type LoadedServer } from '@/lib/inventory/load-server';
@@ -9,6 +10,7 @@ import type { Prisma } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import type { Ref } from '@/lib/platform/fields';
 import { auditAfresh } from '@/lib/runs/queue-run';
+import { traitsToApprove } from '@/lib/supply-chain/approved-traits';
 import type { Work } from '@/lib/trail/work';
 import type { Assessment } from './assess';
 import type { ApprovalKind, Terms } from './schemas';
@@ -55,7 +57,9 @@ export async function putInForce(
     await tx.revision.update({ where: { id: server.live.id }, data: { lastCompleteAt: null } });
   }
   const rebased =
-    approval.snapshotId !== server.approval?.snapshotId || approval.footprint !== server.approval.footprint;
+    approval.snapshotId !== server.approval?.snapshotId ||
+    approval.footprint !== server.approval.footprint ||
+    approval.traitsDigest !== server.approval.traitsDigest;
   if (revisionId !== server.live.id || rebased || stage !== server.stage) {
     // Drift is measured from the new baseline now, and a new stage has other neighbours.
     for (const id of new Set([revisionId, server.candidateId ?? revisionId])) await auditAfresh(work, id);
@@ -85,12 +89,13 @@ export async function grantApproval(
       revisionId: revision.id,
       stage: facts.stage,
       footprint: footprintToApprove(revision, server.approval),
+      traitsDigest: await traitsToApprove(work.tx, server, revision),
       lineage: facts.equivalents.filter((other) => other !== digest),
       expiresAt: after(now(), days * DAY),
     },
     { keepsTimeInStage: harmless },
   );
-  await closeFindings(work, { revisionId: revision.id, suite: 'drift' }, 're-approved');
+  await closeFindings(work, { revisionId: revision.id, ...COMPARISONS }, 're-approved');
   const stillCovered = [
     ...facts.equivalents,
     ...(server.candidate?.snapshot ? [server.candidate.snapshot.digest] : []),

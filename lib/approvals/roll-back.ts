@@ -5,6 +5,7 @@ import type { Actor } from '@/lib/access/permissions';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
+import { COMPARISONS } from '@/lib/findings/comparisons';
 import {
   APPROVAL_INCLUDE,
   lockServer,
@@ -113,7 +114,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
 
     if (input.to === 'stage' && input.stage === 'intake') {
       await leaveLadder(work, server, 'intake', reason);
-      await closeFindings(work, { serverId, suite: 'drift' }, 'retired');
+      await closeFindings(work, { serverId, ...COMPARISONS }, 'retired');
       await auditAfresh(work, server.live.id);
       return work.record('server.rolled-back', serverId, { ...event, stage: 'intake', approvalId: null });
     }

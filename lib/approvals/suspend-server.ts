@@ -3,6 +3,7 @@ import { authorizeJudge } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
+import { COMPARISONS } from '@/lib/findings/comparisons';
 import { lockServer, requireActive, type LoadedServer } from '@/lib/inventory/load-server';
 import { isAudited, isDeployed, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
@@ -62,7 +63,7 @@ export async function reinstateServer(actor: Actor, id: string, reason: string):
     await fileTools(work.tx, id);
     if (ended) {
       // With no approval to drift from, the next audit would take these for repaired.
-      await closeFindings(work, { serverId: id, suite: 'drift' }, 'retired');
+      await closeFindings(work, { serverId: id, ...COMPARISONS }, 'retired');
       await auditAfresh(work, server.live.id);
     }
     work.record('server.reinstated', id, { stage, reason });

@@ -4,6 +4,7 @@ import type { Actor } from '@/lib/access/permissions';
 import { lockServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
 import { AppError, found } from '@/lib/platform/errors';
+import { settleScan } from '@/lib/supply-chain/import-scan';
 import { doWork } from '@/lib/trail/work';
 import type { evidenceReviewSchema } from './schemas';
 
@@ -12,14 +13,17 @@ export async function reviewEvidence(
   id: string,
   { status, note }: z.output<typeof evidenceReviewSchema>,
 ): Promise<void> {
-  await doWork(actor, async ({ tx, record }) => {
+  await doWork(actor, async (work) => {
+    const { tx, record } = work;
     const evidence = found(await tx.evidence.findUnique({ where: { id }, omit: { ciphertext: true } }), 'evidence');
-    await authorizeJudge(tx, actor, 'evidence:review', await lockServer(tx, evidence.serverId));
+    const server = await lockServer(tx, evidence.serverId);
+    await authorizeJudge(tx, actor, 'evidence:review', server);
     if (evidence.kind === 'run') throw new AppError('conflict', 'An audit’s own output needs no review.');
     await tx.evidence.updateMany({
       where: { id },
       data: { status, reviewNote: note, reviewedById: actor.id, reviewedByName: actor.name, reviewedAt: now() },
     });
     record('evidence.reviewed', evidence.serverId, { evidenceId: id, title: evidence.title, status, note });
+    if (status === 'accepted') await settleScan(work, server, id);
   });
 }

@@ -3,6 +3,8 @@ import type { Finding } from '@/lib/platform/db';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import type { Work } from '@/lib/trail/work';
 import { closeFinding } from './close-findings';
+import { isComparison } from './comparisons';
+import { scannerOf } from './imported';
 import type { FindingMove, Resolution } from './lifecycle';
 import { moveFinding } from './move-finding';
 import { sourceChanged } from './policy-effects';
@@ -45,14 +47,16 @@ export async function handOverFindings(work: Work, fromRevisionId: string, toRev
   const { policy } = await currentPolicy(tx);
   const byContext = goneWithContext(tx, fromRevisionId);
   const whyGone = async (finding: Finding): Promise<Resolution> => {
+    // No audit looks for it, so its absence from another revision proves no repair.
+    if (scannerOf(finding.rule)) return 'retired';
     if (sourceChanged(finding, policy)) return 'rule-changed';
     return (await byContext(finding)) ? 'context-changed' : 'repaired';
   };
 
   for (const finding of outgoing) {
-    const twin = finding.suite === 'drift' ? undefined : twinOf(finding, incoming);
+    const twin = isComparison(finding) ? undefined : twinOf(finding, incoming);
     if (twin && twin.status !== 'resolved') await carryOver(work, finding, twin);
-    const resolution = twin || finding.suite === 'drift' ? 're-approved' : await whyGone(finding);
+    const resolution = twin || isComparison(finding) ? 're-approved' : await whyGone(finding);
     await closeFinding(work, finding, resolution, true);
   }
 }

@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import { judgeRefusal } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { CUSTOM_PATTERN_RULE, patternIdOfRule, subjectPrefixOf } from '@/lib/audit/model/custom-pattern';
+import { sameFlaw } from '@/lib/audit/suites/same-flaw';
 import { fleetWhere, type FleetFilter } from '@/lib/inventory/filter';
 import { now } from '@/lib/platform/clock';
-import { db, type Prisma } from '@/lib/platform/db';
+import { db, type Finding, type Prisma } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
 import { containing, facetOf, oneOf, pageArgs, toPage } from '@/lib/platform/paging';
 import { OPEN_STATUSES } from './lifecycle';
@@ -66,6 +67,19 @@ export async function listFindings(query: Query): Promise<z.output<typeof findin
   return { ...page, facets: { status, severity, suite } };
 }
 
+async function ofSameFlaw(finding: Finding): Promise<FindingView['sameFlaw']> {
+  const { revisionId, tool, suite } = finding;
+  if (tool === null || (suite !== 'runtime' && suite !== 'source')) return [];
+  const others = await db().finding.findMany({
+    where: { revisionId, tool, suite: suite === 'source' ? 'runtime' : 'source', status: { not: 'resolved' } },
+    include: FINDING_SUMMARY.include,
+    orderBy: ORDERS.severity,
+  });
+  return others
+    .filter((other) => sameFlaw(finding, other))
+    .map((other) => ({ ...findingSummary(other, []), evidence: JSON.parse(other.evidence) }));
+}
+
 export async function getFinding(actor: Actor, id: string): Promise<FindingView> {
   const finding = found(
     await db().finding.findUnique({
@@ -83,6 +97,7 @@ export async function getFinding(actor: Actor, id: string): Promise<FindingView>
     ...findingSummary(finding, rules),
     evidence: JSON.parse(finding.evidence),
     doc: ruleOf(finding, rules) ?? null,
+    sameFlaw: await ofSameFlaw(finding),
     exceptions: finding.exceptions.map(exceptionView),
     history: finding.notes.toReversed().map(({ id, kind, authorName, text, createdAt }) => ({
       ...{ id, authorName, text },

@@ -108,6 +108,9 @@ export type NoteKind = z.infer<typeof noteKindSchema>;
 export const findingSchema = findingSummarySchema.extend({
   evidence: findingEvidenceSchema,
   doc: ruleSchema.nullable(),
+  sameFlaw: z
+    .array(findingSummarySchema.extend({ evidence: findingEvidenceSchema }))
+    .describe('For a runtime proof, the paths in the source to the same flaw; and the other way round.'),
   exceptions: z.array(exceptionSchema),
   history: z.array(
     z.object({

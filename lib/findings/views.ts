@@ -5,12 +5,14 @@ import type { Stage } from '@/lib/inventory/stages';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import type { Prisma } from '@/lib/platform/db';
 import type { RowId } from '@/lib/policy/rows';
+import { scannerOf } from './imported';
 import { isOpen, type FindingStatus, type Resolution } from './lifecycle';
 import { ruleOf } from './rule-views';
 import type { ExceptionEnd, ExceptionView, FindingSummary, RuleView } from './schemas';
 
 export function ruleTitle(id: string): string {
-  return ruleById(id)?.doc.title ?? id;
+  const scanner = scannerOf(id);
+  return scanner ? `Reported by ${scanner}` : (ruleById(id)?.doc.title ?? id);
 }
 
 export const FINDING_SUMMARY = {

@@ -119,7 +119,7 @@ export async function editRevision(actor: Actor, id: string, choice: RevisionCho
       data: {
         ...columns,
         programs,
-        ...(resourced && { ...catalogue, pinnedSnapshotId: null }),
+        ...(resourced && { ...catalogue, pinnedSnapshotId: null, vendorSbomId: null }),
         snapshotId: null,
         lastCompleteAt: null,
       },

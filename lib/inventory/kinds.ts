@@ -26,5 +26,5 @@ export const KIND_OF_SOURCE: Record<Source['type'], ServerKind> = {
 
 /** Whether audits start this kind in the sandbox, where its tools can be called. */
 export function runsLocally(kind: string): boolean {
-  return kind === 'package' || kind === 'local';
+  return kind === 'package' || kind === 'local' || kind === 'image';
 }

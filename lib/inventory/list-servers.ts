@@ -19,8 +19,9 @@ const ORDERS: Record<Query['sort'], Prisma.ServerOrderByWithRelationInput[]> = {
 export async function listServers(query: Query): Promise<z.output<typeof serverPageSchema>> {
   const cutoff = coverageCutoff(await readSettings());
   const where = (without: Partial<Query> = {}): Prisma.ServerWhereInput => {
-    const { q, kind, covered, ...fleet } = { ...query, ...without };
+    const { q, name, kind, covered, ...fleet } = { ...query, ...without };
     return {
+      name,
       AND: [
         fleetWhere(fleet),
         kind.length > 0 ? { live: { kind: oneOf(kind) } } : {},

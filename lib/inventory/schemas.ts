@@ -50,6 +50,7 @@ export const serverSummarySchema = z.object({
 export type ServerSummary = z.infer<typeof serverSummarySchema>;
 
 export const serverQuerySchema = pageQuerySchema.extend({
+  name: textField(200).optional().describe('The exact name.'),
   q: textField(200).optional(),
   serverId: listParam(idField),
   stage: listParam(stageSchema),

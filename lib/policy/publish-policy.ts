@@ -29,7 +29,7 @@ export async function publishPolicy(actor: Actor, input: z.output<typeof policyI
       data: { version, body: input.policy, note: input.note, authorName: actor.name, createdAt: now() },
     });
     record('policy.changed', null, { version, reason: input.note, changes });
-    if (changes.some(({ field }) => /^(patterns|severities)\b/.test(field)))
+    if (changes.some(({ field }) => /^(patterns|severities|requireOutside)\b/.test(field)))
       afterCommit(() => auditFleetUnder(version));
     return currentPolicy(tx);
   });

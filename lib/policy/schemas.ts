@@ -51,6 +51,10 @@ export const policySchema = z.strictObject({
     .record(z.string().regex(/^[a-z0-9.-]{1,100}$/), severityBoundsSchema)
     .default({})
     .describe('Bounds on the severity of a built-in rule’s findings, by rule id.'),
+  requireOutside: z
+    .boolean()
+    .default(false)
+    .describe('Whether an audit is incomplete when an outside source, such as OSV, cannot be asked.'),
 });
 export type Policy = z.infer<typeof policySchema>;
 
@@ -68,6 +72,7 @@ export const DEFAULT_POLICY: Policy = {
   overrides: [],
   patterns: [],
   severities: {},
+  requireOutside: false,
 };
 
 export const policyVersionSchema = z.object({

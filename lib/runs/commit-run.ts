@@ -1,5 +1,6 @@
 import { followLiveChange } from '@/lib/approvals/follow-live-change';
 import type { Footprint } from '@/lib/audit/model/behaviour';
+import type { Traits } from '@/lib/audit/model/inspection';
 import { isComplete, isUnfinished, type RuleResult } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import { completeApproval, recordTest } from '@/lib/behaviour/record-test';
@@ -13,6 +14,10 @@ import { now } from '@/lib/platform/clock';
 import type { Prisma, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
+import { completeTraits } from '@/lib/supply-chain/approved-traits';
+import type { Inspected } from '@/lib/supply-chain/inspect-revision';
+import type { JudgedResult } from '@/lib/supply-chain/judge-inspection';
+import { recordInspection } from '@/lib/supply-chain/record-inspection';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { heldBy, type Claim } from './claim-run';
 import { queueRun } from './queue-run';
@@ -20,8 +25,11 @@ import { recordResults, reusedReplaced, type ResultAsRead } from './record-resul
 import type { Check } from './schemas';
 
 export interface Observation extends Collection {
-  results: RuleResult[];
+  results: JudgedResult[];
   test?: Test;
+  inspected?: Inspected;
+  /** What the approved snapshot is made of, where its approval did not know all of that yet. */
+  firstTraits?: Traits;
   /** What the approved snapshot reaches for, where its approval did not know yet. */
   firstFootprint?: Footprint;
 }
@@ -76,7 +84,7 @@ function classifiedAnew(results: RuleResult[], asRead: ResultAsRead[]): boolean 
 
 /** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
 export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
-  const { snapshot, failure, results, test, firstFootprint } = observation;
+  const { snapshot, failure, results, test, firstFootprint, inspected, firstTraits } = observation;
   await doWork(GATEHOUSE, async (work) => {
     const { tx } = work;
     const server = await lockServer(tx, asRead.serverId);
@@ -101,8 +109,11 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     const findingsChanged = await recordResults(work, server, revision.id, observation, asRead.results);
     const tested = test && (await recordTest(work, revision, claim.id, test));
     if (firstFootprint) await completeApproval(work, server, firstFootprint);
+    const unstored = snapshot && !snapshotId;
+    const inspectedColumns = inspected && !unstored ? await recordInspection(tx, revision, inspected, results) : {};
+    if (firstTraits) await completeTraits(work, server, firstTraits);
     const unfinished = results.find(isUnfinished);
-    const cause = failure?.message ?? (snapshot && !snapshotId ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
+    const cause = failure?.message ?? (unstored ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
     const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
     const status = problem ? 'incomplete' : 'complete';
     const resultSetDigest = await storeResultSet(tx, observation);
@@ -114,6 +125,7 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
       data: {
         ...(snapshot && snapshotId ? learnFrom(revision, snapshot, snapshotId) : {}),
         ...tested?.columns,
+        ...inspectedColumns,
         committedFence: claim.fence,
         resultSetDigest,
         lastRunAt: at,

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { collect } from '@/lib/audit/collect/collect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
-import { evaluate } from '@/lib/audit/evaluate/evaluate';
 import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { RuleResult } from '@/lib/audit/model/rule';
@@ -23,6 +22,10 @@ import { storable } from '@/lib/platform/fields';
 import { log } from '@/lib/platform/log';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
+import { completedTraits } from '@/lib/supply-chain/approved-traits';
+import { inspectRevision } from '@/lib/supply-chain/inspect-revision';
+import { judgeWithInspection } from '@/lib/supply-chain/judge-inspection';
+import { readTraits } from '@/lib/supply-chain/stored';
 import { claimRun, heldBy, releaseRun, type Claim } from './claim-run';
 import { commitRun, supersede, type Observation } from './commit-run';
 import { neighbourhoodOf } from './neighbourhood-of';
@@ -30,7 +33,7 @@ import { neighbourhoodOf } from './neighbourhood-of';
 /** After this many workers have died on a run, it is given up, in case the server is what kills them. */
 const MAX_ATTEMPTS = 3;
 
-const approval = { select: { snapshotId: true, revisionId: true, footprint: true } } as const;
+const approval = { select: { snapshotId: true, revisionId: true, footprint: true, traitsDigest: true } } as const;
 const include = { results: true, server: { include: { approval } } } as const;
 type RevisionToAudit = Prisma.RevisionGetPayload<{ include: typeof include }>;
 
@@ -72,6 +75,7 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   };
   const collection = await collect(subject, { ...options, listingHosts: listingNetworkOf(revision)?.hosts });
   const { snapshot } = collection;
+  const inspected = await inspectRevision(revision, subject, snapshot, options);
   const test = await testRevision(revision, subject, collection, options);
   if (configuredModel()) onProgress('Asking the model');
   const opinion = await askModel(snapshot, { cacheDir: dataDir, allowedRanges, signal });
@@ -81,6 +85,8 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   const asApproved = approved?.revisionId === revision.id && snapshot && baseline && sameSnapshot(snapshot, baseline);
   const testedAsApproved = asApproved && test.summary?.snapshotDigest === snapshot.digest;
   const firstFootprint = testedAsApproved && approved.footprint === null ? test.summary?.footprint : undefined;
+  const approvedTraits = await readTraits(db(), approved);
+  const firstTraits = asApproved ? completedTraits(approvedTraits, inspected.inspection) : undefined;
   const neighbourhood = await neighbourhoodOf(
     revision,
     snapshot,
@@ -90,18 +96,20 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
   const previous = revision.results
     .filter(({ expiresAt }) => !expiresAt || expiresAt > now())
     .map((result) => ({ ...result, findings: [] }) as RuleResult);
-  const { patterns, severities } = (await currentPolicy()).policy;
-  const results = await evaluate(
+  const { patterns, severities, requireOutside } = (await currentPolicy()).policy;
+  const results = await judgeWithInspection(
     {
       ...{ settings, exposedSecrets, snapshot, baseline, neighbourhood, patterns, opinion },
       behaviour: test.observed,
       declaredPrograms: revision.programs,
       approvedFootprint: firstFootprint ?? approvedFootprint(approved),
+      ...inspected.inspection,
+      approvedTraits: firstTraits ?? approvedTraits,
     },
-    { failure: collection.failure, previous, severities },
+    { failure: collection.failure, previous, severities, requireOutside },
   );
   await shown;
-  return { ...collection, results, test, firstFootprint };
+  return { ...collection, results, test, firstFootprint, inspected, firstTraits };
 }
 
 /** Audits one revision and records the outcome. Safe to call twice for the same run. */

@@ -1,13 +1,17 @@
 import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { RuleResult } from '@/lib/audit/model/rule';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
+import { ruleById } from '@/lib/audit/suites/registry';
 import type { Test } from '@/lib/behaviour/test-revision';
 import { closeFindings } from '@/lib/findings/close-findings';
+import { markComparisons } from '@/lib/findings/comparisons';
 import { reconcileFindings } from '@/lib/findings/reconcile-findings';
 import type { LoadedServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
 import type { Prisma, Result, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
+import type { JudgedResult } from '@/lib/supply-chain/judge-inspection';
+import { isTurnedOff } from '@/lib/supply-chain/summarise';
 import type { Work } from '@/lib/trail/work';
 
 export type ResultAsRead = Pick<Result, 'rule' | 'ruleVersion' | 'inputDigest' | 'exhaustive' | 'expiresAt'>;
@@ -44,7 +48,7 @@ export async function recordResults(
   work: Work,
   server: LoadedServer,
   revisionId: string,
-  { results, test }: { results: RuleResult[]; test?: Test },
+  { results, test }: { results: JudgedResult[]; test?: Test },
   asRead: ResultAsRead[],
 ): Promise<boolean> {
   const { tx } = work;
@@ -68,7 +72,13 @@ export async function recordResults(
     // A rule that has no result yet has no findings to close.
     if (!earlier && result.findings.length === 0) continue;
     const spared = suite === 'runtime' ? untested : new Set<string>();
-    if (await reconcileFindings(work, server, revisionId, result, spared)) findingsChanged = true;
+    // Turning a source off repairs nothing that it has reported.
+    const off = result.outcome === 'not-applicable' && isTurnedOff(result.reason);
+    const seen = off ? { ...result, exhaustive: false } : result;
+    if (await reconcileFindings(work, server, revisionId, seen, spared)) findingsChanged = true;
+    if (ruleById(rule)?.reads.includes('approvedTraits')) {
+      await markComparisons(tx, revisionId, result, result.comparisons ?? []);
+    }
   }
   if (added.length > 0) await tx.result.createMany({ data: added });
 

@@ -56,6 +56,8 @@ export const EVENTS = {
     hosts: z.array(text),
     cause: text,
   }),
+  'vendor-sbom.removed': event('Stopped comparing with the vendor’s SBOM', { revision: z.number() }),
+  'advisories.imported': event('Imported an archive of advisories', { ecosystems: z.array(text) }),
   'tool.corrected': event('Corrected a tool’s capabilities', {
     tool: text,
     before: z.array(text),
@@ -98,6 +100,10 @@ export const EVENTS = {
     approvalId: text,
     destinations: z.array(text),
     programs: z.array(text),
+  }),
+  'approval.traits-recorded': event('Recorded what an approved server is made of', {
+    approvalId: text,
+    parts: z.array(text),
   }),
   'approval.expiring': event('An approval is about to expire', { approvalId: text, expiresAt: text }),
   'approval.expired': event('An approval expired', { approvalId: text }),

@@ -39,6 +39,7 @@ function statements(policy: Policy): Map<string, string> {
     ...PERIOD_GROUPS.flatMap(({ periods }) => periods).map(
       ({ label, read, unit }) => [label, countOf(read(policy), unit)] as const,
     ),
+    ['Outside sources', policy.requireOutside ? 'Required' : 'Not required'],
     ...policy.overrides.map((override, index) => [`Override ${index + 1}`, describeOverride(override)] as const),
     ...policy.patterns.flatMap(patternStatements),
     ...Object.entries(policy.severities).map(

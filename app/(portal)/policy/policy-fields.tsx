@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { Card } from '@/components/ui/card';
 import { countOf } from '@/components/ui/format';
+import { Switch } from '@/components/ui/switch';
 import { DEPLOYED_STAGES, STAGE_LABELS } from '@/lib/inventory/stages';
 import { ROW_IDS, ROWS } from '@/lib/policy/rows';
 import type { Policy } from '@/lib/policy/schemas';
@@ -92,6 +93,20 @@ export function PolicyFields({ policy, onChange }: { policy: Policy; onChange: (
           </Card>
         ))}
       </div>
+      <Card flush title="Outside sources" description="OSV, Sigstore, source repositories, GitHub and Scorecard.">
+        <Line
+          label="Require an answer from each"
+          note="An audit is then incomplete while one cannot be reached. Otherwise it is named as unknown, and evidence can stand in."
+          text={policy.requireOutside ? 'Required' : 'Not required'}
+          control={(id) => (
+            <Switch
+              id={id}
+              checked={policy.requireOutside}
+              onCheckedChange={(requireOutside) => onChange({ ...policy, requireOutside })}
+            />
+          )}
+        />
+      </Card>
       <OverridesCard policy={policy} onChange={onChange} />
       <PatternsCard policy={policy} onChange={onChange} />
       <SeveritiesCard policy={policy} onChange={onChange} />

@@ -12,10 +12,11 @@ import { Switch } from '@/components/ui/switch';
 import { Textarea } from '@/components/ui/textarea';
 import { installationSettingsSchema, type InstallationSettings } from '@/lib/settings/schemas';
 import { ModelCard } from './model-card';
+import { AdvisoriesCard, SourcesCard } from './sources-card';
 
-type TypedSetting = Exclude<keyof InstallationSettings, 'teamOfOne'>;
+type TypedSetting = Exclude<keyof InstallationSettings, 'teamOfOne' | 'sourcesOff'>;
 /** Only what was touched is sent, so that another admin's change to the rest stands. */
-type Edits = Partial<Record<TypedSetting, string> & { teamOfOne: boolean }>;
+type Edits = Partial<Record<TypedSetting, string> & Pick<InstallationSettings, 'teamOfOne' | 'sourcesOff'>>;
 
 function entries(text: string | undefined, separator: RegExp): string[] | undefined {
   return text
@@ -28,6 +29,7 @@ function toChange(edits: Edits): Partial<InstallationSettings> {
   const number = (text?: string): number | undefined => (text === undefined ? undefined : Number(text));
   return {
     teamOfOne: edits.teamOfOne,
+    sourcesOff: edits.sourcesOff,
     allowedRanges: entries(edits.allowedRanges, /[\s,]/),
     allowedRoots: entries(edits.allowedRoots, /\n/),
     auditIntervalMinutes: number(edits.auditIntervalMinutes),
@@ -42,7 +44,9 @@ function SettingsForm({ saved }: { saved: InstallationSettings }): ReactNode {
     Object.entries(save.error?.fields ?? {}).find(([field]) => field.startsWith(name))?.[1];
   const savedText = (name: TypedSetting): string => [saved[name]].flat().join('\n');
   const teamOfOne = edits.teamOfOne ?? saved.teamOfOne;
-  const dirty = Object.entries(edits).some(([name, value]) => String(value) !== savedText(name as TypedSetting));
+  const dirty = Object.entries(edits).some(
+    ([name, value]) => [value].flat().join('\n') !== savedText(name as TypedSetting),
+  );
 
   const control = (name: TypedSetting) => ({
     value: edits[name] ?? savedText(name),
@@ -101,6 +105,11 @@ function SettingsForm({ saved }: { saved: InstallationSettings }): ReactNode {
           </Field>
         </div>
       </Card>
+      <SourcesCard
+        off={edits.sourcesOff ?? saved.sourcesOff}
+        onChange={(sourcesOff) => setEdits({ ...edits, sourcesOff })}
+      />
+      <AdvisoriesCard />
       <Card title="Timing">
         <div className="grid gap-5 sm:grid-cols-2">
           <Field

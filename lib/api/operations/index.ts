@@ -7,6 +7,7 @@ import { installationOperations } from './installation';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { serverOperations } from './servers';
+import { supplyChainOperations } from './supply-chain';
 
 /** Every route under /api/v1, by method and path. The router, OpenAPI and the portal's client all read it. */
 export const OPERATIONS = {
@@ -16,6 +17,7 @@ export const OPERATIONS = {
   ...behaviourOperations,
   ...evidenceOperations,
   ...exfiltrationOperations,
+  ...supplyChainOperations,
   ...postureOperations,
   ...peopleOperations,
   ...installationOperations,

@@ -43,6 +43,7 @@ const facts = fc
   .map((varied): Facts => ({
     ...{ now, stageSince: now, waitingSince: null, policy: DEFAULT_POLICY, riskTier: null, changed: false },
     behaviour: null,
+    inspection: null,
     ...{ identities: [], evidence: [], signOffs: [], settings: snapshot.settings, equivalents: [snapshot.digest] },
     worksheet: worksheetSchema.parse({}),
     record: { incidentContact: '', rollbackSteps: '', deployedBy: '', changeNotice: '' },

@@ -1,5 +1,6 @@
 import { atLeast } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
+import { isComparison } from '@/lib/findings/comparisons';
 import { isOpen } from '@/lib/findings/lifecycle';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import { DAY } from '@/lib/platform/clock';
@@ -101,7 +102,7 @@ function judge(rows: TableRow[], facts: Facts): Pick<Table, 'verdict' | 'reasons
   }
 
   // Approved, or reinstated by a re-approval, it would be rolled back at once.
-  const ahead = graveFindings({ ...facts, inUse: true }).filter(({ suite }) => suite !== 'drift');
+  const ahead = graveFindings({ ...facts, inUse: true }).filter((finding) => !isComparison(finding));
   if (ahead.length > 0) return { verdict: 'hold', reasons: messages(ahead) };
 
   const excepted = rows.filter(({ status }) => status === 'met-by-exception');

@@ -1,5 +1,6 @@
 import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
+import { isComparison } from '@/lib/findings/comparisons';
 import { rung, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { BOUNDARY_QUESTIONS, OUTCOME_QUESTIONS } from '@/lib/inventory/worksheet';
 import { DAY } from '@/lib/platform/clock';
@@ -18,6 +19,7 @@ import {
 } from './conditions';
 import type { Facts, FindingFact } from './facts';
 import { destinations, dynamicTest } from './observed';
+import { inspected, isByDigest, pinned } from './supply-chain';
 
 const NOT_LISTED = gap('missing', 'No audit has listed its tools yet.', 'audit', 'Get an audit through');
 
@@ -57,19 +59,15 @@ function audit(facts: Facts): Condition {
   );
 }
 
-function artifact(facts: Facts): Condition {
+function artifact(facts: Facts): Condition[] {
   const { kind, snapshot, settings, record } = facts;
   if (kind === 'hosted') {
     const answers = { 'who deploys it': record.deployedBy, 'how changes are announced': record.changeNotice };
-    return answered(answers, 'record', `Bound to its endpoint, which ${record.deployedBy} deploys.`);
+    return [answered(answers, 'record', `Bound to its endpoint, which ${record.deployedBy} deploys.`)];
   }
-  if (!snapshot) return NOT_LISTED;
-  if (snapshot.artifact) {
-    const { name, version, hash } = snapshot.artifact;
-    return met(`Pinned to ${name}${version ? ` ${version}` : ''} (${hash.slice(0, 23)}…).`);
-  }
-  const byDigest = settings.source.type === 'oci' && /@sha256:[0-9a-f]{64}$/.test(settings.source.image);
-  return byDigest ? met('Pinned by image digest.') : evidenced('artifact', facts, ofThisSnapshot);
+  if (!snapshot) return [NOT_LISTED];
+  if (snapshot.artifact) return pinned(facts, settings.source, snapshot.artifact);
+  return [isByDigest(settings.source) ? met('Pinned by image digest.') : evidenced('artifact', facts, ofThisSnapshot)];
 }
 
 function worstOutcome({ worksheet, riskTier }: Facts): Condition {
@@ -132,11 +130,11 @@ function audited(facts: Facts, conditions: Condition[]): Condition[] {
   return facts.snapshot ? conditions : [NOT_LISTED, ...conditions.filter(({ status }) => status === 'not-met')];
 }
 
-/** What each row needs. Drift findings hold no row: they are the change that a re-approval decides on. */
+/** What each row needs. Comparisons with the approval hold no row: they are the change that a re-approval decides on. */
 export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
   owner: (facts) => [owner(facts)],
   audit: (facts) => [audit(facts)],
-  artifact: (facts) => [artifact(facts)],
+  artifact,
   metadata: (facts) =>
     audited(facts, [
       freeOf(
@@ -160,11 +158,11 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
     answered(byLabel(BOUNDARY_QUESTIONS, worksheet.boundary), 'worksheet', 'Each part has a named controller.'),
   ],
   'worst-outcome': (facts) => [worstOutcome(facts)],
-  'supply-chain': (facts) => [evidenced('supply-chain', facts, ofThisSnapshot), signedOff('supply-chain', facts)],
+  'supply-chain': (facts) => [...inspected(facts), signedOff('supply-chain', facts)],
   'high-findings': (facts) =>
     audited(facts, [
       freeOf(
-        facts.findings.filter(({ severity, suite }) => severity === 'high' && suite !== 'drift'),
+        facts.findings.filter((finding) => finding.severity === 'high' && !isComparison(finding)),
         'high finding',
       ),
     ]),

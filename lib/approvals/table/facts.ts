@@ -8,10 +8,13 @@ import type { ServerKind } from '@/lib/inventory/kinds';
 import type { DeployedStage, Stage } from '@/lib/inventory/stages';
 import type { RiskTier, Worksheet } from '@/lib/inventory/worksheet';
 import type { Policy } from '@/lib/policy/schemas';
+import type { InspectionSummary } from '@/lib/supply-chain/summary';
 
 export interface FindingFact {
   id: string;
   suite: string;
+  /** It only says that something differs from the approval. */
+  comparison?: boolean;
   hazard: Hazard | null;
   severity: Severity;
   /** With the triage that a candidate would inherit, and without an exception whose date has passed. */
@@ -60,6 +63,8 @@ export interface Facts {
   snapshot: Snapshot | null;
   /** The last test of this snapshot in the sandbox. */
   behaviour: BehaviourSummary | null;
+  /** What the last audit established of this snapshot's artifact. */
+  inspection: InspectionSummary | null;
   /** Whether the snapshot, or what it reaches for, is other than was approved. */
   changed: boolean;
   /** This snapshot's digest, and those of the earlier ones that it differs from only harmlessly. */

@@ -22,8 +22,8 @@ function untestedIn({ untested, untestedNames, tools }: BehaviourSummary): strin
   return `${tools - untested} of ${counted(tools, 'tool')} tested in the sandbox. Not tested: ${names}.`;
 }
 
-/** What the sandbox could not show, accepted evidence can. The two ways are offered side by side. */
-function orEvidence(shortfall: Condition, evidence: Condition): Condition[] {
+/** What an audit could not show, accepted evidence can. The two ways are offered side by side. */
+export function orEvidence(shortfall: Condition, evidence: Condition): Condition[] {
   if (evidence.status === 'met') return [met(`${shortfall.detail} Accepted evidence covers this.`, evidence.links)];
   const next = evidence.next && { ...evidence.next, text: evidence.next.text.replace(/^Add /, 'Or add ') };
   return [shortfall, { ...evidence, next, status: shortfall.status, detail: evidence.links ? evidence.detail : '' }];

@@ -16,6 +16,7 @@ export const nextActionSchema = z.enum([
   'audit',
   'findings',
   'behaviour',
+  'supply-chain',
   'test-setup',
   'evidence',
   'review-evidence',

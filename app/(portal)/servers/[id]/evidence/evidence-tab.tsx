@@ -5,6 +5,7 @@ import { Lock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { AddEvidenceDialog } from '@/components/servers/add-evidence-dialog';
+import { ImportScanButton } from '@/components/servers/import-scan-button';
 import { PagedCard } from '@/components/servers/paged-card';
 import { useServer } from '@/components/servers/server-context';
 import { useCursor } from '@/components/servers/use-cursor';
@@ -37,9 +38,12 @@ function EvidenceLists(): ReactNode {
         title="Files and statements"
         description="For what an audit cannot observe. Each counts once a reviewer accepts it."
         actions={
-          <Button variant="primary" disabledReason={refusal} onClick={() => setAdding(true)}>
-            Add evidence
-          </Button>
+          <>
+            <ImportScanButton />
+            <Button variant="primary" disabledReason={refusal} onClick={() => setAdding(true)}>
+              Add evidence
+            </Button>
+          </>
         }
         noun="item"
         query={added}

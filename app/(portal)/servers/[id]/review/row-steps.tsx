@@ -59,6 +59,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
     worksheet: linkTo('worksheet', 'Open worksheet'),
     findings: linkTo('findings', 'Open findings'),
     behaviour: linkTo('behaviour', 'Open behaviour'),
+    'supply-chain': linkTo('supply-chain', 'Open supply chain'),
     'test-setup': linkTo('settings', 'Open test set-up', '#samples'),
     'review-evidence': linkTo('evidence', 'Open evidence'),
     audit: <AuditButton size="sm" />,
@@ -98,6 +99,11 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
       {row.id === 'least-privilege' && row.next[0]?.action === 'sign-off' && (
         <Link className="link block w-fit" href={hrefOf('worksheet')}>
           Read the worksheet
+        </Link>
+      )}
+      {row.id === 'supply-chain' && row.next[0]?.action === 'sign-off' && (
+        <Link className="link block w-fit" href={hrefOf('supply-chain')}>
+          Read the inspection
         </Link>
       )}
       {row.exceptable && snapshotDigest && !whyNot('findings:triage') && (
