@@ -167,6 +167,8 @@ export const toolDepthSchema = z.object({
   /** Valid calls that got past the server's checks. */
   accepted: z.number(),
   probes: z.number(),
+  /** Set when a planned probe was not sent, so that silence about a flaw proves no repair. */
+  cutShort: z.boolean().optional(),
 });
 export type ToolDepth = z.infer<typeof toolDepthSchema>;
 

@@ -17,7 +17,8 @@ export function depthOf(trial: Trial, world: World): ToolDepth {
   const quote = text && ` ("${shorten(text, QUOTE_CHARS)}")`;
   const reason = accepted === 0 ? whyUntested(trial, quote) : whyPartial(trial, quote);
   const depth = accepted === 0 ? 'not-tested' : reason === null ? 'probed' : 'partial';
-  return { tool: name, depth, reason, validCalls: attempts.length, accepted, probes };
+  const cutShort = trial.serverLost || trial.unsent.time + trial.unsent.stalls > 0;
+  return { tool: name, depth, reason, validCalls: attempts.length, accepted, probes, ...(cutShort && { cutShort }) };
 }
 
 function whyUntested({ attempts, serverLost }: Trial, quote: string): string {
