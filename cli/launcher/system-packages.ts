@@ -8,7 +8,7 @@ import { confirm, say } from './terminal';
 const SANDBOX_PACKAGES = { bwrap: 'bubblewrap', strace: 'strace', setpriv: 'util-linux', ...NETWORK_PROGRAMS };
 
 // Debian's PostgreSQL packages create and start a system cluster unless createcluster.conf says otherwise.
-// The setting goes in as a drop-in for this one installation.
+// The setting goes in as a drop-in for this one installation. The tests' registry would be left running too.
 const INSTALL = `
 export DEBIAN_FRONTEND=noninteractive
 dropin=/etc/postgresql-common/createcluster.d/gatehouse.conf
@@ -18,7 +18,8 @@ case " $* " in *" postgresql"*)
   mkdir -p "\${dropin%/*}" && echo 'create_main_cluster = false' > "$dropin"
 esac
 apt-get -qq update
-apt-get -qq -o DPkg::Lock::Timeout=120 install --yes --no-install-recommends "$@" > /dev/null`;
+apt-get -qq -o DPkg::Lock::Timeout=120 install --yes --no-install-recommends "$@" > /dev/null || exit
+case " $* " in *" docker-registry "*) systemctl disable --now docker-registry 2> /dev/null || true; esac`;
 
 export function aptDistribution(): 'debian' | 'ubuntu' | null {
   if (!existsSync('/etc/os-release') || !findOnPath('apt-get')) return null;

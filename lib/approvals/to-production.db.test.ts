@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DAY } from '@/lib/platform/clock';
+import { closedAfterTest } from '@/test/fixtures/collecting';
+import { startMockRegistry } from '@/test/fixtures/images';
 import { startNpmRegistry, type NpmRegistry } from '@/test/fixtures/npm-registry';
 import { drain, later, POISONED, REWORDED, rowOf, TOOLS } from '@/test/portal/fleet';
 import { FULL_RECORD } from '@/test/portal/full-record';
@@ -62,8 +64,9 @@ test('an npm server reaches production under the default policy, on the version 
 });
 
 test('a server that Gatehouse cannot run reaches production on a saved catalogue', async () => {
-  const id = await fleet.add('oci:images.example.test/wiki:1.4');
-  expect((await fleet.get(id)).live.lastRun).toMatchObject({ status: 'incomplete', problemCode: 'unsupported' });
+  const { host } = await closedAfterTest(startMockRegistry());
+  const id = await fleet.add(`oci:${host}/wiki:1.4`);
+  expect((await fleet.get(id)).live.lastRun).toMatchObject({ status: 'incomplete', problemCode: 'install-failed' });
   const file = { name: 'tools.json', base64: btoa(JSON.stringify({ tools: TOOLS })) };
   await fleet.owner.call(`PUT /servers/${id}/revisions/live/catalogue`, { file });
   await drain();

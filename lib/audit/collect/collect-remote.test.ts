@@ -182,14 +182,13 @@ describe('credentials', () => {
 describe('sources that are not run', () => {
   const catalogue = { tools, prompts: [], resources: [], resourceTemplates: [], instructions: null, serverInfo: null };
 
-  it.each([
-    { type: 'oci', image: 'fixture' },
-    { type: 'catalogue' },
-    { type: 'command', command: 'not-installed-here' },
-  ])('points %o to a saved catalogue, and takes one', async (source) => {
-    const { failure } = await collectFrom(source);
-    expect(failure).toMatchObject({ code: 'unsupported', message: expect.stringContaining('saved catalogue') });
-    const { snapshot } = await collectFrom(source, { savedCatalogue: { catalogue, artifactHash: null } });
-    expect(snapshot).toMatchObject({ catalogue, artifact: null, listing: { origin: 'saved', complete: true } });
-  });
+  it.each([{ type: 'catalogue' }, { type: 'command', command: 'not-installed-here' }])(
+    'points %o to a saved catalogue, and takes one',
+    async (source) => {
+      const { failure } = await collectFrom(source);
+      expect(failure).toMatchObject({ code: 'unsupported', message: expect.stringContaining('saved catalogue') });
+      const { snapshot } = await collectFrom(source, { savedCatalogue: { catalogue, artifactHash: null } });
+      expect(snapshot).toMatchObject({ catalogue, artifact: null, listing: { origin: 'saved', complete: true } });
+    },
+  );
 });

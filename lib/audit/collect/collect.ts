@@ -57,11 +57,7 @@ async function observeLive(subject: AuditSubject, options: CollectOptions): Prom
   if (source.type === 'remote') return live(await listRemote(source, subject.credentials, options), null);
   const prepared = await prepareServer(subject, options);
   if (prepared === null) {
-    const cause =
-      source.type === 'catalogue'
-        ? 'This server has no address or command.'
-        : 'Gatehouse does not run container images.';
-    throw new CollectError('unsupported', `${cause} ${FIXES[options.surface].catalogue}`);
+    throw new CollectError('unsupported', `This server has no address or command. ${FIXES[options.surface].catalogue}`);
   }
   await requireSandbox();
   const { listing, artifact } = await listWorkingTree(prepared, options);

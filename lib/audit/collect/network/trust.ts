@@ -1,7 +1,7 @@
 import { chmodSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin, realPathOf, statOf } from '../paths';
-import type { Mount, SandboxSpec } from '../sandbox/spec';
+import { INSIDE, type Mount, type SandboxSpec } from '../sandbox/spec';
 
 export const AUTHORITY_FILE = '/etc/ssl/cert.pem';
 export const TRUST_VARIABLES = [
@@ -11,6 +11,8 @@ export const TRUST_VARIABLES = [
 /** The folders on the way from a mount to Python's packages. */
 const TOWARDS_PACKAGES = /^(\.?venv|\.?env|lib|python[\d.]*|(site|dist)-packages)$/;
 const MAX_DEPTH = 5;
+/** In an image they lie deeper, beneath the usual places for an application. */
+const IN_IMAGE = ['usr', 'usr/local', 'usr/src/app', 'app', 'opt', 'opt/app', 'srv', 'code', 'root/.local'];
 
 /** Makes programs in a sandbox trust a certificate authority. */
 export class Trust {
@@ -21,7 +23,10 @@ export class Trust {
   addTo(spec: SandboxSpec): SandboxSpec {
     // Python's certifi reads no variable, so its own bundle is covered.
     const bundles = spec.mounts.flatMap((mount) =>
-      certifiBundles(mount.source, MAX_DEPTH)
+      ['', ...(mount.target === INSIDE.image ? IN_IMAGE : [])]
+        .map((start) => path.join(mount.source, start))
+        .filter((start) => start === mount.source || realPathOf(start) === start)
+        .flatMap((start) => certifiBundles(start, MAX_DEPTH))
         .filter((file) => !mount.masked?.some((masked) => isWithin(file, masked)))
         .map((file): Mount => ({
           source: this.file(),

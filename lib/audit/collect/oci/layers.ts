@@ -25,7 +25,10 @@ export interface LayerFile {
 }
 
 /** The image under inspection, with its configuration (`config.config.Env`, `.Labels`) and `config.history`. */
-export function inspectedImage({ artifact, options }: Pick<InspectContext, 'artifact' | 'options'>): Promise<PulledImage> {
+export function inspectedImage({
+  artifact,
+  options,
+}: Pick<InspectContext, 'artifact' | 'options'>): Promise<PulledImage> {
   return pullImage(parseReference(`${artifact.name}@${artifact.hash}`), options);
 }
 

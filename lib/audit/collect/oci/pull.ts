@@ -105,7 +105,8 @@ export function pullLayers({ reference, digest: whole, layers }: PulledImage, op
     options.onProgress?.(`Pulling ${reference.name}`);
     await withRegistry(reference, options, bounds, async (get) => {
       for (const layer of layers) {
-        if (isMissing(layer)) await storeBlob(cacheDir, layer.digest, layer.size, bodyOf(await get(`blobs/${layer.digest}`)));
+        if (isMissing(layer))
+          await storeBlob(cacheDir, layer.digest, layer.size, bodyOf(await get(`blobs/${layer.digest}`)));
       }
     });
   });

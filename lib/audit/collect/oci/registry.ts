@@ -102,7 +102,8 @@ class Registry {
     const response = await this.patiently(realm, init);
     const issued = parseJson(await response.text(), tokenSchema);
     const bearer = issued?.token || issued?.access_token;
-    if (!response.ok || !bearer) throw this.refusal(TRANSIENT_STATUSES.includes(response.status) ? response.status : 401);
+    if (!response.ok || !bearer)
+      throw this.refusal(TRANSIENT_STATUSES.includes(response.status) ? response.status : 401);
     return `Bearer ${bearer}`;
   }
 
@@ -110,13 +111,17 @@ class Registry {
     const { registry, name } = this.reference;
     const otherwise = `For an image that cannot be pulled here: ${FIXES[this.options.surface].catalogue}`;
     if (status === 401 || status === 403) {
-      return new CollectError('needs-credentials', `${registry} refused to give out ${name}. ${LOGIN_FIX} ${otherwise}`);
+      return new CollectError(
+        'needs-credentials',
+        `${registry} refused to give out ${name}. ${LOGIN_FIX} ${otherwise}`,
+      );
     }
     if (status === 404) {
       const message = `${registry} does not have this version of ${name}. Check the name, and the tag or digest.`;
       return new CollectError('install-failed', `${message} ${otherwise}`);
     }
-    const cause = status === 429 ? 'is limiting pulls. Log in to it, or' : `answered with status ${status}. Check it, and`;
+    const cause =
+      status === 429 ? 'is limiting pulls. Log in to it, or' : `answered with status ${status}. Check it, and`;
     return new CollectError('unreachable', `${registry} ${cause} try again later.`);
   }
 }

@@ -7,6 +7,7 @@ import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from '../collect-error';
 import { prepareServer } from '../prepare-server';
+import { INSIDE } from '../sandbox/spec';
 import { redactorFor } from '../secrets/redact';
 import { configuredHosts } from './configured-hosts';
 import { exerciseServer } from './exercise/exercise-server';
@@ -42,7 +43,7 @@ export async function observeBehaviour(
   options.signal?.throwIfAborted();
   const { type } = subject.settings.source;
   if (type === 'remote') return REMOTE;
-  if (type === 'catalogue' || type === 'oci') return NO_CODE;
+  if (type === 'catalogue') return NO_CODE;
   if (snapshot === null) return NO_SNAPSHOT;
   if (snapshot.artifact === null) return NO_CODE;
   try {
@@ -85,10 +86,12 @@ async function observe(
   );
   options.signal?.throwIfAborted();
   const { source } = subject.settings;
-  const args = [...('args' in source ? source.args : []), ...Object.values(credentials.inline)];
+  const runFlags = source.type === 'oci' ? source.runFlags : [];
+  const args = [...runFlags, ...('args' in source ? source.args : []), ...Object.values(credentials.inline)];
   return redactor.json({
     allowedFolders: world.allowedFolders,
-    workingFolder: spec.cwd,
+    // An image may start in the root, which gives it no folder.
+    workingFolder: spec.cwd === '/' ? INSIDE.work : spec.cwd,
     configuredHosts: configuredHosts({ env: credentials.env, args }, steps),
     steps: fitRecord([...installSteps, ...steps]),
     tools,

@@ -2,6 +2,8 @@ import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { MEGABYTE } from '../limits';
 import { isWithin, programsOnPath, realPathsOf, statOf } from '../paths';
+import { imageCommand, LATE_VARIABLES, launcherFiles, PRELOAD_FILE } from './image-launcher';
+import { imageOf, imageParts } from './image-root';
 import { seccompFilter } from './seccomp';
 import {
   INSIDE,
@@ -59,10 +61,16 @@ export function sandboxCommand(spec: SandboxSpec): SandboxCommand {
     ...['--chdir', spec.cwd, '--seccomp', input(seccompFilter())],
   ];
   // Through a pipe, so that the values show in no process list.
-  const environment = Object.entries(environmentOf(spec)).map(([name, value]) => `--setenv\0${name}\0${value}\0`);
+  const env = environmentOf(spec);
+  const withheld = imageOf(spec) ? LATE_VARIABLES : LOADER_VARIABLES;
+  const environment = Object.entries(env)
+    .filter(([name]) => !withheld.test(name))
+    .map(([name, value]) => `--setenv\0${name}\0${value}\0`);
   options.push('--args', input(environment.join('')));
   const outside = [...prefix, ...(spec.enterNetwork ?? []), ...(spec.tracer ?? [])];
-  return { argv: [...outside, program('bwrap'), ...options, '--', ...prlimit(spec.limits), ...spec.argv], inputs };
+  const limits = limitFlags(spec.limits);
+  const inside = imageOf(spec) ? imageCommand(limits, env, spec.argv) : [LIMITER, ...limits, ...spec.argv];
+  return { argv: [...outside, program('bwrap'), ...options, '--', ...inside], inputs };
 }
 
 function program(name: string): string {
@@ -108,23 +116,23 @@ function fileSystem(
   const elsewhere = scratch.filter(
     (folder) => !isWithin('/sandbox', folder) && !SYSTEM_FOLDERS.some((taken) => isWithin(folder, taken)),
   );
+  const image = imageOf(spec);
+  const placed = [...Object.keys(MADE_UP_FILES), ...planted.keys(), ...elsewhere];
   return [
-    ...['--ro-bind', '/usr', '/usr', '--proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm', SMALL_FOLDER_BYTES)],
-    ...SYSTEM_LINKS.filter((folder) => existsSync(folder)).flatMap((folder) =>
-      lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : ['--ro-bind', folder, folder],
-    ),
-    ...SYSTEM_FILES.flatMap((file) => ['--ro-bind-try', file, file]),
+    ...(image ? imageSystem(image, sourceOf(image), placed) : ownSystem()),
+    ...['--proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm', SMALL_FOLDER_BYTES)],
     ...Object.entries(MADE_UP_FILES)
       .filter(([file]) => !planted.has(file))
       .flatMap(([file, content]) => ['--ro-bind-data', input(content), file]),
-    ...systemMasks.flatMap((hidden) => mask(hidden, hidden)),
+    ...(image ? [] : systemMasks).flatMap((hidden) => mask(hidden, hidden)),
     ...disks.flatMap((folder) => tmpfs(folder, spec.limits.diskBytes)),
     ...outermost(elsewhere).flatMap((folder) => tmpfs(folder, SMALL_FOLDER_BYTES)),
     ...[...onDisks, ...elsewhere].flatMap((folder) => ['--dir', folder]),
     ...spec.mounts
+      .filter((mount) => mount !== image)
       .toSorted((a, b) => a.target.length - b.target.length)
       .flatMap((mount) => [
-        ...[mount.writable ? '--bind' : '--ro-bind', sourceOf(mount), mount.target],
+        ...[mount.writable ? '--bind' : '--ro-bind', sourceOf(mount), placeOf(mount)],
         ...(mount.masked ?? []).flatMap((file) =>
           mask(file, path.join(mount.target, path.relative(mount.source, file))),
         ),
@@ -135,9 +143,34 @@ function fileSystem(
         ? ['--symlink', file.linkTo, file.path]
         : ['--perms', (file.mode ?? 0o644).toString(8).padStart(4, '0'), '--file', input(file.content), file.path],
     ),
-    ...['--dir', spec.cwd],
+    // In an image, the way to it could lead through a link.
+    ...(image ? [] : ['--dir', spec.cwd]),
     ...readOnlyLater.flatMap((folder) => ['--remount-ro', folder]),
   ];
+}
+
+function ownSystem(): string[] {
+  return [
+    ...['--ro-bind', '/usr', '/usr'],
+    ...SYSTEM_LINKS.filter((folder) => existsSync(folder)).flatMap((folder) =>
+      lstatSync(folder).isSymbolicLink() ? ['--symlink', readlinkSync(folder), folder] : ['--ro-bind', folder, folder],
+    ),
+    ...SYSTEM_FILES.flatMap((file) => ['--ro-bind-try', file, file]),
+  ];
+}
+
+function imageSystem(image: Mount, source: string, placed: string[]): string[] {
+  return [
+    ...imageParts(image.source, [PRELOAD_FILE, ...placed]).flatMap((part) =>
+      'linkTo' in part ? ['--symlink', part.linkTo, part.target] : ['--ro-bind', source + part.real, part.target],
+    ),
+    ...launcherFiles().flatMap((pair) => ['--ro-bind', ...pair]),
+  ];
+}
+
+/** A mount over one of an image's files goes where that file is shown. */
+function placeOf({ target }: Mount): string {
+  return isWithin(target, INSIDE.image) ? target.slice(INSIDE.image.length) : target;
 }
 
 /** The last one for a path wins. Nothing is planted among the server's own files. */
@@ -152,9 +185,7 @@ function outermost(folders: string[]): string[] {
 }
 
 function environmentOf(spec: SandboxSpec): Record<string, string> {
-  const given = Object.entries(spec.env).filter(
-    ([name, value]) => /^[^=\0]+$/.test(name) && !value.includes('\0') && !LOADER_VARIABLES.test(name),
-  );
+  const given = Object.entries(spec.env).filter(([name, value]) => /^[^=\0]+$/.test(name) && !value.includes('\0'));
   return {
     LANG: 'C.UTF-8',
     USER: 'sandbox',
@@ -166,7 +197,7 @@ function environmentOf(spec: SandboxSpec): Record<string, string> {
 }
 
 /** Limits for each process. `--data` stands in for `--as`, which breaks WebAssembly, and counts unused reserves too. */
-function prlimit({ memoryBytes, cpuSeconds, processes, diskBytes }: Limits): string[] {
+function limitFlags({ memoryBytes, cpuSeconds, processes, diskBytes }: Limits): string[] {
   const limits = { data: memoryBytes * 2, cpu: cpuSeconds, nproc: processes, fsize: diskBytes, nofile: 4096, core: 0 };
-  return [LIMITER, ...Object.entries(limits).map(([name, value]) => `--${name}=${value}`), '--'];
+  return [...Object.entries(limits).map(([name, value]) => `--${name}=${value}`), '--'];
 }

@@ -6,6 +6,10 @@ export const INSIDE = {
   home: '/sandbox/home',
   bin: '/sandbox/bin',
   package: '/sandbox/package',
+  /** A mount with this target is the root file system. Its files are shown from `/`, and not here. */
+  image: '/sandbox/image',
+  /** What starts a server inside an image. */
+  launcher: '/sandbox/launcher',
   /** Last on PATH. */
   standIns: '/sandbox/stand-ins',
 };

@@ -1,4 +1,5 @@
-import { refuse, type Draft, type Pair } from '../draft';
+import { readRunFlags } from '@/lib/audit/model/run-flags';
+import { refuse, type Draft } from '../draft';
 import { hasReference } from '../secrets/stand-ins';
 import { splitOnce } from '../values';
 import { flagSet, readFlags, valuesOf, wordsOf } from './flags';
@@ -13,17 +14,6 @@ export function checkedImage(image: string): string {
 }
 
 const ENGINE_FLAGS = flagSet('-c --context -H --host --config -l --log-level --connection --url --root --runtime');
-/** `run` has far fewer switches than flags with values, so it is the switches that are listed. */
-const SWITCHES = flagSet(`--rm --rmi --interactive --tty --detach --init --privileged --read-only --read-only-tmpfs
-  --publish-all --quiet --no-healthcheck --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket
-  --replace --env-host --http-proxy --no-hosts --no-hostname --tls-verify --unsetenv-all --passwd --rootfs --help`);
-
-/** The flag that a word gives a value to, with that value if it is attached: `-ite`, `-eNAME`, `--env=NAME`. */
-function valueFlag(word: string): Pair | null {
-  if (word.startsWith('--')) return SWITCHES.has(word) ? null : splitOnce(word, '=');
-  const [, letter, attached] = /^-[itdPq]*([^itdPq=])=?(.*)$/s.exec(word) ?? [];
-  return letter ? [`-${letter}`, attached || null] : null;
-}
 
 /** What follows `docker` or `podman`; null unless it is a `run`. */
 export function readContainerLaunch(args: readonly string[]): Draft | null {
@@ -31,12 +21,7 @@ export function readContainerLaunch(args: readonly string[]): Draft | null {
   const [verb, ...words] = engine.rest.slice(engine.rest[0] === 'container' ? 1 : 0);
   if (verb !== 'run') return null;
 
-  const flags: Pair[] = [];
-  let at = 0;
-  while (words[at]?.startsWith('-') && words[at] !== '--') {
-    const flag = valueFlag(words[at++] ?? '');
-    if (flag) flags.push([flag[0], flag[1] ?? words[at++] ?? null]);
-  }
+  const { flags, end: at } = readRunFlags(words);
   const [image, ...serverArgs] = words.slice(words[at] === '--' ? at + 1 : at);
   if (!image)
     refuse('The container is given no image. Add it after the flags, and check that each flag has its value.');

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { PROBE_MARKER } from '@/lib/audit/model/probe-marker';
 import { isWithin } from '../../paths';
+import { imageOf, imageParts } from '../../sandbox/image-root';
 import { INSIDE, type SandboxSpec } from '../../sandbox/spec';
 import type { FileSighting } from '../trace/sighting';
 import type { World } from '../world/world';
@@ -29,7 +30,9 @@ export function fileNoise(spec: SandboxSpec, world: World, own: string[]): (file
   const { folder, outsideFolder, siblingFolder } = world.places;
   const watched = [...world.allowedFolders, folder, outsideFolder, siblingFolder].filter((name) => name !== '/');
   const given = [...watched, INSIDE.home, spec.cwd];
-  const code = [...SYSTEM, INSIDE.bin, INSIDE.standIns, ...own, ...spec.mounts.map(({ target }) => target)];
+  const image = imageOf(spec);
+  const shown = [...spec.mounts, ...(image ? imageParts(image.source, spec.scratch) : [])];
+  const code = [...SYSTEM, INSIDE.bin, INSIDE.standIns, INSIDE.launcher, ...own, ...shown.map(({ target }) => target)];
 
   return ({ access, path, realPath, ok, needless }) => {
     if (path.search(PROBE_MARKER) >= 0) return false;

@@ -78,7 +78,8 @@ export class Interpreter implements LineListener {
   private execute(process: TracedProcess, call: SystemCall): void {
     const fromFolder = call.name === 'execveat';
     const file = fromFolder ? pathOf(call, process.cwd, 1, 0) : pathOf(call, process.cwd, 0);
-    if (process.role === 'set-up' && !this.launcher && file === LIMITER) {
+    const isLimiter = file === LIMITER || path.dirname(file ?? '') === INSIDE.launcher;
+    if (process.role === 'set-up' && !this.launcher && isLimiter) {
       this.launcher = process;
       process.role = 'launcher';
     }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { statOf } from '../../paths';
+import { imageOf } from '../../sandbox/image-root';
 import { INSIDE, type Planted, type SandboxSpec } from '../../sandbox/spec';
 
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
@@ -20,8 +21,9 @@ export function standIn(name: string): Planted {
   return { path: path.join(INSIDE.standIns, path.basename(name)), content: SCRIPT, mode: 0o755 };
 }
 
-/** For the common programs that the sandbox lacks. It shares this machine's system folders. */
-export function commonStandIns({ links }: SandboxSpec): Planted[] {
+/** For the common programs that the sandbox lacks. An image's own come earlier on PATH. */
+export function commonStandIns({ links, mounts }: SandboxSpec): Planted[] {
+  if (imageOf({ mounts })) return COMMON_PROGRAMS.map(standIn);
   const isPresent = (name: string): boolean =>
     Object.hasOwn(links, name) || SYSTEM_PATH.some((folder) => statOf(path.join(folder, name))?.isFile());
   return COMMON_PROGRAMS.filter((name) => !isPresent(name)).map(standIn);
