@@ -3,8 +3,11 @@ import pLimit from 'p-limit';
 import { collect } from '@/lib/audit/collect/collect';
 import { EVERY_PART, inspect } from '@/lib/audit/collect/inspect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
+import { EVERY_ACCESS_PART, probeAccess } from '@/lib/audit/collect/probe-access';
 import { evaluate } from '@/lib/audit/evaluate/evaluate';
 import { asGateCompares } from '@/lib/audit/gate/baseline-server';
+import type { Access } from '@/lib/audit/model/access';
+import { NO_ACCESS_SETUP } from '@/lib/audit/model/access-setup';
 import type { Observed } from '@/lib/audit/model/behaviour';
 import type { Inspection } from '@/lib/audit/model/inspection';
 import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
@@ -37,6 +40,7 @@ const inTurn = pLimit(Math.max(1, Math.floor(availableParallelism() / 2)));
 export interface Collected extends Collection {
   behaviour?: Observed;
   inspection: Inspection;
+  access?: Access;
 }
 
 function toolsGoneFrom(snapshot: Snapshot | null, approved: Approved | undefined): unknown[] {
@@ -44,6 +48,7 @@ function toolsGoneFrom(snapshot: Snapshot | null, approved: Approved | undefined
   return approved?.snapshot.catalogue.tools.filter((tool) => !listed.has(String(memberOf(tool, 'name')))) ?? [];
 }
 
+const NEED_LISTING: Suite[] = ['runtime', 'drift', 'auth', 'a2a'];
 const NOT_FETCHED = { notApplicable: 'A config that is checked for secrets alone has none of its servers fetched.' };
 
 export async function collectServer(target: HeldTarget, options: AuditOptions): Promise<Collected> {
@@ -56,15 +61,19 @@ export async function collectServer(target: HeldTarget, options: AuditOptions): 
   const read = new Set(rules.flatMap(({ reads }) => reads));
   const collecting = collectOptions(subject.name, options.timeoutMs, options.signal);
   // The suites that read only a server's files do not start it.
-  const listed = read.has('snapshot') || suites.some((suite) => suite === 'runtime' || suite === 'drift');
+  const listed = read.has('snapshot') || suites.some((suite) => NEED_LISTING.includes(suite));
   const collection = listed ? await collect(subject, { ...collecting, listingHosts }) : unlisted;
   const { snapshot } = collection;
   const parts = EVERY_PART.filter((part) => read.has(part));
   const inspection = await inspect(subject, snapshot, parts, { ...collecting, vendorSbom });
-  if (!suites.includes('runtime')) return { ...collection, inspection };
+  const access = await probeAccess(
+    { subject, collection, setup: NO_ACCESS_SETUP, identities: [], options: collecting },
+    EVERY_ACCESS_PART.filter((part) => read.has(part)),
+  );
+  if (!suites.includes('runtime')) return { ...collection, inspection, access };
   const formerTools = toolsGoneFrom(snapshot, approved);
   const behaviour = await inTurn(behaviourOf, subject, snapshot, { ...collecting, setup, retest, formerTools });
-  return { ...collection, inspection, behaviour };
+  return { ...collection, inspection, access, behaviour };
 }
 
 function baselineFor({ approved, gate }: HeldTarget, snapshot: Snapshot | null): Snapshot | null {
@@ -79,13 +88,14 @@ export async function judgeServer(
   { suites, signal, declaredPrograms, imported, requireOutside }: AuditOptions,
 ): Promise<AuditedServer> {
   const { subject, shown, approved, gate } = target;
-  const { snapshot, failure, behaviour, inspection } = collected;
+  const { snapshot, failure, behaviour, inspection, access } = collected;
   const { name, settings, exposedSecrets } = subject;
   const opinion = suites.includes('poisoning')
     ? await askModel(snapshot, { cacheDir: cacheDir(), allowedRanges: EVERY_RANGE, signal })
     : undefined;
   const input: RuleInput = {
-    ...{ settings, exposedSecrets, snapshot, neighbourhood, opinion, behaviour, ...inspection },
+    ...{ settings, exposedSecrets, snapshot, neighbourhood, opinion, behaviour, ...inspection, ...access },
+    accessSetup: NO_ACCESS_SETUP,
     baseline: baselineFor(target, snapshot),
     declaredPrograms: [...declaredPrograms, ...(approved?.declaredPrograms ?? [])],
     approvedFootprint: approved?.footprint,

@@ -7,7 +7,7 @@ import { leaksSchema } from './leaks';
 import { releaseSchema, releaseTraits, releaseTraitsSchema } from './release';
 import { repositorySchema } from './repository';
 import { sourceMatchSchema } from './source-match';
-import { isObserved, unobservedSchema } from './unobserved';
+import { isObserved, orReason } from './unobserved';
 
 // What a server is, established without running it. Stored as JSON, so shapes change only by adding optional fields.
 
@@ -29,8 +29,6 @@ export const INSPECTION_PARTS = {
 };
 export type InspectionPart = keyof typeof INSPECTION_PARTS;
 export type Facts<Part extends InspectionPart> = z.infer<(typeof INSPECTION_PARTS)[Part]>;
-
-const orReason = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSchema, schema]).optional();
 
 /** A part is absent when no chosen rule reads it. */
 export const inspectionSchema = z.object({

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Access } from './access';
+import type { AccessSetup } from './access-setup';
 import type { Footprint, Observed } from './behaviour';
 import { changeSchema } from './change';
 import { codePlaceSchema } from './code-place';
@@ -65,7 +67,7 @@ export interface FindingDraft {
   evidence: FindingEvidence;
 }
 
-export interface RuleInput extends Inspection {
+export interface RuleInput extends Inspection, Access {
   settings: Settings;
   exposedSecrets: ExposedSecret[];
   snapshot: Snapshot | null;
@@ -85,6 +87,7 @@ export interface RuleInput extends Inspection {
   approvedFootprint?: Footprint;
   /** What it was made of when it was approved. Absent when that was not inspected. */
   approvedTraits?: Traits;
+  accessSetup?: AccessSetup;
 }
 
 /** What the decision table makes of a rule's findings. */

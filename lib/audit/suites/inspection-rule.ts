@@ -1,26 +1,29 @@
-import type { Facts, InspectionPart } from '@/lib/audit/model/inspection';
+import type { AccessPart } from '@/lib/audit/model/access';
+import type { InspectionPart } from '@/lib/audit/model/inspection';
 import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import { isObserved, type Unobserved } from '@/lib/audit/model/unobserved';
 
-interface InspectionRule<Part extends InspectionPart> extends Omit<Rule, 'reads' | 'check'> {
+type Part = InspectionPart | AccessPart;
+type Facts<Of extends Part> = Exclude<RuleInput[Of], Unobserved | undefined>;
+
+interface ObservedRule<Of extends Part> extends Omit<Rule, 'reads' | 'check'> {
   /** Besides the part. */
   reads?: Rule['reads'];
-  check(facts: Facts<Part>, input: RuleInput): ReturnType<Rule['check']>;
+  check(facts: Facts<Of>, input: RuleInput): ReturnType<Rule['check']>;
 }
 
-const NOT_INSPECTED = { notApplicable: 'The server’s package was not inspected.' };
+const NOT_COLLECTED = { notApplicable: 'This audit did not look at it.' };
 
-/** A rule over one part of an inspection. Where that is missing, it gives the reason as its outcome. */
-export function inspectionRule<Part extends InspectionPart>(
-  part: Part,
-  { reads = [], check, ...rule }: InspectionRule<Part>,
-): Rule {
+/** A rule over one part of an inspection or an access probe. Where that is missing, the reason is its outcome. */
+export function inspectionRule<Of extends Part>(part: Of, { reads = [], check, ...rule }: ObservedRule<Of>): Rule {
   return {
     ...rule,
     reads: [part, ...reads],
     check(input) {
-      const facts = input[part] as Facts<Part> | Unobserved | undefined;
-      return isObserved<Facts<Part>>(facts) ? check(facts, input) : (facts ?? NOT_INSPECTED);
+      const facts: object | undefined = input[part];
+      return isObserved(facts)
+        ? check(facts as Facts<Of>, input)
+        : ((facts as Unobserved | undefined) ?? NOT_COLLECTED);
     },
   };
 }

@@ -1,5 +1,7 @@
 // The portal imports this module, so nothing under it may start a thread or read a file.
 import type { Rule } from '@/lib/audit/model/rule';
+import { A2A_RULES } from './a2a/rules';
+import { AUTH_RULES } from './auth/rules';
 import { CONTAINER_RULES } from './container/rules';
 import { DEPENDENCIES_RULES } from './dependencies/rules';
 import { DRIFT_RULES } from './drift/rules';
@@ -20,6 +22,8 @@ export const RULES: readonly Rule[] = [
   ...SECRETS_RULES,
   ...SOURCE_RULES,
   ...CONTAINER_RULES,
+  ...AUTH_RULES,
+  ...A2A_RULES,
 ];
 
 const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));

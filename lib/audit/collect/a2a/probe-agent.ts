@@ -1,0 +1,3 @@
+import type { Prober } from '../access-context';
+
+export const probeAgent: Prober<'agent'> = async () => ({ notApplicable: 'PLACEHOLDER' });

@@ -1,0 +1,3 @@
+import type { Prober } from '../access-context';
+
+export const probeLocalAccess: Prober<'localAccess'> = async () => ({ notApplicable: 'PLACEHOLDER' });

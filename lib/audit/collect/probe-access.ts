@@ -1,0 +1,31 @@
+import type { Access, AccessPart } from '@/lib/audit/model/access';
+import { shorten } from '@/lib/audit/text/shorten';
+import { messageOf } from '@/lib/platform/errors';
+import type { AccessContext, Prober } from './access-context';
+import { redactorFor } from './secrets/redact';
+
+const REASON_CHARS = 600;
+
+const PROBERS: { [Part in AccessPart]: () => Promise<Prober<Part>> } = {
+  boundary: async () => (await import('./boundary/probe-boundary')).probeBoundary,
+  matrix: async () => (await import('./matrix/run-matrix')).runMatrix,
+  localAccess: async () => (await import('./local-access/probe-local-access')).probeLocalAccess,
+  agent: async () => (await import('./a2a/probe-agent')).probeAgent,
+};
+
+export const EVERY_ACCESS_PART = Object.keys(PROBERS) as AccessPart[];
+
+/** Tests who a server lets in. One part after another, so that a live server never sees a burst. */
+export async function probeAccess(context: AccessContext, parts: readonly AccessPart[]): Promise<Access> {
+  const redactor = redactorFor(context.subject.credentials);
+  const observed: [AccessPart, unknown][] = [];
+  for (const part of parts) {
+    try {
+      observed.push([part, redactor.json(await (await PROBERS[part]())(context))]);
+    } catch (error) {
+      context.options.signal?.throwIfAborted();
+      observed.push([part, { skipped: shorten(redactor.text(messageOf(error)), REASON_CHARS) }]);
+    }
+  }
+  return Object.fromEntries(observed);
+}
