@@ -69,7 +69,7 @@ function learnFrom(
   return {
     // A list that was cut short proves no removal, so it never replaces one that was seen.
     snapshotId: listing.complete ? snapshotId : (revision.snapshotId ?? snapshotId),
-    pinnedSnapshotId: revision.pinnedSnapshotId ?? (artifact?.lockfile ? snapshotId : null),
+    pinnedSnapshotId: revision.pinnedSnapshotId ?? (artifact?.lockfile || artifact?.type === 'git' ? snapshotId : null),
     savedCatalogueBinding: revision.savedCatalogueBinding ?? (listing.origin === 'saved' ? artifact?.hash : null),
   };
 }

@@ -72,6 +72,7 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
     timeoutMs: answerTimeoutSeconds * 1000,
     surface: 'portal',
     pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
+    pinnedCommit: pinned?.type === 'git' ? pinned.hash : undefined,
   };
   const collection = await collect(subject, { ...options, listingHosts: listingNetworkOf(revision)?.hosts });
   const { snapshot } = collection;

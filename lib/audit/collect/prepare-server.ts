@@ -49,6 +49,7 @@ export async function artifactForSaved(
 ): Promise<Artifact | null> {
   const { source } = subject.settings;
   if ((source.type === 'pypi' || source.type === 'oci') && hash === null) return null;
+  if (source.type === 'git') return (await identifyServer(subject, null, options))?.artifact ?? null;
   if (source.type === 'command' || source.type === 'folder') {
     const written = await prepareLocal(source, subject, options, true).catch((error: unknown) => {
       // A command on somebody's laptop is just what a saved catalogue is for.
