@@ -13,6 +13,8 @@ export interface GitCall {
   directory: string;
   /** Another repository's objects, to read. */
   objects?: string;
+  /** A working folder, for its ignore files. */
+  workTree?: string;
   /** The relay's address. Without it, every transport is off. */
   remote?: string;
   input?: string;
@@ -32,11 +34,11 @@ const SETTINGS = {
   'maintenance.auto': 'false',
 };
 
-/** An empty bare repository, with no template and so no hook. */
+/** An empty repository, with no template and so no hook. */
 export async function makeGitDirectory(directory: string): Promise<void> {
   for (const name of ['objects', 'refs']) await mkdir(path.join(directory, name), { recursive: true });
   await writeFile(path.join(directory, 'HEAD'), 'ref: refs/heads/none\n');
-  await writeFile(path.join(directory, 'config'), '[core]\n\tbare = true\n');
+  await writeFile(path.join(directory, 'config'), '');
 }
 
 /** Runs git with none of the machine's or the user's settings, and gives what it printed. */
@@ -51,13 +53,14 @@ export function runGit(args: string[], call: GitCall): Promise<Buffer> {
     // One object may claim any size.
     GIT_ALLOC_LIMIT: '512m',
     ...(call.objects && { GIT_OBJECT_DIRECTORY: call.objects }),
+    ...(call.workTree && { GIT_WORK_TREE: call.workTree }),
     GIT_CONFIG_COUNT: String(settings.length),
     ...Object.fromEntries(settings.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
     ...Object.fromEntries(settings.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
   } as unknown as NodeJS.ProcessEnv;
   const limits = { timeout: GIT_TIMEOUT_MS, maxBuffer: call.maxBytes ?? 32 * MEGABYTE, signal: call.signal };
   return new Promise((resolve, reject) => {
-    const child = execFile(git, args, { cwd: call.directory, env, encoding: 'buffer', ...limits }, (error, out, said) => {
+    const child = execFile(git, args, { cwd: call.workTree ?? call.directory, env, encoding: 'buffer', ...limits }, (error, out, said) => {
       if (!error) return resolve(out);
       if (call.signal?.aborted) return reject(call.signal.reason);
       if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || error.killed) {
