@@ -24,6 +24,8 @@ export const dependencySchema = packageIdSchema.extend({
   direct: z.literal(true).optional(),
   /** What it brings in, as positions in `packages`. */
   needs: z.array(z.number()).optional(),
+  /** It is not installed everywhere, as with a binary for one platform. */
+  optional: z.literal(true).optional(),
   installScript: z.literal(true).optional(),
   /** Absent for the default registry. The name of any other package is never sent out, and has no public advisories. */
   origin: z.enum(['private-registry', 'git', 'url', 'local']).optional(),

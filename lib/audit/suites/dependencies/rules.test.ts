@@ -101,8 +101,9 @@ describe('a changed tree', () => {
 
 it('compares the tree with the vendor’s SBOM', () => {
   const tree = ['a@1', 'b@1', 'deb:c@1'].map((label) => dependency(label));
+  const otherPlatform = dependency('a-darwin@1', { optional: true });
   const listing = (packages: Dependency[]) => ({
-    dependencies: treeWith(tree, { vendorSbom: { format: 'SPDX 2.3', packages, unidentified: 0 } }),
+    dependencies: treeWith([...tree, otherPlatform], { vendorSbom: { format: 'SPDX 2.3', packages, unidentified: 0 } }),
   });
   expect(graded(vendorSbom, listing(tree))).toEqual([]);
   expect(graded(vendorSbom, listing([dependency('a@2'), dependency('z@1')]))).toEqual([

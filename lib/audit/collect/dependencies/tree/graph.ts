@@ -62,6 +62,7 @@ export function flatten(graphs: readonly Graph[]): { packages: Dependency[]; gap
       const both: Dependency = { ...entry, ...kept?.entry, ...(asked.has(key) && { direct: true }) };
       // A local copy must not keep the registry's own from being looked up.
       if (kept && !(kept.entry.origin && entry.origin)) delete both.origin;
+      if (kept && !(kept.entry.optional && entry.optional)) delete both.optional;
       merged.set(packageKey(entry), { entry: both, needs });
     }
   }

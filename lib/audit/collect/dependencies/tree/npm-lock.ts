@@ -27,6 +27,7 @@ export function nodeOf(location: string, entry: unknown): Omit<PackageNode, 'nee
     name: textAt(entry, 'name') ?? folderName,
     version: textAt(entry, 'version') ?? '',
     integrity: integrityAt(entry),
+    optional: valueAt(entry, 'optional') === true || undefined,
     installScript: valueAt(entry, 'hasInstallScript') === true || undefined,
     origin: installed < 0 ? 'local' : originOf(textAt(entry, 'resolved') ?? ''),
     licence: textAt(entry, 'license') ?? undefined,

@@ -38,6 +38,7 @@ export function readPnpmLock(text: string, readFrom: string): Graph {
       name: textAt(entry, 'name') ?? name,
       version: textAt(entry, 'version') ?? version,
       integrity: integrityAt(resolution),
+      optional: valueAt(snapshot, 'optional') === 'true' || undefined,
       installScript: valueAt(entry, 'requiresBuild') === 'true' || undefined,
       origin: resolution.repo ? 'git' : resolution.directory ? 'local' : originOf(addresses.get(key) ?? ''),
       needs: needsOf(snapshot),

@@ -44,7 +44,9 @@ export const vendorSbom = inspectionRule('dependencies', {
     const tree = [...(root ? [root] : []), ...packages];
     const [listedKeys, listedNames] = [new Set(sbom.packages.map(packageKey)), new Set(sbom.packages.map(nameOf))];
     const installed = new Set(tree.map(nameOf));
-    const unlisted = packages.filter((entry) => entry.origin !== 'local' && !listedNames.has(nameOf(entry)));
+    const unlisted = packages.filter(
+      (entry) => entry.origin !== 'local' && !entry.optional && !listedNames.has(nameOf(entry)),
+    );
     const otherVersion = tree.filter(
       (entry) =>
         listedNames.has(nameOf(entry)) &&
