@@ -90,6 +90,8 @@ export const releaseSchema = z.object({
   file: text,
   /** How the launch settings choose a version. A `ref` is a Git ref or an image's tag. Null for local files. */
   requested: z.object({ kind: z.enum(['exact', 'range', 'tag', 'ref', 'latest']), text: z.string() }).nullable(),
+  /** Where its release tag leads now. Null when that could not be asked; absent without such a tag. */
+  tagTarget: text.optional(),
   repository: claimedRepositorySchema.nullable(),
   /** Null when none is declared; absent when that could not be read. */
   licence: text.optional(),

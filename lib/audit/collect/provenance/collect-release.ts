@@ -9,8 +9,9 @@ import { declaredByLabels, declaredIn, declaredSchema, type Declared } from './d
 import type { Listed } from './listed';
 import { Unlisted } from './registry';
 import { commitOf, folderOf, repositoryUrl } from './repository-url';
-import { requestedBy } from './requested';
+import { isReleaseTag, requestedBy } from './requested';
 import { resemblanceOf } from './resemblance';
+import { tagTarget } from './tag-target';
 
 /** Raised when the same files would be read differently. */
 const READER_VERSION = 1;
@@ -25,6 +26,7 @@ export const collectRelease: Collector<'release'> = async (context) => {
       : 'local';
   const { name, version, hash } = artifact;
   const file = type === 'pypi' ? (distributionsOf(artifact).find((own) => own.name === name)?.filename ?? null) : null;
+  const requested = requestedBy(source);
   const resembles = type === 'npm' || type === 'pypi' ? resemblanceOf(type, name) : null;
 
   const [inFiles, answer] = await Promise.all([
@@ -40,7 +42,8 @@ export const collectRelease: Collector<'release'> = async (context) => {
   const claimed = written && { ...written, commit: listed?.declared?.repository?.commit ?? written.commit };
   return {
     ...{ type, name, version, hash, file },
-    requested: requestedBy(source),
+    requested,
+    ...(isReleaseTag(requested) && { tagTarget: await tagTarget(context) }),
     repository: fetchedRepository(context) ?? withAttestation(claimed, listing?.attestation),
     ...(declared && { licence: declared.licence }),
     installScripts:

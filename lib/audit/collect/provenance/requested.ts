@@ -5,6 +5,11 @@ import { commitOf } from './repository-url';
 
 const LATEST = { kind: 'latest', text: 'latest' } as const;
 
+/** A tag such as v1.2.3 or notes@1.2.3 names one release. `main` and `1.2` are meant to move. */
+export function isReleaseTag(requested: Release['requested']): boolean {
+  return requested?.kind === 'ref' && /\d\.\d+\.\d/.test(requested.text);
+}
+
 /** How launch settings choose what runs. */
 export function requestedBy(source: Source): Release['requested'] {
   switch (source.type) {

@@ -61,7 +61,7 @@ function verifyBundle(bundle: Bundle, { hasName, algorithm, hex }: Subject, { ro
     return { status: 'verified', ...identityOf(new Verifier(toTrustMaterial(root)).verify(toSignedEntity(bundle))) };
   } catch (error) {
     const isUnknownLog = bundle.verificationMaterial.tlogEntries.some(
-      ({ logId }) => !root.tlogs.some((log) => log.logId?.keyId.equals(logId.keyId)),
+      ({ logId }) => !root.tlogs.some((log) => logId && log.logId?.keyId.equals(logId.keyId)),
     );
     return isUnknownLog && !isCurrent
       ? {

@@ -8,6 +8,7 @@ import { WELL_KNOWN } from '@/lib/audit/collect/provenance/well-known';
 import { sourceSchema } from '@/lib/audit/model/launch';
 import { releaseTraits, type Release, type ReleaseTraits } from '@/lib/audit/model/release';
 import type { RuleInput } from '@/lib/audit/model/rule';
+import { sha256 as hashOf } from '@/lib/platform/hash';
 import { folderWith } from '@/test/fixtures/collecting';
 import { integrityOf, startReleaseServices, type Audited, type Routes } from '@/test/fixtures/releases';
 import { BUILT_COMMIT, newSigstore } from '@/test/fixtures/sigstore';
@@ -413,19 +414,52 @@ describe('a Python package', () => {
 });
 
 it.each([
-  ['v1.2.3', ['floating-version low', 'changed-bytes high']],
-  ['main', ['floating-version low']],
-])('a Git source whose ref %s has moved', async (ref, expected) => {
+  ['v1.2.3', BUILT_COMMIT, ['floating-version low']],
+  ['v1.2.3', '11'.repeat(20), ['floating-version low', 'changed-bytes high']],
+  ['v1.2.3', null, ['floating-version low', 'changed-bytes unknown']],
+  ['main', null, ['floating-version low']],
+])('a pinned Git source whose ref %s now leads to %s', async (ref, commit, expected) => {
+  const url = `${services.origin}/team/notes`;
+  const packet = (line: string) => `${(line.length + 4).toString(16).padStart(4, '0')}${line}0000`;
+  const advertised = packet('# service=git-upload-pack\n') + packet(`${commit} refs/tags/${ref}\0\n`);
   const release = await services.inspect(
-    {},
+    { '/team/notes/info/refs?service=git-upload-pack': commit ? advertised : 503 },
     {
-      source: { type: 'git', url: `${REPOSITORY}.git`, ref },
-      artifact: { type: 'git', name: REPOSITORY, version: ref, hash: BUILT_COMMIT },
+      source: { type: 'git', url, ref },
+      artifact: { type: 'git', name: 'notes', version: ref, hash: BUILT_COMMIT },
       files: { 'pyproject.toml': '[project]\nlicense = { text = "MIT" }' },
     },
   );
-  expect(release.repository).toMatchObject({ url: REPOSITORY, commit: BUILT_COMMIT });
-  expect(verdicts(release, { ...releaseTraits(release), hash: '00'.repeat(20) })).toEqual(expected);
+  expect(release.repository).toMatchObject({ url, commit: BUILT_COMMIT });
+  expect(verdicts(release)).toEqual(expected);
+  const approved = { ...releaseTraits(release), hash: '00'.repeat(20) };
+  expect(verdicts(release, approved).includes('changed-bytes high')).toBe(ref !== 'main');
+});
+
+it('reads an image’s labels, and sees its release tag move', async () => {
+  const digestOf = (document: object) => hashOf(JSON.stringify(document));
+  const imageAt = (revision: string) => {
+    const labels = Object.entries({ source: REPOSITORY, revision, licenses: 'MIT' });
+    const Labels = Object.fromEntries(labels.map(([name, value]) => [`org.opencontainers.image.${name}`, value]));
+    const config = { os: 'linux', architecture: 'amd64', config: { Labels }, rootfs: { diff_ids: [] } };
+    const manifest = { schemaVersion: 2, config: { digest: digestOf(config), size: 1 }, layers: [] };
+    const routes = {
+      [`/v2/notes/manifests/${digestOf(manifest)}`]: manifest,
+      [`/v2/notes/blobs/${digestOf(config)}`]: config,
+    };
+    return { manifest, routes };
+  };
+  const [pinned, pushed] = [imageAt(BUILT_COMMIT), imageAt('11'.repeat(20))];
+  const name = `${new URL(services.origin).host}/notes`;
+  const release = await services.inspect(
+    { ...pinned.routes, ...pushed.routes, '/v2/notes/manifests/1.2.3': pushed.manifest },
+    {
+      source: { type: 'oci', image: `${name}:1.2.3` },
+      artifact: { type: 'oci', name, version: '1.2.3', hash: digestOf(pinned.manifest) },
+    },
+  );
+  expect(release).toMatchObject({ licence: 'MIT', repository: { url: REPOSITORY, commit: BUILT_COMMIT } });
+  expect(verdicts(release)).toEqual(['floating-version low', 'changed-bytes high']);
 });
 
 it.each([

@@ -1,9 +1,7 @@
 import type { Release, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { finding, labelOf, releaseRule } from '../release-rule';
-
-/** A tag such as v1.2.3 or notes@1.2.3 names one release. `main` and `1.2` are meant to move. */
-const RELEASE_TAG = /\d\.\d+\.\d+(?![\d.]*\.x)/;
+import type { Unobserved } from '@/lib/audit/model/unobserved';
+import { finding, labelOf, releaseRule, unknown } from '../release-rule';
 
 const algorithmOf = (hash: string): string => hash.split(/[-:]/, 1)[0] ?? '';
 
@@ -15,20 +13,27 @@ function agree(hash: string, others: string[]): boolean | null {
 }
 
 function sinceApproval(release: Release, approved: ReleaseTraits | undefined): FindingDraft[] {
-  const { type, name, version, hash, file, requested } = release;
+  const { version, hash, file } = release;
   if (!approved?.hash || approved.hash === hash) return [];
   const facts = { approved: approved.hash, audited: hash };
-  if (type === 'git' || type === 'oci') {
-    const tag = requested?.kind === 'ref' ? requested.text : '';
-    if (tag !== approved.ref || !RELEASE_TAG.test(tag)) return [];
-    return [finding('approved', 'high', `The tag ${tag} of ${name} has been moved since it was approved.`, facts)];
-  }
   if (approved.version !== version || agree(hash, approved.hash.split(/\s+/)) !== false) return [];
   if (file && approved.file && file !== approved.file) {
     const message = `${labelOf(release)} was approved as ${approved.file}, and is installed here from ${file}.`;
     return [finding('other-file', 'low', message, facts)];
   }
   return [finding('approved', 'critical', `${labelOf(release)} has other bytes than when it was approved.`, facts)];
+}
+
+/** A commit or a digest cannot change, and a branch is meant to, so only a release's tag is judged. */
+function movedTag(
+  { name, hash, requested, tagTarget }: Release,
+  approved: ReleaseTraits | undefined,
+): FindingDraft[] | Unobserved {
+  if (!requested || tagTarget === undefined) return [];
+  const before = (approved?.ref === requested.text && approved.hash) || hash;
+  const now = [tagTarget, hash].find((target) => target && target !== before);
+  if (now) return [finding('tag', 'high', `The tag ${requested.text} of ${name} has been moved.`, { before, now })];
+  return tagTarget === null ? unknown('Where its tag leads now could not be learned.') : [];
 }
 
 export const changedBytes = releaseRule(
@@ -48,9 +53,9 @@ export const changedBytes = releaseRule(
   (release, approved) => {
     const { type, hash, listing, unlisted } = release;
     if (type === 'local') return { notApplicable: 'Local files have no released version.' };
-    const findings = sinceApproval(release, approved);
-    if (type === 'git' || type === 'oci') return findings;
+    if (type === 'git' || type === 'oci') return movedTag(release, approved);
 
+    const findings = sinceApproval(release, approved);
     const served = listing?.hashes ?? [];
     const isSame = agree(hash, served);
     if (isSame === null)
