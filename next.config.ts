@@ -17,7 +17,7 @@ const config: NextConfig = {
   agentRules: false,
   // Otherwise 127.0.0.1 becomes localhost on the way in, and sign-in fails its CSRF check.
   skipProxyUrlNormalize: true,
-  serverExternalPackages: ['bullmq', 'ioredis', 'pg', 'pino', 'undici'],
+  serverExternalPackages: ['@cyclonedx/cyclonedx-library', 'bullmq', 'ioredis', 'pg', 'pino', 'undici'],
   images: { unoptimized: true },
   // A lockfile in a folder above the checkout would otherwise move the project's root there.
   turbopack: { root: process.cwd() },

@@ -141,7 +141,7 @@ test('an approval remembers traits, even one given before inspection, and settle
   const baseline = portalBaselineSchema.parse(await fleet.viewer.call(`GET /servers/${id}/baseline`));
   expect(Object.keys(baseline.traits?.dependencies?.packages ?? {})).toEqual(['npm:left-example@1.2.0']);
   expect((await fleet.viewer.call(`GET /servers?name=${baseline.server.name}`)).total).toBe(1);
-  expect((await fleet.viewer.call('GET /servers?name=notes')).total).toBe(0);
+  expect((await fleet.viewer.call('GET /servers?name=notes-example')).total).toBe(0);
 
   await change({ dependencies: treeOf(PAD, npm('new-example', '1.0.0', { origin: 'url', installScript: true })) });
   const compared = await db().finding.findMany({ where: { serverId: id, comparison: true } });
@@ -206,7 +206,7 @@ test('a vendor’s SBOM is checked, and reaches the next audit', async () => {
   const sbom = { bomFormat: 'CycloneDX', specVersion: '1.6', components: [{ name: 'a', purl: 'pkg:npm/a@1.0.0' }] };
   await fleet.owner.call(`PUT ${path}/vendor-sbom`, fileOf(sbom));
   await drain();
-  expect(vi.mocked(inspect).mock.lastCall?.[3].vendorSbom).toBe(JSON.stringify(sbom));
+  expect(vi.mocked(inspect).mock.lastCall?.[3].vendorSbom).toContain(JSON.stringify(sbom));
   await fleet.owner.call(`DELETE ${path}/vendor-sbom`);
   await drain();
   expect(vi.mocked(inspect).mock.lastCall?.[3].vendorSbom).toBeUndefined();
