@@ -77,7 +77,7 @@ async function inOneStage(deployed: number, size: number): Promise<Record<string
 
 const cluster = await startThrowawayCluster();
 const dataDir = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
-Object.assign(process.env, { DATABASE_URL: cluster.url, GATEHOUSE_DATA_DIR: dataDir });
+Object.assign(process.env, { DATABASE_URL: cluster.url, GATEHOUSE_DATA_DIR: dataDir, GATEHOUSE_SOURCES_OFF: 'all' });
 try {
   await migrate(cluster.url);
   // Once unmeasured, so that the smallest size does not pay for compilation.

@@ -42,7 +42,8 @@ const securityPolicy: Ask = async (github, route, { full_name }) => {
     const isPolicy = (name: string): boolean => /^security(\.(md|markdown|rst|txt|adoc))$/i.test(name);
     const root = await namesIn('');
     let found = root.some(isPolicy);
-    for (const folder of ['.github', 'docs']) found ||= root.includes(folder) && (await namesIn(`/${folder}`)).some(isPolicy);
+    for (const folder of ['.github', 'docs'])
+      found ||= root.includes(folder) && (await namesIn(`/${folder}`)).some(isPolicy);
     if (found) return yes(`${home} has a security policy.`);
   }
   return no('It has no security policy, and takes no private vulnerability reports.');
@@ -83,7 +84,10 @@ const securityFixes: Ask = async (github, route) => {
 
 /** A branch's protection settings need an admin's token. Whether it has any, and its rulesets, need none. */
 const protectedBranch: Ask = async (github, route, { default_branch: name }) => {
-  const branch = await github.get(`${route}/branches/${encodeURIComponent(name)}`, z.object({ protected: z.boolean() }));
+  const branch = await github.get(
+    `${route}/branches/${encodeURIComponent(name)}`,
+    z.object({ protected: z.boolean() }),
+  );
   if (!branch) return untold('It has no default branch.');
   if (branch.protected) return yes(`${name} is protected.`);
   const rules = await github.get(`${route}/rules/branches/${encodeURIComponent(name)}`, z.array(z.unknown()));

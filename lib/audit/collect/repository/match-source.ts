@@ -37,7 +37,11 @@ async function findSource(release: Release, claimed: ClaimedRepository, options:
 }
 
 /** Tries with no internal address first, since most repositories need none and the registry is costly to ask for. */
-async function findGuarded(context: InspectContext, release: Release, claimed: ClaimedRepository): Promise<Found | null> {
+async function findGuarded(
+  context: InspectContext,
+  release: Release,
+  claimed: ClaimedRepository,
+): Promise<Found | null> {
   const timeoutMs = Math.min(context.options.timeoutMs, ANSWER_WITHIN_MS);
   const within = (allowedRanges: string[]): Promise<Found | null> =>
     findSource(release, claimed, { ...context.options, timeoutMs, allowedRanges });

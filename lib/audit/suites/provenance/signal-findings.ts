@@ -24,5 +24,8 @@ export function judgeSignals(
   const why = (some: typeof judged): string => [...new Set(some.map(({ detail }) => detail))].join(' ');
   if (unknown.length === judged.length) return { skipped: `Unknown. ${why(unknown)}` };
   if (unchecked.length === 0) return findings;
-  return { findings, gap: `Unknown: ${unchecked.map(({ name }) => SIGNAL_TITLES[name]).join('; ')}. ${why(unchecked)}` };
+  return {
+    findings,
+    gap: `Unknown: ${unchecked.map(({ name }) => SIGNAL_TITLES[name]).join('; ')}. ${why(unchecked)}`,
+  };
 }

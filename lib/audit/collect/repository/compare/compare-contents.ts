@@ -31,7 +31,10 @@ async function judgeScripts(scripts: BuiltScript[], tree: SourceTree, copied: Se
   const runnable = [...copied].filter((file) => /\.[cm]?js$/.test(file) && !/(^|\/)src\//.test(file));
   const running = [...scripts.map(({ marks }) => marks), ...runnable.flatMap((file) => known.scripts.get(file) ?? [])];
   const imported = new Set(running.flatMap(({ imports }) => imports.map(({ value }) => libraryOf(value))));
-  const inlined = [...known.libraries].filter((name) => !imported.has(name)).concat([...known.generated]).sort();
+  const inlined = [...known.libraries]
+    .filter((name) => !imported.has(name))
+    .concat([...known.generated])
+    .sort();
   return scripts.map((script) => ({ path: script.path, ...judgeScript(script, { tree, known, inlined }) }));
 }
 

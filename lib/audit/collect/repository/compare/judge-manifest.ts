@@ -34,7 +34,8 @@ export async function judgePackageJson(file: string, text: string, tree: SourceT
   function isAdded([name, range]: [string, unknown]): boolean {
     if (ELSEWHERE.test(String(range))) return declared.get(name) !== range;
     // Native builds are published as one package for each platform, and listed only then.
-    const forPlatform = name.startsWith(`${published?.name}-`) && /-(linux|darwin|win32|android|freebsd|wasm)/.test(name);
+    const forPlatform =
+      name.startsWith(`${published?.name}-`) && /-(linux|darwin|win32|android|freebsd|wasm)/.test(name);
     return !declared.has(name) && !(forPlatform && optional.get(name) === published?.version);
   }
   return verdictOn([

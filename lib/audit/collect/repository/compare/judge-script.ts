@@ -1,6 +1,7 @@
 import type { CodePlace } from '@/lib/audit/model/code-place';
 import type { MatchedFile } from '@/lib/audit/model/source-match';
 import { shorten } from '@/lib/audit/text/shorten';
+import { redactExcerpt } from '../../leaks/scan-text';
 import { stemOf } from './file-kinds';
 import { foreignMarks, unlikeLibraries, type Foreign } from './foreign-marks';
 import type { ScriptMarks } from './read-script';
@@ -45,8 +46,7 @@ function placesOf({ path, text }: BuiltScript, foreign: Foreign[]): CodePlace[] 
     .map(({ kind, value, offset }) => ({
       file: path,
       line: text.slice(0, offset).split('\n').length,
-      // Any long run of token characters may be a secret.
-      text: shorten(value.slice(0, 400).replace(kind === 'text' ? /[\w+/=-]{16,}|:[^\s/@]+@/g : /^$/, '…'), 120),
+      text: shorten(redactExcerpt(value.slice(0, 2000)), 120),
       note: NOTES[kind],
     }));
 }

@@ -65,7 +65,14 @@ export async function tokensOf(text: string): Promise<Token[]> {
 
 export async function readScript(text: string): Promise<ScriptMarks> {
   const tokens = await tokensOf(text);
-  const marks: ScriptMarks = { strings: [], imports: [], usedImports: [], calls: [], mentions: new Map(), length: tokens.length };
+  const marks: ScriptMarks = {
+    strings: [],
+    imports: [],
+    usedImports: [],
+    calls: [],
+    mentions: new Map(),
+    length: tokens.length,
+  };
   const word = (index: number): string | undefined => (tokens[index]?.isString ? undefined : tokens[index]?.value);
   const loads = (index: number): boolean => /^(import|_*require)$/.test(word(index) ?? '') && word(index + 1) === '(';
   const usedAsValues = new Set<string>();

@@ -5,7 +5,12 @@ import { inspectionRule } from '../../inspection-rule';
 
 const NAMED_FILES = 25;
 
-function together(subject: string, severity: 'high' | 'low' | 'info', message: string, files: MatchedFile[]): FindingDraft[] {
+function together(
+  subject: string,
+  severity: 'high' | 'low' | 'info',
+  message: string,
+  files: MatchedFile[],
+): FindingDraft[] {
   if (files.length === 0) return [];
   const named = files.slice(0, NAMED_FILES);
   const facts = Object.fromEntries(named.map(({ path, reason = '' }) => [path, reason]));
@@ -27,13 +32,22 @@ export const sourceMatch = inspectionRule('sourceMatch', {
     title: 'The package has code that its source does not',
     why: 'People review the repository, and run the package. Code that is added between the two has been seen by nobody.',
     example: 'dist/send.js copies each message to an address that appears nowhere in the tagged source.',
-    remedy: 'Read the named lines. Unless the publisher can explain them, do not run this version; build it from its source instead.',
+    remedy:
+      'Read the named lines. Unless the publisher can explain them, do not run this version; build it from its source instead.',
   },
   check({ repository, compared }) {
     if (!compared) {
-      const message = 'The repository has no commit or tag for this release, so the package cannot be compared with it.';
+      const message =
+        'The repository has no commit or tag for this release, so the package cannot be compared with it.';
       const evidence = { facts: { Repository: repository } };
-      const untagged: FindingDraft = { subject: 'untagged', severity: 'low', confidence: 'high', tool: null, message, evidence };
+      const untagged: FindingDraft = {
+        subject: 'untagged',
+        severity: 'low',
+        confidence: 'high',
+        tool: null,
+        message,
+        evidence,
+      };
       return { findings: [untagged], gap: message };
     }
     const { files, counts, tag } = compared;
@@ -43,19 +57,22 @@ export const sourceMatch = inspectionRule('sourceMatch', {
     const unverified = files.filter(({ origin }) => origin === 'unverified');
     const untold = `${counted(counts.unverified, 'file')} could be compared with the source only in part, or not at all.`;
     const findings = [
-      ...code.slice(0, NAMED_FILES).map(
-        ({ path, reason, places }): FindingDraft => ({
-          subject: `file:${path}`,
-          severity: 'high',
-          // A tag was only found by its spelling.
-          confidence: tag === null ? 'high' : 'medium',
-          tool: null,
-          message: `${path} is not explained by the source. ${reason}`,
-          evidence: { facts: { Repository: repository, File: path }, ...(places && { code: places }) },
-        }),
-      ),
+      ...code.slice(0, NAMED_FILES).map(({ path, reason, places }): FindingDraft => ({
+        subject: `file:${path}`,
+        severity: 'high',
+        // A tag was only found by its spelling.
+        confidence: tag === null ? 'high' : 'medium',
+        tool: null,
+        message: `${path} is not explained by the source. ${reason}`,
+        evidence: { facts: { Repository: repository, File: path }, ...(places && { code: places }) },
+      })),
       ...together('more-code', 'high', `The source does not explain ${counted(rest.length, 'more code file')}.`, rest),
-      ...together('other-files', 'low', `The source does not explain ${counted(others.length, 'file')} without code.`, others),
+      ...together(
+        'other-files',
+        'low',
+        `The source does not explain ${counted(others.length, 'file')} without code.`,
+        others,
+      ),
       ...together('unverified', 'info', untold, unverified),
     ];
     return counts.unverified > 0 ? { findings, gap: untold } : findings;
