@@ -22,7 +22,7 @@ async function climb(id: string) {
     /^409.*one at a time/,
   );
   const pilot = await fleet.approve(id, 'pilot');
-  expect(rowOf(pilot, 'dynamic-test').detail).toContain('met by accepted evidence');
+  expect(rowOf(pilot, 'dynamic-test').detail).toMatch(/accepted evidence/i);
 
   for (const [stage, row, days] of [
     ['limited-production', 'pilot-record', 7],

@@ -88,7 +88,9 @@ describe('an image in a real registry', () => {
     expect(toolsOf(collection)).toMatchObject([{ name: 'read_note' }]);
     expect(collection.snapshot).toMatchObject({
       artifact: { type: 'oci', name, version: '1', hash: digest, lockfile: `${name}@${digest}` },
-      catalogue: { instructions: '/app default yes flag on /app/lib libc.so.6 /etc/ld.* 4096 /data/* /usr/* read-only' },
+      catalogue: {
+        instructions: '/app default yes flag on /app/lib libc.so.6 /etc/ld.* 4096 /data/* /usr/* read-only',
+      },
     });
   });
 

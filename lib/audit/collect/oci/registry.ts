@@ -138,6 +138,7 @@ export async function withRegistry<T>(
   try {
     return await work(new Registry(reference, http, options).get);
   } catch (error) {
+    options.signal?.throwIfAborted();
     if (!(error instanceof OutboundError)) throw error;
     const message = `The image could not be pulled. ${error.message.trim()} Otherwise: ${FIXES[surface].catalogue}`;
     throw new CollectError(error.fault === 'redirect' ? 'unreachable' : error.fault, message);

@@ -58,7 +58,7 @@ describe('launch flags', () => {
         '--cap-drop ALL --cap-add NET_BIND_SERVICE --security-opt no-new-privileges --security-opt seccomp=strict.json',
         '-v /home/ada/notes:/ -v notes:/etc -v /etc --tmpfs /run:rw -v .:/app -v ./:/app -v ../..:/up',
         '-v /etc/localtime:/etc/localtime:ro -v /usr/bin:/b:ro -v ${workspaceFolder}:/w -v /tmp:/tmp --device /dev/dri',
-        String.raw`-v C:\Users\ada\notes:/notes -v /srv/docker.sock.txt:/a --mount type=volume,src=home,dst=/home`,
+        String.raw`-v D:\dev:/d -v /x:/x -v C:\Users\ada\notes:/notes -v /srv/docker.sock.txt:/a --mount type=volume,src=home,dst=/home`,
       ],
     ],
   ])('finds "%s" in every spelling', (expected, spellings) => {

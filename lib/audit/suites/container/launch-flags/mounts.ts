@@ -3,8 +3,8 @@ import type { Danger } from './danger';
 
 const HOME_VARIABLE = /^(\$\{?(env:)?(home|userhome|userprofile)\}?|%userprofile%)(?=\/|$)/i;
 const HOME_FOLDER = /^\/(root|(home|users)\/[^/]+)(?=\/|$)/i;
-/** A Windows drive, as Windows, Docker Desktop and WSL write it. */
-const DRIVE = /^([a-z]:|(\/mnt|\/host_mnt|\/run\/desktop\/mnt\/host)?\/[a-z])(?=\/|$)/i;
+/** A Windows drive, as Windows, Docker Desktop and WSL write it, where it stands for the root: `D:\dev` is not /dev. */
+const DRIVE = /^([a-z]:|\/c|(\/mnt|\/host_mnt|\/run\/desktop\/mnt\/host)\/[a-z])(?=$|\/$|\/users(\/|$)|\/windows$)/i;
 const ENGINE_SOCKET = /\/(docker|docker\.raw|podman|containerd|crio|cri-dockerd|dockershim)\.sock$|\/pipe\/docker\w*$/i;
 const SOCKET_FOLDER =
   /^(\/var)?\/run(\/user(\/[^/]+)?)?(\/(docker|podman|containerd|crio))?$|^~\/\.docker\/(run|desktop)$|^\$\{?XDG_RUNTIME_DIR\}?(\/podman)?$/;
