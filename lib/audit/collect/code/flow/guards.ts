@@ -1,0 +1,118 @@
+import { RegExpParser, visitRegExpAST, type AST } from '@eslint-community/regexpp';
+import { SINK_KINDS, type SinkKind } from '@/lib/audit/model/code';
+import { mapTaints, taintsIn, UNKNOWN, type Facts, type Protection, type Value } from './values';
+
+export const safeFor = (...kinds: SinkKind[]): Protection =>
+  kinds.reduce((bits, kind) => bits | (1 << SINK_KINDS.indexOf(kind)), 0);
+export const SAFE = safeFor(...SINK_KINDS);
+/** The same kinds, as merely checked. */
+export const weakened = (protection: Protection): Protection =>
+  ((protection & SAFE) << SINK_KINDS.length) | (protection & ~SAFE);
+export const checkedFor = (...kinds: SinkKind[]): Protection => weakened(safeFor(...kinds));
+export const CHECKED = weakened(SAFE);
+export const NO_FACTS: Facts = new Map();
+
+/** The characters without which each kind of sink cannot be abused. */
+const NEEDED: Record<SinkKind, string> = {
+  ...{ shell: '$`;|&', program: '/', option: '-', eval: `("'`, import: '/' },
+  ...{ deserialize: '(!', path: '/', url: '.:', sql: `' `, prototype: '_' },
+};
+
+export function both(a: Facts, b: Facts): Facts {
+  if (a.size === 0 || b.size === 0) return a.size === 0 ? b : a;
+  const merged = new Map(a);
+  for (const [key, bits] of b) merged.set(key, bits | (a.get(key) ?? 0));
+  return merged;
+}
+
+/** What holds whichever way the code went. */
+export function common(ways: Facts[]): Facts {
+  const implied = (bits = 0): Protection => bits | weakened(bits);
+  const meet = (a: Facts, b: Facts): Facts => {
+    if (a === b) return a;
+    const shared = [...a].map(([key, bits]) => [key, implied(bits) & implied(b.get(key))] as const);
+    return new Map(shared.filter(([, bits]) => bits !== 0));
+  };
+  return ways.length > 0 ? ways.reduce(meet) : NO_FACTS;
+}
+
+export function factsOn(subject: Value, protection: Protection): Facts {
+  const taints = protection ? taintsIn(subject).filter(({ argument }) => argument) : [];
+  return taints.length > 0 ? new Map(taints.map(({ argument }) => [argument, protection])) : NO_FACTS;
+}
+
+/** A condition that protects its subject when true, or when false. */
+export function testOf(subject: Value, yes: Protection, no: Protection = 0): Value {
+  const test = { is: 'test' as const, yes: factsOn(subject, yes), no: factsOn(subject, no) };
+  return test.yes.size + test.no.size > 0 ? test : UNKNOWN;
+}
+
+export function outcomesOf(value: Value): { yes: Facts; no: Facts } {
+  if (value.is === 'test') return value;
+  // An argument that is absent or empty carries nothing.
+  if (value.is === 'taint') return { yes: NO_FACTS, no: factsOn(value, SAFE) };
+  if (value.is !== 'either') return { yes: NO_FACTS, no: NO_FACTS };
+  const ways = value.options.filter(({ is }) => is !== 'literal').map(outcomesOf);
+  return { yes: common(ways.map(({ yes }) => yes)), no: common(ways.map(({ no }) => no)) };
+}
+
+/** The protection from ruling out the characters that `bans` accepts. */
+export function banning(bans: (character: string) => boolean): Protection {
+  const protection = SINK_KINDS.reduce((bits, kind) => {
+    const banned = [...NEEDED[kind]].filter(bans).length;
+    return bits | (banned === NEEDED[kind].length ? safeFor(kind) : banned > 0 ? checkedFor(kind) : 0);
+  }, 0);
+  const inDoubleQuotes = [...'$`"'].every(bans) ? safeFor('shell') : 0;
+  return protection | inDoubleQuotes | (bans('.') ? checkedFor('path', 'import') : 0);
+}
+
+export interface Pattern {
+  /** It must match from the first character to the last. */
+  whole: boolean;
+  starts: boolean;
+  matches(character: string): boolean;
+}
+
+/** Reads which characters a regular expression can match. The expression itself is never run. */
+export function readPattern(written: string): Pattern | undefined {
+  const source = written.replaceAll('(?P<', '(?<').replace(/^\\A/, '^').replace(/\\Z$/, '$');
+  if (source.length > 1000) return undefined;
+  try {
+    const unicode = source.includes('\\p{');
+    const tree = new RegExpParser().parsePattern(source, 0, source.length, { unicode });
+    const atoms: string[] = [];
+    const add = ({ parent, raw }: AST.Node): void => {
+      if (!parent?.type.startsWith('CharacterClass')) atoms.push(raw);
+    };
+    visitRegExpAST(tree, { onCharacterEnter: add, onCharacterSetEnter: add, onCharacterClassEnter: add });
+    const one = new RegExp(atoms.join('|') || '[]', unicode ? 'u' : '');
+    const starts = tree.alternatives.every(({ raw }) => raw.startsWith('^'));
+    const ends = tree.alternatives.every(({ elements }) => elements.at(-1)?.raw === '$');
+    return { whole: starts && ends, starts, matches: (character) => one.test(character) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a match proves, and what a failure to match proves. */
+export function matchProves(source: string | undefined, whole = false): [Protection, Protection] {
+  const pattern = source === undefined ? undefined : readPattern(source);
+  if (!pattern) return [CHECKED, CHECKED];
+  if (pattern.whole || whole) return [banning((character) => !pattern.matches(character)), 0];
+  if (pattern.starts) return [checkedFor('url', 'path', 'option', 'sql'), pattern.matches('-') ? safeFor('option') : 0];
+  return [0, banning(pattern.matches)];
+}
+
+/** The protection from replacing every match of something with other text. */
+export function replacing(matches: (character: string) => boolean, replacement: string | undefined): Protection {
+  if (matches("'") && /^'(\\'|"'")'$/.test(replacement ?? '')) return safeFor('shell');
+  const quotes = [...`'"\``].filter(matches);
+  const doubled = quotes.some((quote) => replacement === quote + quote) ? safeFor('sql') : 0;
+  return banning(matches) | doubled | (quotes.length > 0 ? checkedFor('sql', 'eval') : 0);
+}
+
+/** Writes what is known into the value, for when it leaves the branch in which that holds. */
+export function withFacts(value: Value, facts: Facts): Value {
+  if (facts.size === 0) return value;
+  return mapTaints(value, (taint) => ({ ...taint, protection: taint.protection | (facts.get(taint.argument) ?? 0) }));
+}
