@@ -57,7 +57,16 @@ export function nameFromSource(source: Source): string {
     case 'command':
       return nameFromCommand(source.command, source.args);
     case 'git':
-      return nameFromParts([...source.url.replace(/\.git\/?$/, '').split('/').slice(3), ...(source.directory?.split('/') ?? [])].filter(Boolean), true);
+      return nameFromParts(
+        [
+          ...source.url
+            .replace(/\.git\/?$/, '')
+            .split('/')
+            .slice(3),
+          ...(source.directory?.split('/') ?? []),
+        ].filter(Boolean),
+        true,
+      );
     case 'folder':
       return lastSegment(source.path);
     case 'catalogue':

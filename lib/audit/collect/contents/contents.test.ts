@@ -45,13 +45,19 @@ it('lets no path or link of an archive escape', async () => {
   expect(String(await read('a.js'))).toBe('new');
   expect(readdirSync(outside)).toEqual([]);
 
-  const wheel = await unpacked(wheelOf({ name: 'notes', version: '1', files: { 'n.py': 'x', '..\\up.py': '' } }).bytes, false);
+  const wheel = await unpacked(
+    wheelOf({ name: 'notes', version: '1', files: { 'n.py': 'x', '..\\up.py': '' } }).bytes,
+    false,
+  );
   expect([String(await wheel.read('n.py')), wheel.omitted]).toMatchObject(['x', [{ path: '../up.py' }]]);
 });
 
 it('gives only paths that stay inside', () => {
   const names = fc.array(fc.constantFrom('..', '.', '/', 'a', '\0')).map((parts) => parts.join(''));
-  fc.assert(fc.property(names, (name) => !/^\/|(^|\/)\.\.(\/|$)|\0/.test(safePath(name) ?? '')), { seed: 1 });
+  fc.assert(
+    fc.property(names, (name) => !/^\/|(^|\/)\.\.(\/|$)|\0/.test(safePath(name) ?? '')),
+    { seed: 1 },
+  );
 });
 
 it.each<[string, Entry[], object]>([

@@ -14,7 +14,12 @@ import { archiveContents } from './unpack';
 const STRONGEST_FIRST = ['sha512', 'sha384', 'sha256', 'sha1'];
 
 /** The published tarball's files. No script runs. */
-export function npmContents(name: string, version: string, integrity: string, options: CollectOptions): Promise<Contents> {
+export function npmContents(
+  name: string,
+  version: string,
+  integrity: string,
+  options: CollectOptions,
+): Promise<Contents> {
   const label = `${name}@${version}`;
   async function fetch(cwd: string): Promise<string> {
     const installed = inNpmCache(integrity, options);

@@ -99,7 +99,8 @@ async function headOf(archive: Archive): Promise<{ head: string; size: number }>
 
 async function* tarEntries(archive: Archive, gzipped: boolean, budget: Budget): AsyncGenerator<RawEntry> {
   const source = typeof archive === 'string' ? createReadStream(archive) : Readable.from([archive]);
-  const extract = tar.extract({ allowUnknownFormat: true });
+  // npm accepts tars from before the ustar format. The option is missing from the library's types.
+  const extract = tar.extract({ allowUnknownFormat: true } as object);
   // Counted before the parser, so that headers and padding count too.
   async function* counted(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     for await (const chunk of chunks) {
@@ -157,7 +158,14 @@ async function* zipEntries(archive: Archive, budget: Budget): AsyncGenerator<Raw
       const path = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
       const mode = entry.externalFileAttributes >>> 16;
       const type = path.endsWith('/') ? 'directory' : (mode & FILE_TYPE) === SYMLINK ? 'symlink' : 'file';
-      yield { path, type, size: entry.uncompressedSize, mode: mode & 0o7777, link: null, chunks: () => contentOf(current) };
+      yield {
+        path,
+        type,
+        size: entry.uncompressedSize,
+        mode: mode & 0o7777,
+        link: null,
+        chunks: () => contentOf(current),
+      };
     }
   } finally {
     zip.close();

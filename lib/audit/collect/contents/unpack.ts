@@ -39,7 +39,10 @@ export async function unpackOnce(
     const omitted = await fill(path.join(folder, 'files'), folder);
     await writeFile(path.join(folder, 'omitted.json'), JSON.stringify(omitted.sort(byPath)));
   });
-  return { root: path.join(cached, 'files'), omitted: JSON.parse(await readFile(path.join(cached, 'omitted.json'), 'utf8')) };
+  return {
+    root: path.join(cached, 'files'),
+    omitted: JSON.parse(await readFile(path.join(cached, 'omitted.json'), 'utf8')),
+  };
 }
 
 export interface PublishedArchive {

@@ -57,7 +57,8 @@ export async function resolveRef(url: string, ref: string | null, options: GitOp
   if (ref !== null && COMMIT.test(ref.toLowerCase())) return ref.toLowerCase();
   const { head, tags, branches } = await listRefs(url, options);
   const [, kind, name = ''] = /^(?:refs\/(tags|heads)\/)?(.*)$/s.exec(ref ?? 'HEAD') ?? [];
-  const commit = name === 'HEAD' ? head : (kind !== 'heads' && tags.get(name)) || (kind !== 'tags' && branches.get(name));
+  const commit =
+    name === 'HEAD' ? head : (kind !== 'heads' && tags.get(name)) || (kind !== 'tags' && branches.get(name));
   if (commit) return commit;
   const lacks = ref === null ? 'has no default branch' : `has no tag or branch "${ref}"`;
   throw new NotInRepository(`${splitAddress(url).address} ${lacks}. Name a tag, a branch or a full 40-digit commit.`);

@@ -19,13 +19,19 @@ it.each([
   expect(parseInput(target).servers[0]?.settings.source).toEqual({ type: 'git', url, ref, directory, args: [] });
 });
 
-it.each(['git:file:///srv/notes', 'git+ssh://git.example.test/a', 'git@git.example.test:a/b', `git:${url}#-x`, `git:${url}#a:../b`])(
-  'refuses %s',
-  (target) => expect(parseInput(target)).toMatchObject({ servers: [], problems: [{ message: expect.stringMatching(/Write /) }] }),
-);
+it.each([
+  'git:file:///srv/notes',
+  'git+ssh://git.example.test/a',
+  'git@git.example.test:a/b',
+  `git:${url}#-x`,
+  `git:${url}#a:../b`,
+])('refuses %s', (target) => expect(() => parseInput(target)).toThrow('Write '));
 
 it('runs a private repository at a pinned commit, and searches its history', async () => {
-  const folder = folderWith({ 'notes/server.cjs': stdioServerSource({ tools: [tool('first')] }), 'notes/old.txt': githubToken('a') });
+  const folder = folderWith({
+    'notes/server.cjs': stdioServerSource({ tools: [tool('first')] }),
+    'notes/old.txt': githubToken('a'),
+  });
   const first = commitAll(folder);
   git(folder, 'tag', '-am', 'Release', 'v1');
   writeFileSync(`${folder}/notes/server.cjs`, stdioServerSource({ tools: [tool('second')] }));
@@ -63,12 +69,15 @@ it('copies files as stored, whatever the repository or this machine asks for, an
   const movedTo = async (origin: string) => {
     const moved = await closedAfterTest(
       listenOnLoopback(({ url, method }, response) =>
-        response.writeHead(method === 'GET' ? 301 : 404, { location: origin + url!.replace('/old', '/notes.git') }).end(),
+        response
+          .writeHead(method === 'GET' ? 301 : 404, { location: origin + url!.replace('/old', '/notes.git') })
+          .end(),
       ),
     );
     return `${moved.origin}/old`;
   };
-  const fetch = (url: string, more = {}, ref: string | null = null) => fetchRepository({ url, ref }, { ...inspectOptions(), ...more });
+  const fetch = (url: string, more = {}, ref: string | null = null) =>
+    fetchRepository({ url, ref }, { ...inspectOptions(), ...more });
 
   const contents = await (await fetch(await movedTo(host.origin))).contents();
   expect(String(await contents.read('a.txt'))).toBe('$Id$');

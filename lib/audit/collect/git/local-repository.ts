@@ -58,7 +58,8 @@ export function objectsRefusal(directory: string): string | null {
   if (realPathOf(objects) !== objects) return 'its objects are missing, or lie outside the allowed folders';
   if (/objectformat\s*=\s*sha256/i.test(plainText(path.join(directory, 'config')))) return 'it uses SHA-256 ids';
   const borrows = existsSync(path.join(objects, 'info/alternates'));
-  return borrows || entriesBelow(objects).some((file) => !lstatSync(file, { throwIfNoEntry: false })?.isFile() && existsSync(file))
+  return borrows ||
+    entriesBelow(objects).some((file) => !lstatSync(file, { throwIfNoEntry: false })?.isFile() && existsSync(file))
     ? 'it borrows objects from elsewhere'
     : null;
 }

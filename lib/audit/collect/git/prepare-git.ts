@@ -36,20 +36,30 @@ export async function identifyGit(
 }
 
 /** Fetches the commit, and then treats it as a folder. */
-export async function prepareGit(source: GitSource, subject: AuditSubject, options: CollectOptions): Promise<PreparedServer> {
+export async function prepareGit(
+  source: GitSource,
+  subject: AuditSubject,
+  options: CollectOptions,
+): Promise<PreparedServer> {
   const { root, artifact, contents } = await identifyGit(source, subject, options);
   const folder = { type: 'folder', path: folderIn(root, source.directory), args: source.args } as const;
-  const local = await prepareLocal(folder, subject, options, false, confinedTo(root, options)).catch((error: unknown) => {
-    if (!(error instanceof CollectError)) throw error;
-    throw new CollectError(error.code, error.message.replaceAll(folder.path, artifact.name), error.output);
-  });
+  const local = await prepareLocal(folder, subject, options, false, confinedTo(root, options)).catch(
+    (error: unknown) => {
+      if (!(error instanceof CollectError)) throw error;
+      throw new CollectError(error.code, error.message.replaceAll(folder.path, artifact.name), error.output);
+    },
+  );
   return { ...local, artifact: { ...artifact, lockfile: local.artifact.lockfile }, contents };
 }
 
 /** The checkout lies in the cache, which is hidden from servers. It alone is shown, and nothing else of this machine. */
 function confinedTo(root: string, options: CollectOptions): Confinement {
   const allows = (file: string): boolean =>
-    isWithin(file, root) && !path.relative(root, file).split('/').some((name) => PRIVATE_NAME.test(name));
+    isWithin(file, root) &&
+    !path
+      .relative(root, file)
+      .split('/')
+      .some((name) => PRIVATE_NAME.test(name));
   return {
     ...confinementOf({ ...options, allowedRoots: [] }),
     allows,
@@ -57,7 +67,10 @@ function confinedTo(root: string, options: CollectOptions): Confinement {
     admit(file) {
       const real = realPathOf(file);
       if (real !== null && allows(real)) return real;
-      throw new CollectError('path-refused', `The server starts from ${file}, which is not among the repository’s files.`);
+      throw new CollectError(
+        'path-refused',
+        `The server starts from ${file}, which is not among the repository’s files.`,
+      );
     },
   };
 }

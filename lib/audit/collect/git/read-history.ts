@@ -19,11 +19,17 @@ export interface PastFile {
 }
 
 export function shallowEnds({ directory }: Repository): string[] {
-  return plainText(path.join(directory, 'shallow')).split('\n').filter((id) => COMMIT.test(id));
+  return plainText(path.join(directory, 'shallow'))
+    .split('\n')
+    .filter((id) => COMMIT.test(id));
 }
 
 /** Shows git a repository's objects through an empty Git directory of Gatehouse's own. */
-export function withObjects<T>(git: Repository, options: CollectOptions, work: (call: GitCall) => Promise<T>): Promise<T> {
+export function withObjects<T>(
+  git: Repository,
+  options: CollectOptions,
+  work: (call: GitCall) => Promise<T>,
+): Promise<T> {
   return withWorkFolder(options.cacheDir, async (directory) => {
     const refusal = objectsRefusal(git.directory);
     if (refusal) throw new CollectError('unsupported', `The Git history was not read: ${refusal}.`);
@@ -42,7 +48,14 @@ export async function pastFiles(
   call: GitCall,
 ): Promise<{ files: PastFile[]; commits: number }> {
   const flags = ['--raw', '--root', '-m', '--full-history', '--no-abbrev', '--no-renames', '-z', '--format=%H'];
-  const args = ['log', '--stdin', ...flags, `--max-count=${maxCommits}`, '--', ...(prefix ? [`:(literal)${prefix}`] : [])];
+  const args = [
+    'log',
+    '--stdin',
+    ...flags,
+    `--max-count=${maxCommits}`,
+    '--',
+    ...(prefix ? [`:(literal)${prefix}`] : []),
+  ];
   const fields = (await runGit(args, { ...call, input: `${tips.join('\n')}\n` })).toString().split('\0');
   const versions = new Map<string, Omit<PastFile, 'size'>>();
   const commits = new Set<string>();
@@ -63,7 +76,11 @@ export async function pastFiles(
 }
 
 /** Those of a working folder's files that its ignore files name, and its current commit does not hold. */
-export async function ignoredAmong(files: string[], { workingFolder, git }: Contents, options: CollectOptions): Promise<Set<string>> {
+export async function ignoredAmong(
+  files: string[],
+  { workingFolder, git }: Contents,
+  options: CollectOptions,
+): Promise<Set<string>> {
   if (!workingFolder || files.length === 0) return new Set();
   const prefix = git?.prefix ?? '';
   const listOf = (printed: Buffer): string[] => printed.toString().split('\0');
@@ -71,14 +88,24 @@ export async function ignoredAmong(files: string[], { workingFolder, git }: Cont
     await makeGitDirectory(directory);
     const workTree = workingFolder.slice(0, workingFolder.length - prefix.length);
     const input = files.map((file) => `./${prefix}${file}\0`).join('');
-    return runGit(['check-ignore', '--no-index', '-z', '--stdin'], { directory, workTree, input, signal: options.signal });
+    return runGit(['check-ignore', '--no-index', '-z', '--stdin'], {
+      directory,
+      workTree,
+      input,
+      signal: options.signal,
+    });
     // It also fails when none is ignored.
   }).then(listOf, () => []);
   if (ignored.length === 0) return new Set();
   const commit = git?.commit;
   const tracked = commit
-    ? await withObjects(git, options, (call) => runGit(['ls-tree', '-r', '-z', '--name-only', commit], call)).then(listOf, () => null)
+    ? await withObjects(git, options, (call) => runGit(['ls-tree', '-r', '-z', '--name-only', commit], call)).then(
+        listOf,
+        () => null,
+      )
     : [];
   const [named, committed] = [new Set(ignored), new Set(tracked)];
-  return new Set(tracked ? files.filter((file) => named.has(`./${prefix}${file}`) && !committed.has(prefix + file)) : []);
+  return new Set(
+    tracked ? files.filter((file) => named.has(`./${prefix}${file}`) && !committed.has(prefix + file)) : [],
+  );
 }

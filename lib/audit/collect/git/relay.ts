@@ -97,7 +97,9 @@ export function splitAddress(given: string): { address: string; authorization: s
     throw new CollectError('unsupported', 'A repository is fetched only over https or http. Give its https address.');
   }
   const { origin, pathname, username, password } = new URL(text);
-  const decoded = `${username}:${password}`.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+  const decoded = `${username}:${password}`.replace(/%([0-9a-f]{2})/gi, (_, hex) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
   const authorization = username || password ? `Basic ${Buffer.from(decoded, 'latin1').toString('base64')}` : null;
   return { address: origin + pathname.replace(/\/$/, ''), authorization };
 }

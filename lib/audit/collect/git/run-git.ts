@@ -44,7 +44,8 @@ export async function makeGitDirectory(directory: string): Promise<void> {
 /** Runs git with none of the machine's or the user's settings, and gives what it printed. */
 export function runGit(args: string[], call: GitCall): Promise<Buffer> {
   const [git] = programsOnPath('git');
-  if (!git) throw new CollectError('unsupported', 'git is not installed on the machine that runs Gatehouse. Install it.');
+  if (!git)
+    throw new CollectError('unsupported', 'git is not installed on the machine that runs Gatehouse. Install it.');
   const settings = Object.entries({ ...SETTINGS, ...(call.remote && { 'remote.origin.url': call.remote }) });
   const env = {
     ...{ PATH: '/usr/bin:/bin', HOME: '/nonexistent', LC_ALL: 'C', GIT_DIR: call.directory },
@@ -60,15 +61,20 @@ export function runGit(args: string[], call: GitCall): Promise<Buffer> {
   } as unknown as NodeJS.ProcessEnv;
   const limits = { timeout: GIT_TIMEOUT_MS, maxBuffer: call.maxBytes ?? 32 * MEGABYTE, signal: call.signal };
   return new Promise((resolve, reject) => {
-    const child = execFile(git, args, { cwd: call.workTree ?? call.directory, env, encoding: 'buffer', ...limits }, (error, out, said) => {
-      if (!error) return resolve(out);
-      if (call.signal?.aborted) return reject(call.signal.reason);
-      if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || error.killed) {
-        return reject(new CollectError('too-large', 'The repository is too large to read.'));
-      }
-      const words = said.toString().replaceAll(call.remote ?? '\0', 'the repository');
-      reject(new CollectError('install-failed', 'The repository cannot be read.', words.slice(0, 1000)));
-    });
+    const child = execFile(
+      git,
+      args,
+      { cwd: call.workTree ?? call.directory, env, encoding: 'buffer', ...limits },
+      (error, out, said) => {
+        if (!error) return resolve(out);
+        if (call.signal?.aborted) return reject(call.signal.reason);
+        if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER' || error.killed) {
+          return reject(new CollectError('too-large', 'The repository is too large to read.'));
+        }
+        const words = said.toString().replaceAll(call.remote ?? '\0', 'the repository');
+        reject(new CollectError('install-failed', 'The repository cannot be read.', words.slice(0, 1000)));
+      },
+    );
     child.stdin?.on('error', () => {}).end(call.input);
   });
 }
@@ -80,7 +86,7 @@ export async function* readBlobs<Blob extends { id: string; size: number }>(
   blobs: readonly Blob[],
   call: GitCall,
 ): AsyncGenerator<[Blob, Buffer]> {
-  for (let next = 0; next < blobs.length; ) {
+  for (let next = 0; next < blobs.length;) {
     const [first, batch] = [next, { bytes: 0 }];
     while (next < blobs.length && batch.bytes < BATCH_BYTES) batch.bytes += (blobs[next++]?.size ?? 0) + 100;
     const asked = blobs.slice(first, next);

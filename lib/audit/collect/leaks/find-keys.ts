@@ -11,10 +11,11 @@ const SHORTEST_BODY = 60;
 export function* findKeys(text: string): Generator<Found> {
   for (const { 0: header, 1: label = '', index } of text.matchAll(PEM)) {
     const rest = text.slice(index + header.length, index + LONGEST_BLOCK);
-    const block = rest.slice(0, Math.max(rest.indexOf('-----'), 0) || undefined);
+    const block = rest.split('-----', 1)[0] ?? '';
     if (!holdsKey(block)) continue;
     const length = header.length + block.length;
-    if (label === 'CERTIFICATE') yield { ...credential('certificate', 'public', index, length), category: 'certificate' };
+    if (label === 'CERTIFICATE')
+      yield { ...credential('certificate', 'public', index, length), category: 'certificate' };
     else if (/ENCRYPTED/.test(label + block)) yield credential('encrypted private key', 'possible', index, length);
     else yield credential('private key', 'certain', index, length);
   }
@@ -22,7 +23,8 @@ export function* findKeys(text: string): Generator<Found> {
     const [inner] = findKeys(Buffer.from(encoded, 'base64').toString('latin1'));
     if (inner) yield { ...inner, start: index, end: index + encoded.length };
   }
-  for (const { 0: lines, index } of text.matchAll(PUTTY)) yield credential('private key', 'certain', index, lines.length);
+  for (const { 0: lines, index } of text.matchAll(PUTTY))
+    yield credential('private key', 'certain', index, lines.length);
 }
 
 function holdsKey(block: string): boolean {

@@ -4,7 +4,8 @@ import { around, credential, inDocComment, type Found, type Reading } from './fo
 import { isBrowserConfig, isDefaultPassword, isGenerated, isStandIn, isStrongPassword, isTypedOut } from './values';
 
 const URL_LOGIN = /:\/\/([^\s:/@"'`\\]{0,100}):(?!\d+[/?#])([^\s/"'`\\]{1,200})@([\w.-]{1,200}|\[::1\])/g;
-const DATABASE = /(?:postgres|mysql|maria|mongo|redis|amqp|mssql|sqlserver|oracle|clickhouse|neo4j|bolt|couch|snowflake)[\w+]*$/i;
+const DATABASE =
+  /(?:postgres|mysql|maria|mongo|redis|amqp|mssql|sqlserver|oracle|clickhouse|neo4j|bolt|couch|snowflake)[\w+]*$/i;
 const LOCAL_HOST = /^(?:[\w-]+|127\.[\d.]+|0\.0\.0\.0|\[::1\]|host\.docker\.internal|.*\.localhost)$/i;
 const MADE_UP_HOST = /example|\.(?:test|invalid)$|^(?:my|your|some|host\b|hostname\b)|\b(?:domain|host|foo|bar)\.\w+$/i;
 
@@ -12,7 +13,7 @@ const MADE_UP_HOST = /example|\.(?:test|invalid)$|^(?:my|your|some|host\b|hostna
 export function* findLogins(text: string, reading: Reading): Generator<Found> {
   for (const { 1: user = '', 2: written = '', 3: host = '', index } of text.matchAll(URL_LOGIN)) {
     const password = written.replace(/%([0-9a-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
-    const isPattern = /[[(].*[\])]/.test(written) || /^(?:x-oauth-basic|\$.*)$/.test(written);
+    const isPattern = /[[(].*[\])]|[=;,].*[=;,]/.test(written) || /^(?:x-oauth-basic|\$.*)$/.test(written);
     if (isPattern || password === user || isStandIn(password) || isDefaultPassword(password)) continue;
     const isStrong = isStrongPassword(password) && !isTypedOut(password);
     const isReal = !LOCAL_HOST.test(host) && !MADE_UP_HOST.test(host);
@@ -34,8 +35,10 @@ const ASSIGNMENT = new RegExp(`(${KEYWORD})(?=(${SEPARATOR})(?:${VALUE}))`, 'gi'
 const TELLING_NAME =
   /secret|pass(?:word|wd|phrase)|(?:api|access|private|signing|encryption|master|admin|service|license)[-_.]?key|(?:api|access|auth|bot|refresh|bearer|admin|service)[-_.]?token|authorization/i;
 const UPPER_NAME = /^[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|PASS|PWD)$|^TOKEN$/;
-const PUBLIC_NAME = /public|publishable|anon|search[-_]?(?:only[-_]?)?(?:api)?[-_]?key|write[-_]?key|site[-_]?key|client[-_]?(?:key|token)|^(?:VITE|REACT_APP)_/i;
-const NOT_A_VALUE = /^(?:[~.]{0,2}\/[\w.-]+\/|\w+:\/\/|arn:|sha\d+[-:]|\$2[aby]\$|\$argon|[~^]?\d+\.\d+\.\d)|\.(?:json|pem|key|txt|[cm]?[jt]s|py)$|[([].*[)\]]|^[\w.]+\(/;
+const PUBLIC_NAME =
+  /public|publishable|anon|search[-_]?(?:only[-_]?)?(?:api)?[-_]?key|write[-_]?key|site[-_]?key|client[-_]?(?:key|token)|^(?:VITE|REACT_APP)_/i;
+const NOT_A_VALUE =
+  /^(?:[~.]{0,2}\/[\w.-]+\/|\w+:\/\/|arn:|sha\d+[-:]|\$2[aby]\$|\$argon|[~^]?\d+\.\d+\.\d)|\.(?:json|pem|key|txt|[cm]?[jt]s|py)$|[([].*[)\]]|^[\w.]+\(/;
 
 const INSIDE_STRING = /\/[\w.-]*\?$|\w=[\w%.-]+&$|(?:User(?: Id)?|Uid|Server|Database)=[\w.,:-]+; ?$/i;
 
@@ -45,8 +48,9 @@ export function* findAssigned(text: string, reading: Reading): Generator<Found> 
     const [, ending = '', separator = '', quoted, bare = ''] = match;
     const written = quoted ?? bare;
     if (!/[\d!@#%^&*+]/.test(written) && !reading.bare && written.length < 20) continue;
+    if (/=[^=]+=[^=]/.test(written)) continue;
     const before = text.slice(Math.max(0, match.index - 60), match.index);
-    const lead = /[\w.-]*$/.exec(before.replace(/\\[nrt]/g, ' '))?.[0] ?? '';
+    const lead = /(?<![\w.-])[\w.-]*$/.exec(before.replace(/\\[nrt]/g, ' '))?.[0] ?? '';
     const name = (lead + ending).replace(/^.*\.(?=.*(?:pass|secret|token|key))|^-+/i, '');
     const isVariable = /^[A-Z][A-Z0-9_]+$/.test(name);
     // In code, a value without quotes is an expression, unless it lies in a query or a connection string.
@@ -64,7 +68,14 @@ export function* findAssigned(text: string, reading: Reading): Generator<Found> 
   }
 }
 
-function judgeAssigned(name: string, value: string, isConfig: boolean, surroundings: string): Pick<Found, 'kind' | 'certainty'> | null {
+function judgeAssigned(
+  name: string,
+  value: string,
+  isConfig: boolean,
+  surroundings: string,
+): Pick<Found, 'kind' | 'certainty'> | null {
+  // Base images give the fingerprint of their release key such a name.
+  if (/^(?:GPG|PGP)_KEYS?$/.test(name)) return null;
   const nameClass = classifyName(name);
   if (nameClass !== 'password' && nameClass !== 'secret' && !/^_?auth$/.test(name)) return null;
   if (/[^ -~]/.test(value) || NOT_A_VALUE.test(value) || isStandIn(value) || isDefaultPassword(value)) return null;
@@ -78,7 +89,8 @@ function judgeAssigned(name: string, value: string, isConfig: boolean, surroundi
   const isUuid = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(value);
   if ((!isGenerated(value) && !isUuid) || isTypedOut(value) || value.startsWith('eyJ')) return null;
   const isPublic = PUBLIC_NAME.test(name) || /^(?:pk[_.]|pub|phc_)/.test(value) || isBrowserConfig(surroundings);
-  if (isPublic && !/secret|admin|private|service/i.test(name)) return { kind: 'public client key', certainty: 'public' };
+  if (isPublic && !/secret|admin|private|service/i.test(name))
+    return { kind: 'public client key', certainty: 'public' };
   const isTelling = TELLING_NAME.test(name) || (isConfig && UPPER_NAME.test(name));
   if (!isTelling && !UPPER_NAME.test(name) && !/^(?:token|_?auth)$/i.test(name)) return null;
   return { kind: 'token or key', certainty: isTelling && !isUuid ? 'certain' : 'possible' };

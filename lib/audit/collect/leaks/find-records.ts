@@ -29,9 +29,11 @@ const record = (kind: string, certainty: Found['certainty'], start: number, leng
 /** Card numbers, identity numbers and lists of people. A number counts only beside a word that says what it is. */
 export function* findRecords(text: string, reading: Reading): Generator<Found> {
   const heading = reading.tabular ? text.slice(0, 1000) : '';
-  const isCalled = (word: RegExp, at: number): boolean => word.test(heading) || word.test(text.slice(Math.max(0, at - 100), at));
+  const isCalled = (word: RegExp, at: number): boolean =>
+    word.test(heading) || word.test(text.slice(Math.max(0, at - 100), at));
   const numbered = (kind: string, matches: RegExpExecArray[], isSure: boolean): Found[] => {
-    const isCertain = !reading.explains && isSure && (reading.tabular || new Set(matches.map(([value]) => value)).size >= SEVERAL);
+    const isCertain =
+      !reading.explains && isSure && (reading.tabular || new Set(matches.map(([value]) => value)).size >= SEVERAL);
     return matches.map(({ 0: value, index }) => record(kind, isCertain ? 'certain' : 'possible', index, value.length));
   };
 
@@ -50,7 +52,7 @@ export function* findRecords(text: string, reading: Reading): Generator<Found> {
 function* findPeople(text: string): Generator<Found> {
   const addresses = new Map<string, number>();
   for (const { 0: domain, index } of text.matchAll(EMAIL_DOMAIN)) {
-    const address = (/[\w.+-]*$/.exec(text.slice(Math.max(0, index - 40), index))?.[0] ?? '') + domain;
+    const address = (/(?<![\w.+-])[\w.+-]*$/.exec(text.slice(Math.max(0, index - 40), index))?.[0] ?? '') + domain;
     if (!addresses.has(address)) addresses.set(address, index);
   }
   const [first] = addresses.values();

@@ -51,7 +51,13 @@ export function* findTokens(text: string, reading: Reading): Generator<Found> {
   }
 }
 
-function certaintyOf(format: TokenFormat, token: string, text: string, at: number, reading: Reading): Found['certainty'] | null {
+function certaintyOf(
+  format: TokenFormat,
+  token: string,
+  text: string,
+  at: number,
+  reading: Reading,
+): Found['certainty'] | null {
   if (format.kind === JWT) return certaintyOfJwt(token, reading.explains || inDocComment(text, at));
   // A random token can spell a short word by chance, but hardly a long one.
   if (token.length < 60 ? isStandIn(token) : /example|placeholder|redacted|x{8}|0{12}/i.test(token)) return null;

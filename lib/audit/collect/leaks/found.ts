@@ -29,5 +29,8 @@ export function around(text: string, at: number, reach: number): string {
 /** In a documentation comment, even one inside a source map. */
 export function inDocComment(text: string, at: number): boolean {
   const before = text.slice(Math.max(0, at - 300), at);
-  return /^\s*(?:\*|\/\*\*|>>>) /.test(before.split(/\n|\\n/).at(-1) ?? '') || /\b(?:e\.g\.|example)[^\n]{0,60}$/i.test(before.slice(-80).replace(/example\.\w+/g, ''));
+  return (
+    /^\s*(?:\*|\/\*\*|>>>) /.test(before.split(/\n|\\n/).at(-1) ?? '') ||
+    /\b(?:e\.g\.|example)[^\n]{0,60}$/i.test(before.slice(-80).replace(/example\.\w+/g, ''))
+  );
 }

@@ -43,13 +43,21 @@ async function searchAll(context: InspectContext, versions?: Set<string>): Promi
 
   const outer = (file: string): string => file.split('!/')[0] ?? file;
   const holders = [...new Set(search.sightings.map(({ place }) => outer(place.file)))];
-  const ignored = await ignoredAmong(holders.filter((file) => !isProgramFile(file)), contents, options);
+  const ignored = await ignoredAmong(
+    holders.filter((file) => !isProgramFile(file)),
+    contents,
+    options,
+  );
   for (const sighting of search.sightings) if (ignored.has(outer(sighting.place.file))) sighting.setting = 'local';
-  const identities = new Set(search.sightings.map(({ identity, setting, certainty }) => `${identity} ${setting} ${certainty}`));
+  const identities = new Set(
+    search.sightings.map(({ identity, setting, certainty }) => `${identity} ${setting} ${certainty}`),
+  );
 
   const leaks: Leaks = { files: search.result() };
   if (contents.git) {
-    const published = [...(versions ?? (await versionsOf(contents)))].filter((version) => !ignored.has(version.slice(41)));
+    const published = [...(versions ?? (await versionsOf(contents)))].filter(
+      (version) => !ignored.has(version.slice(41)),
+    );
     const present = { versions: new Set(published), identities };
     leaks.history = await searchHistory(contents.git, artifact.type === 'files', present, options);
   }

@@ -25,7 +25,9 @@ export function scanText(text: string, file: string): Found[] {
 
 function apart<Span extends { start: number; end: number }>(spans: Span[]): Span[] {
   let reached = 0;
-  return spans.sort((a, b) => a.start - b.start || b.end - a.end).filter(({ start, end }) => start >= reached && (reached = end));
+  return spans
+    .sort((a, b) => a.start - b.start || b.end - a.end)
+    .filter(({ start, end }) => start >= reached && (reached = end));
 }
 
 /** A short excerpt that is safe to show. It errs towards hiding, since a cut may have left only part of a secret. */

@@ -33,11 +33,15 @@ export async function searchHistory(
     if (tips.length === 0) return;
     const { files, commits } = await pastFiles(git, tips, HISTORY_COMMITS, call);
     if (commits >= HISTORY_COMMITS) search.gap(`Only the newest ${HISTORY_COMMITS} commits were searched.`);
-    const past = files.filter(({ id, path }) => !present.versions.has(`${id} ${path}`) && !/(^|\/)node_modules\//.test(path));
+    const past = files.filter(
+      ({ id, path }) => !present.versions.has(`${id} ${path}`) && !/(^|\/)node_modules\//.test(path),
+    );
     let bytes = 0;
     const within = past.filter(({ size }) => size >= 0 && (bytes += size) <= MAX_HISTORY_BYTES);
     if (within.length < past.length) {
-      search.gap(`${past.length - within.length} earlier versions are not in the clone, or lie past ${MAX_HISTORY_BYTES / MEGABYTE} MB.`);
+      search.gap(
+        `${past.length - within.length} earlier versions are not in the clone, or lie past ${MAX_HISTORY_BYTES / MEGABYTE} MB.`,
+      );
     }
     for await (const [{ path, commit, size }, content] of readBlobs(within.reverse(), call)) {
       await search.file({ origin: 'history', revision: commit, file: path }, size, async () => content);

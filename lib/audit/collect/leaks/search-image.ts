@@ -20,7 +20,8 @@ export async function searchImage(context: InspectContext, known: Set<string>): 
     command: [[...(config.Entrypoint ?? []), ...(config.Cmd ?? [])].join(' ')],
     'build steps': history.map((step) => (step.created_by ?? '').replaceAll('\n', ' ')),
   };
-  for (const [file, lines] of Object.entries(texts)) await search.text({ origin: 'image-config', file }, lines.join('\n'));
+  for (const [file, lines] of Object.entries(texts))
+    await search.text({ origin: 'image-config', file }, lines.join('\n'));
   await walkLayerFiles(image, context.options, async ({ layer, path, size, read }) => {
     if (INSTALLED.test(path) && !LOGIN_FILE.test(path)) return;
     await search.file({ origin: 'layer', revision: String(layer), file: path }, size, read);
@@ -29,7 +30,8 @@ export async function searchImage(context: InspectContext, known: Set<string>): 
   search.sightings = search.sightings.filter(({ identity, origin, setting, certainty, place }) => {
     const key = `${identity} ${setting} ${certainty}`;
     // Debian makes a throwaway key of this name when its certificate package is installed.
-    if (certainty === 'public' || place.file.includes('snakeoil') || (origin === 'layer' && known.has(key))) return false;
+    if (certainty === 'public' || place.file.includes('snakeoil') || (origin === 'layer' && known.has(key)))
+      return false;
     return !seen.has(key) && seen.add(key);
   });
   return search.result();

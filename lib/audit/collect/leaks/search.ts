@@ -118,7 +118,8 @@ export class Search {
 /** Every secret is ASCII, so only a wide encoding needs decoding. In a binary, this finds its strings. */
 function textOf(bytes: Buffer): string {
   const isText = (at: number): boolean => (bytes[at] ?? 0) > 8 && (bytes[at] ?? 0) < 127;
-  const isWide = (first: number): boolean => [0, 2, 4, 6].every((at) => isText(at + first) && bytes[at + 1 - first] === 0);
+  const isWide = (first: number): boolean =>
+    [0, 2, 4, 6].every((at) => isText(at + first) && bytes[at + 1 - first] === 0);
   const mark = bytes.toString('hex', 0, 2);
   if (mark === 'fffe' || isWide(0)) return new TextDecoder('utf-16le').decode(bytes).replaceAll('\0', '');
   if (mark === 'feff' || isWide(1)) return new TextDecoder('utf-16be').decode(bytes);

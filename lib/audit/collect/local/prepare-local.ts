@@ -109,7 +109,13 @@ export async function identifyLocal(
       const { hash } = await scanFiles(plan.files, plan.named, confinement, options.signal);
       const manifest = manifestIfSound(plan.files[0]);
       found = {
-        artifact: { type: 'files', name: nameOf(plan, manifest), version: manifest?.version ?? null, hash, lockfile: null },
+        artifact: {
+          type: 'files',
+          name: nameOf(plan, manifest),
+          version: manifest?.version ?? null,
+          hash,
+          lockfile: null,
+        },
         contents: () => localContents(source, plan, confinement, options),
       };
       if (hash === (listedHash ?? hash)) break;

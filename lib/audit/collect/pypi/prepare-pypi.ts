@@ -61,7 +61,11 @@ export async function preparePypi(
 }
 
 /** The wheel's files, or the source archive's. Nothing is built. */
-async function publishedContents(own: Distribution, lockfile: PythonLockfile, options: CollectOptions): Promise<Contents> {
+async function publishedContents(
+  own: Distribution,
+  lockfile: PythonLockfile,
+  options: CollectOptions,
+): Promise<Contents> {
   const label = `${own.name} ${own.version}`;
   async function fetch(): Promise<string> {
     const job = { python: pythonOfVersion(lockfile.python), label, options };

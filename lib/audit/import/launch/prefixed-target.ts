@@ -5,7 +5,8 @@ import { parseNpmSpec } from './npm';
 import { readPypiSpec } from './python';
 import { remoteSource } from './remote';
 
-export const TARGET_PREFIX = /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(git)(?::\s*|\+(?=[a-z]+:)|(?=@[\w.-]+:))|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
+export const TARGET_PREFIX =
+  /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(git)(?::\s*|\+(?=[a-z]+:)|(?=@[\w.-]+:))|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
 
 /** A URL, or an `npm:`, `pypi:`, `oci:` or `git:` target. Anything else is taken for a URL and refused as one. */
 export function readPrefixedTarget(target: string, args: string[] = []): Draft {

@@ -42,7 +42,10 @@ export function findingsOf(searches: LeakSearch[], wanted: (leak: Leak) => boole
       message: `${whereOf(worst)}: ${worst.kind}.${caveatOf(worst)}`,
       evidence: {
         code: group.slice(0, MAX_PLACES).map(({ place }) => place),
-        facts: { kind: worst.kind, ...(worst.revision && { [worst.origin === 'layer' ? 'layer' : 'commit']: worst.revision }) },
+        facts: {
+          kind: worst.kind,
+          ...(worst.revision && { [worst.origin === 'layer' ? 'layer' : 'commit']: worst.revision }),
+        },
       },
     };
   });

@@ -6,8 +6,9 @@ import { redactExcerpt } from '@/lib/audit/collect/leaks/scan-text';
 import { Search } from '@/lib/audit/collect/leaks/search';
 import type { Leaks } from '@/lib/audit/model/leaks';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
-import { folderWith } from '@/test/fixtures/collecting';
+import { closedAfterTest, folderWith } from '@/test/fixtures/collecting';
 import { commitAll } from '@/test/fixtures/git-host';
+import { buildImage, startMockRegistry } from '@/test/fixtures/images';
 import { githubToken, leaksOf, noise } from '@/test/fixtures/leaks';
 import { inputFor } from '@/test/fixtures/snapshots';
 import { customerRecords } from './customer-records/rule';
@@ -18,13 +19,19 @@ import { secretsInImage } from './image/rule';
 const token = githubToken('a');
 const key = noise('key', 32);
 const pem = String(generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' }));
-const jwt = (claims: object) => [{ alg: 'HS256' }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).concat(noise('s', 43)).join('.');
+const jwt = (claims: object) =>
+  [{ alg: 'HS256' }, claims]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
+    .concat(noise('s', 43))
+    .join('.');
 const database = (password: string, host: string) => `postgres://app:${password}@${host}/app`;
 const card = ['4929', '7318', '2046', '5839'].join('');
-const people = (domain: string) => `name,email,phone\n${Array.from({ length: 12 }, (_, n) => `P,p${n}@${domain},555-01${n}`).join('\n')}`;
+const people = (domain: string) =>
+  `name,email,phone\n${Array.from({ length: 12 }, (_, n) => `P,p${n}@${domain},555-01${n}`).join('\n')}`;
 
 const check = (rule: Rule, leaks: Leaks) => rule.check({ ...inputFor(null), leaks });
-const graded = (rule: Rule, leaks: Leaks) => (check(rule, leaks) as FindingDraft[]).map(({ subject, severity }) => `${severity} ${subject}`);
+const graded = (rule: Rule, leaks: Leaks) =>
+  (check(rule, leaks) as FindingDraft[]).map(({ subject, severity }) => `${severity} ${subject}`);
 
 async function searched(file: string, content: string | Buffer) {
   const search = new Search();
@@ -35,7 +42,9 @@ async function searched(file: string, content: string | Buffer) {
 async function blockers(file: string, content: string | Buffer): Promise<string[]> {
   const leaks = { files: await searched(file, content) };
   for (const secret of [token, key, card]) expect(JSON.stringify(leaks)).not.toContain(secret.slice(-10));
-  return [secretsInFiles, customerRecords].flatMap((rule) => graded(rule, leaks)).filter((line) => !/^(low|info)/.test(line));
+  return [secretsInFiles, customerRecords]
+    .flatMap((rule) => graded(rule, leaks))
+    .filter((line) => !/^(low|info)/.test(line));
 }
 
 it.each<[string, string, string | Buffer]>([
@@ -75,7 +84,9 @@ it.each([
 });
 
 it('redacts an excerpt', () => {
-  expect(redactExcerpt(`exec("curl -u ${token} -d ${key} " + url)`)).toBe('exec("curl -u [redacted] -d [redacted] " + url)');
+  expect(redactExcerpt(`exec("curl -u ${token} -d ${key} " + url)`)).toBe(
+    'exec("curl -u [redacted] -d [redacted] " + url)',
+  );
 });
 
 it('says what it could not search', async () => {
@@ -97,9 +108,36 @@ it('searches a folder that is no server, and its history, without obeying its Gi
   const leaks = await leaksOf({ type: 'folder', path: folder }, { cacheDir });
 
   expect(graded(secretsInFiles, leaks)).toEqual(['high file:kept.txt:GitHub token', 'info file:.env:GitHub token']);
-  expect(check(secretsInHistory, leaks)).toMatchObject([{ subject: 'history:old.txt:GitHub token', severity: 'high', evidence: { facts: { commit: first } } }]);
+  expect(check(secretsInHistory, leaks)).toMatchObject([
+    { subject: 'history:old.txt:GitHub token', severity: 'high', evidence: { facts: { commit: first } } },
+  ]);
   expect(existsSync(`${folder}/ran`)).toBe(false);
   const kept = `${cacheDir}/inspected/leaks`;
-  expect(readdirSync(kept).map((name) => readFileSync(`${kept}/${name}`, 'utf8')).join()).not.toContain('ghp_');
-  await expect(leaksOf({ type: 'folder', path: folder }, { allowedRoots: [cacheDir] })).rejects.toThrow('outside the allowed');
+  expect(
+    readdirSync(kept)
+      .map((name) => readFileSync(`${kept}/${name}`, 'utf8'))
+      .join(),
+  ).not.toContain('ghp_');
+  await expect(leaksOf({ type: 'folder', path: folder }, { allowedRoots: [cacheDir] })).rejects.toThrow(
+    'outside the allowed',
+  );
+});
+
+it('searches an image’s variables, build steps and deleted files', async () => {
+  const layers = [{ 'root/.npmrc': `_authToken=${token}`, 'app/server.js': '' }, { 'root/.wh..npmrc': '' }];
+  const config = {
+    WorkingDir: '/app',
+    Cmd: ['node', 'server.js'],
+    Env: [`CRM_API_KEY=${key}`, `GPG_KEY=${'A035C8C1'.repeat(5)}`],
+  };
+  const history = [
+    { created_by: `RUN |1 TOKEN=${githubToken('build')} npm ci` },
+    { created_by: 'RUN rm /root/.npmrc' },
+  ];
+  const { host } = await closedAfterTest(startMockRegistry({ 1: await buildImage(layers, config, { history }) }));
+  expect(graded(secretsInImage, await leaksOf({ type: 'oci', image: `${host}/notes:1` }))).toEqual([
+    'high image-config:environment:token or key',
+    'high image-config:build steps:GitHub token',
+    'high layer:root/.npmrc:GitHub token',
+  ]);
 });

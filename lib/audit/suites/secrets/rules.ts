@@ -5,4 +5,10 @@ import { secretsInHistory } from './history/rule';
 import { secretsInImage } from './image/rule';
 import { launchSettings } from './launch-settings/rule';
 
-export const SECRETS_RULES: Rule[] = [launchSettings, secretsInFiles, secretsInHistory, secretsInImage, customerRecords];
+export const SECRETS_RULES: Rule[] = [
+  launchSettings,
+  secretsInFiles,
+  secretsInHistory,
+  secretsInImage,
+  customerRecords,
+];

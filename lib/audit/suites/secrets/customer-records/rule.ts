@@ -15,5 +15,9 @@ export const customerRecords = inspectionRule('leaks', {
     example: 'A database export with names, addresses and card numbers was left in `data/`.',
     remedy: 'Remove the records, withdraw the versions that hold them, and tell whoever answers for privacy.',
   },
-  check: ({ files, history, image }) => findingsOf([files, history, image].filter((search) => search !== undefined), (leak) => !isSecret(leak)),
+  check: ({ files, history, image }) =>
+    findingsOf(
+      [files, history, image].filter((search) => search !== undefined),
+      (leak) => !isSecret(leak),
+    ),
 });
