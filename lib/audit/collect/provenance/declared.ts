@@ -129,7 +129,8 @@ export async function declaredIn(contents: Contents, pythonOnly: boolean): Promi
   const find = (pattern: RegExp): string | undefined =>
     contents.files.find(({ path, size }) => size <= 8 * MEGABYTE && pattern.test(path))?.path;
   const manifest = MANIFESTS.find(({ isPython, path }) => (isPython || !pythonOnly) && find(path));
-  const declared = manifest?.read(new TextDecoder().decode(await contents.read(find(manifest.path)!))) ?? NOTHING;
+  const file = manifest && find(manifest.path);
+  const declared = file ? manifest.read(new TextDecoder().decode(await contents.read(file))) : NOTHING;
   const licenceFile = find(/^(?:[^/]+\.dist-info\/(?:licenses\/)?)?(?:LICEN[CS]E|COPYING)[\w.-]{0,20}$/i);
   // npm builds an addon unasked when it finds this file.
   const buildsAddon =

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Signature } from '@/lib/audit/model/release';
 import { parseJson } from '../model/parse-json';
 import { bundledTarget } from './bundled-trust';
+import { firstOf } from './first-of';
 import type { AskNpm } from './npm-registry';
 import type { Packument } from './packument';
 import { faultOf, jsonOf } from './registry';
@@ -16,6 +17,10 @@ const bundledKeySchema = z.object({
   publicKey: z.object({ rawBytes: z.string(), validFor: z.object({ end: z.string().optional() }) }),
 });
 const MAX_SIGNATURES = 10;
+const NONE_SERVED = {
+  status: 'unknown',
+  reason: 'The registry gives no signatures. A mirror may have dropped them.',
+} as const;
 
 /** The public registry's keys, which still serve behind a mirror that refuses the keys route. */
 function bundledKeys(): Key[] {
@@ -44,7 +49,7 @@ export async function checkSignature(
   if (signatures.length === 0) {
     return Object.values(versions).some(({ dist }) => dist.signatures.length > 0)
       ? { status: 'absent', reason: 'The registry signs other versions of it, and not this one.' }
-      : { status: 'unknown', reason: 'The registry gives no signatures. A mirror may have dropped them.' };
+      : NONE_SERVED;
   }
   if (!integrity) return { status: 'unknown', reason: 'The registry leaves out the hash that it signed.' };
 
@@ -70,6 +75,5 @@ export async function checkSignature(
       : { status: 'unknown', reason: 'Its key has an expiry, and the registry does not say when it was published.' };
   });
   // While keys are rotated, a version carries a signature by each.
-  const first = (status: Signature['status']): Signature | undefined => results.find((one) => one.status === status);
-  return first('verified') ?? first('invalid') ?? results[0]!;
+  return firstOf(results, ['verified', 'invalid', 'unknown']) ?? NONE_SERVED;
 }

@@ -6,6 +6,7 @@ import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import type { InspectOptions } from '../inspect-context';
 import { parseJson } from '../model/parse-json';
+import { firstOf } from './first-of';
 import { commitOf, repositoryUrl } from './repository-url';
 import { loadTrust, type Trust } from './trust-root';
 
@@ -17,6 +18,7 @@ export interface Subject {
 }
 
 const MAX_BUNDLES = 10;
+const UNREADABLE = { status: 'unknown', reason: 'The registry sent no build attestation that can be read.' } as const;
 const FULCIO_OID = '1.3.6.1.4.1.57264.1';
 const statementSchema = z.object({
   subject: z.array(z.object({ name: z.string().catch(''), digest: z.record(z.string(), z.string()) })),
@@ -29,13 +31,10 @@ export async function verifyAttestations(
   options: InspectOptions,
 ): Promise<Attestation> {
   const bundles = given.slice(0, MAX_BUNDLES).flatMap(certifiedBundle);
-  if (bundles.length === 0)
-    return { status: 'unknown', reason: 'The registry sent no build attestation that can be read.' };
+  if (bundles.length === 0) return UNREADABLE;
   const trust = await loadTrust(options);
   const results = bundles.map((bundle) => verifyBundle(bundle, subject, trust));
-  const first = (status: Attestation['status']): Attestation | undefined =>
-    results.find((one) => one.status === status);
-  return first('invalid') ?? first('verified') ?? results[0]!;
+  return firstOf(results, ['invalid', 'verified', 'unknown']) ?? UNREADABLE;
 }
 
 /** One signed with a bare key is the registry's receipt, which says no more than its signature does. */
@@ -78,8 +77,9 @@ function identityOf({ identity }: Signer): { repository: string | null; commit: 
     identity?.oids?.find(({ oid }) => oid?.id.join('.') === `${FULCIO_OID}.${number}`)?.value;
   const text = (number: number): string | undefined => {
     const der = raw(number);
+    const length = der?.[1] ?? 0;
     // Past a UTF8String's tag and length.
-    return der?.subarray(der[1]! < 0x80 ? 2 : 2 + (der[1]! & 0x7f)).toString();
+    return der?.subarray(length < 0x80 ? 2 : 2 + (length & 0x7f)).toString();
   };
   const signer = text(18) ?? identity?.subjectAlternativeName ?? 'an unnamed signer';
   return {
