@@ -1,3 +1,4 @@
+import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { decode } from '@/lib/audit/import/document/decode';
 import { textAt } from '@/lib/audit/import/values';
@@ -12,6 +13,7 @@ import { VERSION_ORDERS } from './version-order';
 const LIMITS = { entries: 2_000_000, bytes: 40_000 * MEGABYTE };
 const MAX_RECORD_BYTES = 64 * MEGABYTE;
 const MAX_INDEX_BYTES = 2000 * MEGABYTE;
+const MAX_HELD_BYTES = 512 * MEGABYTE;
 const MAX_RELEASES = 500;
 
 export interface Imported {
@@ -28,6 +30,11 @@ interface Family {
   /** Some record is about this ecosystem alone. */
   alone: boolean;
   newest: number;
+}
+
+/** A zip on the disk costs several reads for each record, and there are hundreds of thousands. */
+async function inMemoryIfSmall(archive: string | Buffer): Promise<string | Buffer> {
+  return typeof archive === 'string' && (await stat(archive)).size <= MAX_HELD_BYTES ? readFile(archive) : archive;
 }
 
 async function recordIn(file: ArchiveEntry): Promise<unknown> {
@@ -76,7 +83,8 @@ export async function importArchive(archive: string | Buffer, folder: string, si
     if (size > MAX_INDEX_BYTES)
       throw new AppError('too-large', 'The archive is too large. Import one ecosystem at a time.');
   }
-  await readArchive(archive, add, { limits: LIMITS, signal }).catch((error: unknown) => {
+  const reading = inMemoryIfSmall(archive).then((source) => readArchive(source, add, { limits: LIMITS, signal }));
+  await reading.catch((error: unknown) => {
     throw isAppError(error) ? error : new AppError('invalid', `${messageOf(error)} Nothing was imported.`);
   });
 
