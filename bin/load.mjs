@@ -45,7 +45,7 @@ async function bundle(entry, folder) {
   const draft = join(CACHE, randomUUID());
   const { metafile } = await build({
     ...{ absWorkingDir: ROOT, entryPoints: { main: entry }, outdir: draft, outExtension: { '.js': '.mjs' } },
-    ...{ bundle: true, splitting: true, format: 'esm', platform: 'node', target: 'node20', packages: 'external' },
+    ...{ bundle: true, splitting: true, format: 'esm', platform: 'node', target: 'node20.19', packages: 'external' },
     ...{ plugins: [asInCheckout], metafile: true, logLevel: 'silent' },
   });
   const sources = ['bin/load.mjs', ...Object.keys(metafile.inputs)];
