@@ -20,7 +20,7 @@ export function* findLogins(text: string, reading: Reading): Generator<Found> {
     const explains = reading.explains || inDocComment(text, index);
     if (!isStrong && (!isReal || explains)) continue;
     const isDatabase = DATABASE.test(text.slice(Math.max(0, index - 30), index));
-    const isCertain = explains ? isReal : !LOCAL_HOST.test(host) && (isStrong || isDatabase);
+    const isCertain = explains ? isReal && isDatabase : !LOCAL_HOST.test(host) && (isStrong || isDatabase);
     const kind = isDatabase ? 'database URL with a password' : 'URL with a password';
     yield credential(kind, isCertain ? 'certain' : 'possible', index + user.length + 4, written.length);
   }
