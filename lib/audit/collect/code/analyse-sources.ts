@@ -25,6 +25,7 @@ export interface Analysis extends Omit<Code, 'analysed' | 'unanalysed'> {
 // Limits are in steps, not seconds, so that a busy machine gets the same result.
 const BASE_STEPS = 1_000_000;
 const STEPS_PER_CHARACTER = 2;
+const LEISURE_STEPS = 200_000;
 const HANDLER_STEPS = 1_000_000;
 
 /** Follows every tool's arguments through the given files, and lists their dangerous operations. */
@@ -44,7 +45,7 @@ export async function analyseSources(files: SourceFile[]): Promise<Analysis> {
   const size = files.reduce((sum, { text, aside }) => sum + (aside ? 0 : text.length), 0);
   const budget = BASE_STEPS + STEPS_PER_CHARACTER * size;
   const seen = new Observations();
-  const run = new Run({ evaluate, call }, new Modules(modules, lower), seen, budget / 4);
+  const run = new Run({ evaluate, call }, new Modules(modules, lower), seen, LEISURE_STEPS + size / 20);
   let cutShort: string | undefined;
   const attempt = (limit: number, work: () => void): void => {
     run.reset();
@@ -70,7 +71,8 @@ export async function analyseSources(files: SourceFile[]): Promise<Analysis> {
   for (const [node, [tool, other]] of names) if (tool && other === undefined) run.toolNames.set(node, tool);
 
   const end = run.time + budget;
-  const follow = (handler: Handler): void => attempt(Math.min(end, run.time + HANDLER_STEPS), () => followHandler(run, handler));
+  const follow = (handler: Handler): void =>
+    attempt(Math.min(end, run.time + HANDLER_STEPS), () => followHandler(run, handler));
   const registered = distinct(run.handlers);
   registered.forEach(follow);
   // A described tool that no registration led to is reached in some way that could not be followed.
@@ -85,7 +87,15 @@ export async function analyseSources(files: SourceFile[]): Promise<Analysis> {
     tool === null && all.some((other) => other.tool && other.kind === kind && other.argument === argument);
   const flows = all.filter((flow) => !isRepeat(flow));
   const handlers = registered.length + unreached.length;
-  return { parsed, unparsed, handlers, flows, sinks, exposures: [...seen.exposures.values()], ...(cutShort && { cutShort }) };
+  return {
+    parsed,
+    unparsed,
+    handlers,
+    flows,
+    sinks,
+    exposures: [...seen.exposures.values()],
+    ...(cutShort && { cutShort }),
+  };
 }
 
 /** Code that is walked twice registers its tools twice. */

@@ -27,7 +27,8 @@ export async function describeCode(
   const { parsed, unparsed, flows, sinks, exposures, ...rest } = await analyse(files);
 
   const analysed: Code['analysed'] = {};
-  for (const language of parsed.flatMap((path) => languageOf(path) ?? [])) analysed[language] = (analysed[language] ?? 0) + 1;
+  for (const language of parsed.flatMap((path) => languageOf(path) ?? []))
+    analysed[language] = (analysed[language] ?? 0) + 1;
   const tried = new Set([...parsed, ...unparsed]);
   const unused = chosen.filter(({ path }) => !tried.has(path));
   const unreadable = contents.omitted.filter(({ path }) => languageOf(path));
@@ -38,7 +39,11 @@ export async function describeCode(
       ...leftOut,
       ...unreadable.map((file) => ({ ...file, matters: true })),
       ...unparsed.map((path) => ({ path, reason: 'It could not be parsed.', matters: true })),
-      ...unused.map(({ path }) => ({ path, reason: 'A test or example that the server does not import.', matters: false })),
+      ...unused.map(({ path }) => ({
+        path,
+        reason: 'A test or example that the server does not import.',
+        matters: false,
+      })),
     ]),
     flows: flows.map((flow) => ({ ...flow, path: flow.path.map(redacted) })),
     sinks: sinks.map((sink) => ({ ...sink, runs: stableText(sink.runs), place: redacted(sink.place) })),
@@ -53,7 +58,12 @@ function textOf(bytes: Buffer): string {
 
 function redacted(place: CodePlace): CodePlace {
   const note = place.note && shorten(place.note, EXCERPT_CHARS);
-  return { ...place, ...(note && { note }), file: redactPath(place.file), text: shorten(redactExcerpt(place.text), EXCERPT_CHARS) };
+  return {
+    ...place,
+    ...(note && { note }),
+    file: redactPath(place.file),
+    text: shorten(redactExcerpt(place.text), EXCERPT_CHARS),
+  };
 }
 
 /** The same for two builds of one command. A long one ends in a digest, so that a change past the cut shows. */

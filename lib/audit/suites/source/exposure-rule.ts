@@ -15,7 +15,14 @@ export function exposureRule({ kind, message, ...rule }: ExposureRule): Rule {
     ...{ suite: 'source', version: 1, severity: 'low', hazard: null, owasp: ['MCP07:2025'] },
     check(code) {
       const places = code.exposures.filter((exposure) => exposure.kind === kind).map(({ place }) => place);
-      const finding: FindingDraft = { subject: kind, severity: 'low', confidence: 'high', tool: null, message, evidence: { code: places } };
+      const finding: FindingDraft = {
+        subject: kind,
+        severity: 'low',
+        confidence: 'high',
+        tool: null,
+        message,
+        evidence: { code: places },
+      };
       return withGap(code, places.length > 0 ? [finding] : []);
     },
   });

@@ -18,14 +18,20 @@ function groupedByTool(flows: Flow[]): Flow[][] {
 
 /** One finding for a tool, showing its worst path. */
 function findingOf(ofTool: Flow[], reaches: FlowRule['reaches']): FindingDraft[] {
-  const graded = ofTool.filter(({ kind }) => kind in reaches).map((flow) => ({ ...flow, severity: gradeOf(flow, ofTool) }));
+  const graded = ofTool
+    .filter(({ kind }) => kind in reaches)
+    .map((flow) => ({ ...flow, severity: gradeOf(flow, ofTool) }));
   const [worst] = graded.sort(bySeverity);
   if (!worst) return [];
   const { tool, argument, kind, api, severity, checked, use, path } = worst;
-  const others = new Set(graded.flatMap((flow) => (flow.argument && flow.argument !== argument ? [flow.argument] : [])));
+  const others = new Set(
+    graded.flatMap((flow) => (flow.argument && flow.argument !== argument ? [flow.argument] : [])),
+  );
   const who = `${argument ? `The argument "${argument}"` : 'An argument'} of ${tool ? `"${tool}"` : 'a tool'}`;
   const what = `${use === 'built' ? 'is built into' : 'is used as'} ${reaches[kind]} (${api})`;
-  const guard = checked ? 'It is checked on the way, but not in a manner known to be enough.' : 'No guard was found on the way.';
+  const guard = checked
+    ? 'It is checked on the way, but not in a manner known to be enough.'
+    : 'No guard was found on the way.';
   return [
     {
       subject: tool ? `tool:${tool}` : 'unnamed-tool',
@@ -44,6 +50,10 @@ export function flowRule({ reaches, ...rule }: FlowRule): Rule {
     ...rule,
     suite: 'source',
     version: 1,
-    check: (code) => withGap(code, groupedByTool(code.flows).flatMap((flows) => findingOf(flows, reaches))),
+    check: (code) =>
+      withGap(
+        code,
+        groupedByTool(code.flows).flatMap((flows) => findingOf(flows, reaches)),
+      ),
   });
 }

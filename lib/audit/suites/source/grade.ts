@@ -12,12 +12,18 @@ const PURPOSES: Partial<Record<SinkKind, { argument: RegExp; tool?: RegExp }>> =
   eval: { argument: /\b(code|script|source|function|javascript|js|python)$/, tool: RUNS },
   sql: { argument: /\b(sql|query|statement)s?$/, tool: /\b(sql|query)\b/ },
   url: { argument: /\b(url|uri|link|endpoint)s?$/, tool: /\b(fetch|http|scrape|crawl|download|url|request)\b/ },
-  path: { argument: /\b(path|file|filename|filepath|dir|directory|folder|source|destination)s?$/, tool: /\b(file|directory)s?\b/ },
+  path: {
+    argument: /\b(path|file|filename|filepath|dir|directory|folder|source|destination)s?$/,
+    tool: /\b(file|directory)s?\b/,
+  },
 };
 const INJECTABLE: readonly SinkKind[] = ['shell', 'eval', 'sql'];
 
 const wordsOf = (name: string | null): string =>
-  (name ?? '').replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[\W_]+/g, ' ').toLowerCase();
+  (name ?? '')
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[\W_]+/g, ' ')
+    .toLowerCase();
 
 /** The tool says that it takes a command, code, a query, an address or a path, and uses it as that. */
 export function isCapability({ kind, use, tool, argument }: Flow): boolean {
@@ -37,7 +43,8 @@ export function gradeOf(flow: Flow, siblings: readonly Flow[]): Severity {
   if (!INJECTABLE.includes(kind)) return checked ? 'low' : 'medium';
   // A fragment that is asked for by name, as in `docker exec box ${command}`, is meant to be interpreted.
   const words = wordsOf(argument);
-  const isFragment = kind === 'sql' ? /\b(sql|where|clause|condition)$/.test(words) : PURPOSES[kind]?.argument.test(words);
+  const isFragment =
+    kind === 'sql' ? /\b(sql|where|clause|condition)$/.test(words) : PURPOSES[kind]?.argument.test(words);
   if (checked || isFragment || argument === null) return 'medium';
   return use === 'built' || kind === 'eval' ? 'high' : 'medium';
 }

@@ -12,4 +12,17 @@ import { prototypeRule } from './prototype/rule';
 import { shellRule } from './shell/rule';
 import { sqlRule } from './sql/rule';
 
-export const SOURCE_RULES: Rule[] = [shellRule, childProcessRule, evalRule, dynamicImportRule, deserializationRule, filePathRule, outboundUrlRule, sqlRule, prototypeRule, corsRule, allInterfacesRule, coverageRule];
+export const SOURCE_RULES: Rule[] = [
+  shellRule,
+  childProcessRule,
+  evalRule,
+  dynamicImportRule,
+  deserializationRule,
+  filePathRule,
+  outboundUrlRule,
+  sqlRule,
+  prototypeRule,
+  corsRule,
+  allInterfacesRule,
+  coverageRule,
+];

@@ -13,12 +13,14 @@ import type { Closure, Facts, Thing, Value } from './values';
 
 const MAX_DEPTH = 30;
 /** Too common to say which class an unknown receiver has. */
-const COMMON_METHODS = /^(get|set|add|has|run|call|send|write|read|parse|execute|handle|handler|query|log|on|emit|_\w*parse\w*)$/;
+const COMMON_METHODS =
+  /^(get|set|add|has|run|call|send|write|read|parse|execute|handle|handler|query|log|on|emit|_\w*parse\w*)$/;
 
 export function call(run: Run, callee: Value, site: Call): Value {
   const known = register(run, site) ?? callMethod(run, site) ?? buildSchema(callee, site);
   if (known) return known;
-  return either(optionsOf(callee).map((option) => callOne(run, option, site)));
+  if (callee.is !== 'either') return callOne(run, callee, site);
+  return either(callee.options.map((option) => callOne(run, option, site)));
 }
 
 function callOne(run: Run, callee: Value, site: Call): Value {
@@ -78,7 +80,8 @@ function bind(parameters: Parameter[], args: Value[]): [string, Value | undefine
   const named = last?.is === 'object' && last.role === 'named-arguments' ? last : undefined;
   const positional = named ? args.slice(0, -1) : args;
   return parameters.map(({ name, rest }, index) => {
-    if (rest) return [name, rest === 'named' ? named && { ...named, role: undefined } : listOf(positional.slice(index))];
+    if (rest)
+      return [name, rest === 'named' ? named && { ...named, role: undefined } : listOf(positional.slice(index))];
     return [name, positional[index] ?? (named && findMember(named, name))];
   });
 }
@@ -86,7 +89,9 @@ function bind(parameters: Parameter[], args: Value[]): [string, Value | undefine
 /** What tells one call from another, as far as arguments go. Empty when it has none. */
 function signatureOf(run: Run, values: Value[]): string {
   const parts = values.map((value) => {
-    const taints = taintsIn(value).map((one) => `${one.argument}:${one.protection | (run.facts.get(one.argument) ?? 0)}`);
+    const taints = taintsIn(value).map(
+      (one) => `${one.argument}:${one.protection | (run.facts.get(one.argument) ?? 0)}`,
+    );
     return taints.length > 0 ? `${taints.join()} ${optionsOf(value).map(shapeOf).join()}` : '';
   });
   return parts.some(Boolean) ? `${run.tool} ${parts.join('|')} ${values.map(shapeOf).join()}` : '';
@@ -94,9 +99,12 @@ function signatureOf(run: Run, values: Value[]): string {
 
 /** A function that no argument reaches is walked only a few times, which keeps the whole linear. */
 function worthWalking(run: Run, { runs, telling }: History, closure: Closure, { args, constructs }: Call): boolean {
-  if (runs < 2) return true;
-  if (run.entry) return closure.scope.parent !== null && !closure.self ? true : runs < 300 && args.some(({ is }) => is === 'function' || is === 'tool-name' || is === 'by-tool');
-  if (telling) return runs < 500;
+  if (runs < (run.time < run.leisure ? 2 : 1)) return true;
+  if (run.entry)
+    return closure.scope.parent !== null && !closure.self
+      ? true
+      : runs < 300 && args.some(({ is }) => is === 'function' || is === 'tool-name' || is === 'by-tool');
+  if (telling) return runs < 500 && (args.length > 0 || run.time < run.leisure);
   const structured = constructs || args.some(({ is }) => is === 'function' || is === 'object');
   return structured && runs < 150 && run.time < run.leisure;
 }
@@ -110,7 +118,9 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
   if (coroutine?.is === 'function' && coroutine.node.trait === 'generator') {
     return callClosure(run, { ...coroutine, self: args[0] }, { ...site, args: [] });
   }
-  const signature = run.entry ? signatureOf(run, closure.self && node.trait !== 'arrow' ? [...args, closure.self] : args) : '';
+  const signature = run.entry
+    ? signatureOf(run, closure.self && node.trait !== 'arrow' ? [...args, closure.self] : args)
+    : '';
   if (!history || history.active > (signature ? 1 : 0) || run.frames.length > MAX_DEPTH) return UNKNOWN;
   const followed = run.entry?.followed.get(node) ?? new Map<string, { value: Value; facts: Facts }>();
   const earlier = args.some(({ is }) => is === 'function') ? undefined : followed.get(signature);
@@ -144,6 +154,7 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
     history.active--;
   }
   run.frames.pop();
+  run.forget(scope.variables);
   if (!run.exit) frame.returns.push({ value: { is: 'literal', value: null }, facts: run.facts });
   run.exit = null;
   const value = resultOf(frame);
@@ -155,20 +166,23 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
   return value;
 }
 
+const isVerdict = (value: Value): boolean =>
+  value.is === 'object' && ['valid', 'isValid', 'ok', 'allowed', 'safe'].some((key) => value.members.has(key));
+
 /** What holds after the call. A function that answers with a verdict, such as `{ valid: false }`, has checked. */
 function learnedFrom({ returns }: Frame): Facts {
   const sure = new Map([...common(returns.map(({ facts }) => facts))].filter(([key]) => !key.startsWith('#')));
-  const isVerdict = (value: Value): boolean =>
-    value.is === 'object' && ['valid', 'isValid', 'ok', 'allowed', 'safe'].some((key) => value.members.has(key));
   for (const { value, facts } of returns) {
     if (isVerdict(value)) for (const [key, bits] of facts) sure.set(key, (sure.get(key) ?? 0) | weakened(bits));
   }
   return sure.size > 0 ? sure : NO_FACTS;
 }
 
+const isFlag = (value: Value): boolean =>
+  value.is === 'test' || (value.is === 'literal' && typeof value.value === 'boolean');
+
 /** A function that returns true or false is a condition, and proves what held where it returned. */
 function resultOf({ returns }: Frame): Value {
-  const isFlag = (value: Value): boolean => value.is === 'test' || (value.is === 'literal' && typeof value.value === 'boolean');
   if (!returns.some(({ value }) => isFlag(value)) || returns.some(({ value }) => isTainted(value))) {
     return either(returns.map(({ value, facts }) => withFacts(value, facts)));
   }

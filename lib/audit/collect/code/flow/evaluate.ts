@@ -79,7 +79,8 @@ export function evaluate(run: Run, node: Node, scope: Scope): Value {
   }
 }
 
-const PYTHON_BUILTINS = /^(open|eval|exec|compile|str|list|dict|set|tuple|getattr|setattr|isinstance|any|all|__import__)$/;
+const PYTHON_BUILTINS =
+  /^(open|eval|exec|compile|str|list|dict|set|tuple|getattr|setattr|isinstance|any|all|__import__)$/;
 
 function unbound(run: Run, name: string, scope: Scope): Value {
   if (name.startsWith('#')) return UNKNOWN;
@@ -113,7 +114,9 @@ function elementIn(node: Node | undefined): NodeOf<'element'> | undefined {
 }
 
 function spreadOut(run: Run, nodes: Node[], scope: Scope): Value[] {
-  return nodes.flatMap((node) => (node.is === 'spread' ? itemsOf(run.evaluate(node.of, scope)) : run.evaluate(node, scope)));
+  return nodes.flatMap((node) =>
+    node.is === 'spread' ? itemsOf(run.evaluate(node.of, scope)) : run.evaluate(node, scope),
+  );
 }
 
 function evaluateObject(run: Run, entries: Entry[], scope: Scope): Thing {
@@ -176,7 +179,14 @@ function evaluateCall(run: Run, node: CallNode, scope: Scope): Value {
     if (!callee.node.name) return args[0];
   }
   const self = name === SUPER ? scope.lookUp(THIS) : receiver;
-  return run.call(callee, { name, receiver: self, args, module: scope.module, at: node.at, constructs: node.constructs });
+  return run.call(callee, {
+    name,
+    receiver: self,
+    args,
+    module: scope.module,
+    at: node.at,
+    constructs: node.constructs,
+  });
 }
 
 function evaluateFunction(run: Run, node: FunctionNode, scope: Scope): Closure {

@@ -9,7 +9,11 @@ const LISTENS = /^(listen|run|serve|bind|FastMCP|Config|run_app|TCPSite|\w*HTTPS
 const NODE_SERVERS = /^(express\(\)|koa\(\)|https?2?\.create\w*Server\(\)|net\.createServer\(\))/;
 
 const textsOf = (value: Value | undefined): (string | undefined)[] =>
-  value ? optionsOf(value).flatMap((one) => (one.is === 'list' ? itemsOf(one).flatMap(optionsOf) : [one])).map(stringOf) : [];
+  value
+    ? optionsOf(value)
+        .flatMap((one) => (one.is === 'list' ? itemsOf(one).flatMap(optionsOf) : [one]))
+        .map(stringOf)
+    : [];
 
 export function noteHeader(run: Run, name: string, value: Value, module: Module, at: Position): void {
   if (name.length === ALLOW_ORIGIN.length && name.toLowerCase() === ALLOW_ORIGIN && textsOf(value).includes('*')) {
@@ -21,6 +25,7 @@ export function noteHeader(run: Run, name: string, value: Value, module: Module,
 export function noteExposure(run: Run, callee: Value, { name, args, module, at }: Call): void {
   const [first, second] = args;
   const api = callee.is === 'outside' ? callee.name : '';
+  if (!api && !second && !module.python && !LISTENS.test(name)) return;
   const last = args.findLast((arg) => arg.is === 'object');
   const option = (key: string): Value | undefined => last && findMember(last, key);
   if (second) noteHeader(run, stringOf(first) ?? '', second, module, at);
@@ -30,9 +35,14 @@ export function noteExposure(run: Run, callee: Value, { name, args, module, at }
     const reflects = origin?.is === 'literal' && origin.value === true;
     if (byDefault || reflects || textsOf(origin).includes('*')) run.seen.expose('cors', api, module, at);
   }
-  if (module.python && textsOf(option('allow_origins')).includes('*')) run.seen.expose('cors', 'allow_origins', module, at);
+  if (module.python && textsOf(option('allow_origins')).includes('*'))
+    run.seen.expose('cors', 'allow_origins', module, at);
   if (!LISTENS.test(name)) return;
-  const everywhere = [...args, option('host'), option('hostname')].flatMap(textsOf).some((host) => host === '0.0.0.0' || host === '::');
-  const onlyPort = first && first.is !== 'object' && !stringOf(first)?.includes('/') && (!second || second.is === 'function');
-  if (everywhere || (name === 'listen' && NODE_SERVERS.test(api) && onlyPort)) run.seen.expose('all-interfaces', name, module, at);
+  const everywhere = [...args, option('host'), option('hostname')]
+    .flatMap(textsOf)
+    .some((host) => host === '0.0.0.0' || host === '::');
+  const onlyPort =
+    first && first.is !== 'object' && !stringOf(first)?.includes('/') && (!second || second.is === 'function');
+  if (everywhere || (name === 'listen' && NODE_SERVERS.test(api) && onlyPort))
+    run.seen.expose('all-interfaces', name, module, at);
 }

@@ -25,9 +25,11 @@ export function both(a: Facts, b: Facts): Facts {
   return merged;
 }
 
+const implied = (bits = 0): Protection => bits | weakened(bits);
+
 /** What holds whichever way the code went. */
 export function common(ways: Facts[]): Facts {
-  const implied = (bits = 0): Protection => bits | weakened(bits);
+  if (ways.every((way) => way === ways[0])) return ways[0] ?? NO_FACTS;
   const meet = (a: Facts, b: Facts): Facts => {
     if (a === b) return a;
     const shared = [...a].map(([key, bits]) => [key, implied(bits) & implied(b.get(key))] as const);

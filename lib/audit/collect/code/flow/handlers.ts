@@ -3,16 +3,38 @@ import { NO_FACTS, SAFE } from './guards';
 import { findMember } from './members';
 import { inTool, type Call, type Handler, type Run } from './run';
 import { annotationSchema, asSchema, fieldOf, validated } from './schemas';
-import { objectOf, optionsOf, protect, stringOf, UNKNOWN, type Closure, type Taint, type Thing, type Value } from './values';
+import {
+  objectOf,
+  optionsOf,
+  protect,
+  stringOf,
+  UNKNOWN,
+  type Closure,
+  type Taint,
+  type Thing,
+  type Value,
+} from './values';
 
 // Tool handlers are known by their shape and by property names, which bundling and minifying leave alone.
 
-export const HANDLER_KEYS = ['handler', 'execute', 'handle', 'run', 'callback', 'cb', 'call', 'invoke', 'logic', 'run_tool'];
+export const HANDLER_KEYS = [
+  'handler',
+  'execute',
+  'handle',
+  'run',
+  'callback',
+  'cb',
+  'call',
+  'invoke',
+  'logic',
+  'run_tool',
+];
 const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters', 'schema', 'argsShape', 'paramsSchema', 'zodSchema'];
 const REGISTERS = /^(tool|registerTool|add_tool|setRequestHandler|call_tool)$/;
 const ARGUMENT_NAMES = /^(_?(args|arguments|params|input|parameters)|#\d+)$/;
 
-const functionsIn = (value: Value | undefined): Closure[] => optionsOf(value ?? UNKNOWN).filter((one) => one.is === 'function');
+const functionsIn = (value: Value | undefined): Closure[] =>
+  optionsOf(value ?? UNKNOWN).filter((one) => one.is === 'function');
 const option = (value: Value | undefined, ...keys: string[]): Value | undefined =>
   value?.is === 'object' ? keys.map((key) => findMember(value, key)).find(Boolean) : undefined;
 
@@ -26,20 +48,25 @@ function requestKind(value: Value | undefined): string | undefined {
 export function register(run: Run, { name, args, module, receiver }: Call): Value | undefined {
   if (!REGISTERS.test(name) || run.entry) return undefined;
   // The server's own method of that name is followed instead, unless it is a bundled SDK's.
-  const isOwn = option(receiver, name)?.is === 'function' && !option(receiver, 'sendToolListChanged', 'assertCanSetRequestHandler');
+  const isOwn =
+    option(receiver, name)?.is === 'function' && !option(receiver, 'sendToolListChanged', 'assertCanSetRequestHandler');
   const closures = functionsIn(module.python ? args[0] : args.at(-1));
   if (!receiver && !module.python) return undefined;
   if (closures.length === 0 || (isOwn && module.python)) return undefined;
   run.markTelling();
   for (const closure of closures) {
     if (name === 'setRequestHandler') {
-      if ((requestKind(args[0]) ?? 'tools/call') === 'tools/call') run.handlers.push({ tool: null, closure, takes: 'request' });
+      if ((requestKind(args[0]) ?? 'tools/call') === 'tools/call')
+        run.handlers.push({ tool: null, closure, takes: 'request' });
     } else if (name === 'call_tool') run.handlers.push({ tool: null, closure, takes: 'name-and-object' });
     else if (module.python) {
       const tool = stringOf(option(args.at(-1), 'name')) ?? stringOf(args[1]) ?? closure.node.name;
       run.handlers.push({ tool, closure, takes: 'parameters' });
     } else {
-      const schema = args.slice(1, -1).map((arg) => asSchema(option(arg, 'inputSchema') ?? arg)).find(Boolean);
+      const schema = args
+        .slice(1, -1)
+        .map((arg) => asSchema(option(arg, 'inputSchema') ?? arg))
+        .find(Boolean);
       run.handlers.push({ tool: stringOf(args[0]) ?? null, closure, takes: 'object', schema });
     }
   }
@@ -57,7 +84,12 @@ export function noteDecorated(run: Run, closure: Closure): void {
     const written = named.find(([key]) => key?.is === 'literal' && key.value === 'name')?.[1] ?? args[0];
     const given = written && run.evaluate(written, scope);
     const tool = stringOf(option(given, 'name') ?? given) ?? (node.name || null);
-    run.handlers.push({ tool, closure, takes: scope.module.python ? 'parameters' : 'object', schema: option(given, ...SCHEMA_KEYS) });
+    run.handlers.push({
+      tool,
+      closure,
+      takes: scope.module.python ? 'parameters' : 'object',
+      schema: option(given, ...SCHEMA_KEYS),
+    });
   }
 }
 
@@ -68,8 +100,14 @@ export function describedTool(object: Thing): Handler | undefined {
     (one) => option(one, ...SCHEMA_KEYS) && option(one, 'name', 'description'),
   );
   if (!closure || !described) return undefined;
-  const position = Math.max(0, closure.node.parameters.findIndex(({ name }) => ARGUMENT_NAMES.test(name)));
-  const takes = closure.scope.module.python && !ARGUMENT_NAMES.test(closure.node.parameters[position]?.name ?? '') ? 'parameters' : 'object';
+  const position = Math.max(
+    0,
+    closure.node.parameters.findIndex(({ name }) => ARGUMENT_NAMES.test(name)),
+  );
+  const takes =
+    closure.scope.module.python && !ARGUMENT_NAMES.test(closure.node.parameters[position]?.name ?? '')
+      ? 'parameters'
+      : 'object';
   const tool = stringOf(option(described, 'name')) ?? null;
   return { tool, closure: { ...closure, self: object }, takes, position, schema: option(described, ...SCHEMA_KEYS) };
 }

@@ -23,7 +23,9 @@ const PROTECTS: [RegExp, Protection][] = [
 function importing(run: Run, name: string, { args: [first], receiver, module }: Call): Value | undefined {
   const from = stringOf(first);
   if (from === undefined) return undefined;
-  const imports = /^(require|import|module\.createRequire\(\)|importlib\.import_module|builtins\.__import__)$/.test(name);
+  const imports = /^(require|import|module\.createRequire\(\)|importlib\.import_module|builtins\.__import__)$/.test(
+    name,
+  );
   // A bundler's `require` goes by any name.
   const bundled = !module.python && !receiver && /^(node:.*|child_process|fs|fs\/promises|vm|util|https?)$/.test(from);
   return imports || bundled ? run.modules.import(run, from, module) : undefined;
@@ -34,7 +36,9 @@ function defineProperty(run: Run, site: Call): Value {
   const name = stringOf(key);
   if (target.is !== 'object' || !name || descriptor?.is !== 'object') return target;
   const getter = descriptor.members.get('get');
-  const value = getter ? run.call(getter, { ...site, name: '', receiver: undefined, args: [] }) : descriptor.members.get('value');
+  const value = getter
+    ? run.call(getter, { ...site, name: '', receiver: undefined, args: [] })
+    : descriptor.members.get('value');
   if (value) target.members.set(name, value);
   return target;
 }
@@ -53,7 +57,8 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
     const taints = taintsIn(name.includes('.relative') ? second : first);
     return taints.length > 0 ? protect(concat(taints.slice(0, 8)), protection) : UNKNOWN;
   }
-  const onward = (target: Value, rest: Value[]): Value => run.call(target, { ...site, name: '', receiver: undefined, args: rest });
+  const onward = (target: Value, rest: Value[]): Value =>
+    run.call(target, { ...site, name: '', receiver: undefined, args: rest });
   switch (name) {
     case 'URL':
     case 'urllib.parse.urljoin': {
@@ -84,7 +89,12 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
     case 're.sub':
       return replaced(third, first, second, true, true);
     case 'util.format':
-      return built(run, fill(stringOf(first) ?? '', /(%[sdij])/, (slot, index) => (slot === '%s' && args[index + 1]) || UNKNOWN), module, at);
+      return built(
+        run,
+        fill(stringOf(first) ?? '', /(%[sdij])/, (slot, index) => (slot === '%s' && args[index + 1]) || UNKNOWN),
+        module,
+        at,
+      );
     case 'Object.entries':
       return pairsOf(first);
     case 'builtins.enumerate':
@@ -126,5 +136,7 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
   }
   if (name.endsWith('.run_in_executor')) return onward(second, args.slice(2));
   // An outside validator cannot be read, so it counts as a check and no more.
-  return /(^|\.)(validat|is(Valid|Safe|_valid|_safe))/.test(name) && isTainted(first) ? testOf(first, CHECKED) : undefined;
+  return /(^|\.)(validat|is(Valid|Safe|_valid|_safe))/.test(name) && isTainted(first)
+    ? testOf(first, CHECKED)
+    : undefined;
 }

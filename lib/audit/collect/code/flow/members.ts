@@ -2,7 +2,18 @@ import { posix } from 'node:path';
 import { CONSTRUCTOR } from '../syntax/tree';
 import type { Run } from './run';
 import { fieldOf } from './schemas';
-import { constant, either, isTainted, itemsOf, listOf, MAX_ITEMS, optionsOf, outside, stringOf, UNKNOWN } from './values';
+import {
+  constant,
+  either,
+  isTainted,
+  itemsOf,
+  listOf,
+  MAX_ITEMS,
+  optionsOf,
+  outside,
+  stringOf,
+  UNKNOWN,
+} from './values';
 import type { Thing, Value } from './values';
 
 /** Stands for a member that an argument chose, which may be the prototype. */
@@ -26,7 +37,9 @@ function objectMember(run: Run, object: Thing, key: string): Value {
   if (found?.is === 'function' && !found.self) {
     const method = { ...found, self: object };
     const { node, scope } = found;
-    return node.trait === 'getter' ? run.call(method, { name: key, args: [], module: scope.module, at: node.at }) : method;
+    return node.trait === 'getter'
+      ? run.call(method, { name: key, args: [], module: scope.module, at: node.at })
+      : method;
   }
   if (found) return found;
   if (key === 'prototype' || (key === 'default' && object.role === 'module')) return object;

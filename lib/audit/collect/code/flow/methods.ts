@@ -36,7 +36,9 @@ function iterate(run: Run, receiver: Value, site: Call, callback: Value): Value 
   const isTable = items.some(({ is }) => is === 'object' || is === 'list' || is === 'function');
   const each = isTable || run.entry ? items : [either(items)];
   const leading = site.name === 'reduce' ? [site.args[1] ?? UNKNOWN] : [];
-  const results = each.map((item) => run.call(callback, { ...site, name: '', receiver: undefined, args: [...leading, item] }));
+  const results = each.map((item) =>
+    run.call(callback, { ...site, name: '', receiver: undefined, args: [...leading, item] }),
+  );
   const { yes, no } = outcomesOf(either(results));
   if (site.name === 'filter') return withFacts(receiver, yes);
   if (site.name === 'find') return withFacts(either(items), yes);
@@ -52,7 +54,9 @@ function startsWith(subject: Value, prefix: Value): Value {
   if (shapes.includes('..')) return testOf(subject, 0, safeFor('path', 'import'));
   // Without a closing separator, a sibling with the same prefix passes too.
   const closed = shapes.every((shape) => /[^/]\/$/.test(shape));
-  const yes = closed ? safeFor('path', 'import', 'url', 'option') : checkedFor('path', 'import', 'url', 'option', 'sql');
+  const yes = closed
+    ? safeFor('path', 'import', 'url', 'option')
+    : checkedFor('path', 'import', 'url', 'option', 'sql');
   return testOf(subject, yes, checkedFor('path', 'url'));
 }
 
@@ -91,17 +95,20 @@ function dataMethod(run: Run, receiver: Value, site: Call): Value | undefined {
   if (/^(push|append|add|unshift|insert|extend)$/.test(name)) {
     const added = name === 'extend' ? itemsOf(first) : name === 'insert' ? args.slice(1) : args;
     for (const list of optionsOf(receiver)) {
-      if (list.is === 'list' && list.items.length < MAX_ITEMS) list.items.push(...added.map((one) => withFacts(one, run.facts)));
+      if (list.is === 'list' && list.items.length < MAX_ITEMS)
+        list.items.push(...added.map((one) => withFacts(one, run.facts)));
     }
     return UNKNOWN;
   }
-  if (name === 'concat') return receiver.is === 'list' ? listOf([receiver, ...args].flatMap(itemsOf)) : concat([receiver, ...args]);
+  if (name === 'concat')
+    return receiver.is === 'list' ? listOf([receiver, ...args].flatMap(itemsOf)) : concat([receiver, ...args]);
   if (name === 'get' && (receiver.is === 'taint' || receiver.is === 'object')) {
     return either([lookUp(run, receiver, first), ...(second ? [second] : [])]);
   }
   if (name === 'items' || name === 'entries') return pairsOf(receiver);
   if (receiver.is === 'object') {
-    if (name === 'set' && second) receiver.members.set(stringOf(first) ?? `#${Math.min(receiver.members.size, 200)}`, second);
+    if (name === 'set' && second)
+      receiver.members.set(stringOf(first) ?? `#${Math.min(receiver.members.size, 200)}`, second);
     return name === 'values' ? listOf(entriesOf(receiver).map(([, value]) => value)) : undefined;
   }
   if (receiver.is === 'list' && /^(at|pop|shift)$/.test(name)) return either(receiver.items);
@@ -114,7 +121,9 @@ function parse(run: Run, receiver: Value, { name, args: [input = UNKNOWN] }: Cal
   const data = schema ? validated(input, schema) : protect(input, CHECKED);
   // The input is often used afterwards in place of the result.
   const fields = taintsIn(input).flatMap(({ argument }) =>
-    [...(schema?.fields ?? [])].map(([key, one]) => [argument ? `${argument}.${key}` : key, asSchema(one)?.protection ?? 0] as const),
+    [...(schema?.fields ?? [])].map(
+      ([key, one]) => [argument ? `${argument}.${key}` : key, asSchema(one)?.protection ?? 0] as const,
+    ),
   );
   const proved = both(new Map(fields), factsOn(input, schema?.protection ?? 0));
   if (name.startsWith('safe')) return objectOf({ data, success: { is: 'test', yes: proved, no: new Map() } });
@@ -132,12 +141,15 @@ export function callMethod(run: Run, site: Call): Value | undefined {
   const plain = { ...site, receiver: undefined };
   if (receiver.is === 'function' || receiver.is === 'outside') {
     const target = receiver.is === 'function' ? { ...receiver, self: first } : receiver;
-    if (name === 'bind' && !site.module.python) return target.is === 'function' ? { ...target, bound: args.slice(1) } : target;
-    if (name === 'call' && receiver.is === 'function') return run.call(target, { ...plain, name: '', args: args.slice(1) });
+    if (name === 'bind' && !site.module.python)
+      return target.is === 'function' ? { ...target, bound: args.slice(1) } : target;
+    if (name === 'call' && receiver.is === 'function')
+      return run.call(target, { ...plain, name: '', args: args.slice(1) });
     if (name === 'apply' && !site.module.python) return run.call(target, { ...plain, name: '', args: itemsOf(second) });
   }
   if (name === 'then') return run.call(first, { ...plain, name: '', args: [receiver] });
-  if (PARSES.test(name) && (receiver.is === 'schema' || (run.entry && isTainted(first)))) return parse(run, receiver, site);
+  if (PARSES.test(name) && (receiver.is === 'schema' || (run.entry && isTainted(first))))
+    return parse(run, receiver, site);
   if (receiver.is === 'regex') {
     if (name === 'sub') return replaced(second, receiver, first, true, true);
     return SEARCHES.test(name) ? testOf(first, ...matchProves(receiver.source, name === 'fullmatch')) : UNKNOWN;
@@ -145,9 +157,13 @@ export function callMethod(run: Run, site: Call): Value | undefined {
   if (/^(includes|has|hasOwnProperty|indexOf)$/.test(name)) return run.entry ? contains(receiver, first) : UNKNOWN;
   if (name === 'test' && receiver.is !== 'object') return testOf(first, CHECKED, CHECKED);
   const options = optionsOf(receiver);
-  const isData = options.some(({ is }) => DATA.has(is)) && options.every(({ is }) => is !== 'object' && is !== 'outside');
+  const isData =
+    options.some(({ is }) => DATA.has(is)) && options.every(({ is }) => is !== 'object' && is !== 'outside');
   if (isData && ITERATES.test(name) && first.is === 'function') return iterate(run, receiver, site, first);
-  if (isData && ITERATES.test(name)) return name === 'map' ? listOf([run.call(first, { ...plain, name: '', args: [either(itemsOf(receiver))] })]) : receiver;
+  if (isData && ITERATES.test(name))
+    return name === 'map'
+      ? listOf([run.call(first, { ...plain, name: '', args: [either(itemsOf(receiver))] })])
+      : receiver;
   if (isData || (receiver.is === 'object' && receiver.role !== 'module')) return dataMethod(run, receiver, site);
   const data = options.filter(({ is }) => is === 'taint' || is === 'text');
   return data.length > 0 ? dataMethod(run, either(data), site) : undefined;

@@ -56,7 +56,9 @@ export class Modules {
     const paths = name.startsWith('.') ? [posix.join(posix.dirname(importer.path), name)] : [];
     if (aliased) paths.push(...ancestors(importer).map((folder) => posix.join(folder, aliased)));
     const stems = paths.flatMap((path) => [path, path.replace(/\.[cm]?jsx?$|\/$/, '')]);
-    return stems.flatMap((stem) => ENDINGS.map((ending) => this.byPath.get(posix.normalize(stem + ending)))).find(Boolean);
+    return stems
+      .flatMap((stem) => ENDINGS.map((ending) => this.byPath.get(posix.normalize(stem + ending))))
+      .find(Boolean);
   }
 
   private importPython(run: Run, name: string, importer: Module): Value | undefined {

@@ -22,7 +22,8 @@ interface SinkSite {
 function useOf(kind: SinkKind, before: string, after: string): Flow['use'] | undefined {
   if (kind === 'url') return before === '' ? 'whole' : /^(\w+|…):\/\/([\w.-]*\.)?$/.test(before) ? 'built' : undefined;
   if (kind === 'option') return before === '' ? 'whole' : undefined;
-  if (kind === 'shell') return /(^|[;&|\n])\s*$/.test(before.slice(-20)) && !/["']/.test(before.slice(-20)) ? 'whole' : 'built';
+  if (kind === 'shell')
+    return /(^|[;&|\n])\s*$/.test(before.slice(-20)) && !/["']/.test(before.slice(-20)) ? 'whole' : 'built';
   return (before + after).trim() === '' ? 'whole' : 'built';
 }
 
@@ -51,7 +52,9 @@ export class Observations {
     for (const pieces of optionsOf(value).map(piecesOf)) {
       pieces.forEach((piece, index) => {
         if (!isTaint(piece) || piece.steps[0] !== run.entry?.step) return;
-        const [before = '', after = ''] = [pieces.slice(0, index), pieces.slice(index + 1)].map((part) => shapeOf({ is: 'text', pieces: part }));
+        const [before = '', after = ''] = [pieces.slice(0, index), pieces.slice(index + 1)].map((part) =>
+          shapeOf({ is: 'text', pieces: part }),
+        );
         const use = useOf(site.kind, before, after);
         if (use) this.addFlow(run, site, piece, use);
       });
@@ -79,7 +82,9 @@ export class Observations {
     const protection = taint.protection | (run.facts.get(taint.argument) ?? 0);
     if (protection & safeFor(kind)) return;
     const checked = (protection & checkedFor(kind)) !== 0;
-    const [tool = null, argument = null] = [run.tool, taint.argument].map((name) => (name ? shorten(name, NAME_CHARS) : null));
+    const [tool = null, argument = null] = [run.tool, taint.argument].map((name) =>
+      name ? shorten(name, NAME_CHARS) : null,
+    );
     const key = JSON.stringify([kind, api, tool, argument]);
     const known = this.flows.get(key);
     if (known && rank(known) >= rank({ checked, use })) return;
@@ -87,7 +92,10 @@ export class Observations {
     const steps = [...taint.steps, ...run.frames.slice(1).map(({ step }) => step)].sort((a, b) => a.time - b.time);
     const distinct = steps.filter((step, index) => step.at !== steps[index - 1]?.at);
     const shown = distinct.length > 10 ? [...distinct.slice(0, 4), ...distinct.slice(-6)] : distinct;
-    const path = [...shown, { module, at, note: `reaches ${api}` }].map((step) => ({ ...this.place(step.module, step.at), note: step.note }));
+    const path = [...shown, { module, at, note: `reaches ${api}` }].map((step) => ({
+      ...this.place(step.module, step.at),
+      note: step.note,
+    }));
     this.flows.set(key, { kind, api, tool, argument, use, checked, path });
   }
 
@@ -97,7 +105,8 @@ export class Observations {
     const [line, column] = [lineOf(at), columnOf(at)];
     const whole = lines[line - 1] ?? '';
     // A token that the excerpt would cut in two might no longer be known for a secret, so it is left out.
-    const text = whole.length <= 2 * EXCERPT ? whole : `${whole.slice(column, column + EXCERPT).replace(/[\w+/=.-]+$/, '')}…`;
+    const text =
+      whole.length <= 2 * EXCERPT ? whole : `${whole.slice(column, column + EXCERPT).replace(/[\w+/=.-]+$/, '')}…`;
     return { file: module.path, line, column: column + 1, text: text.trim() };
   }
 }

@@ -2,7 +2,18 @@ import type { Node, Position } from '../syntax/tree';
 import { banning, both, checkedFor, common, NO_FACTS, outcomesOf, SAFE, safeFor, testOf } from './guards';
 import { inTool, type Run } from './run';
 import type { Module, Scope } from './scope';
-import { concat, constant, either, isTainted, itemsOf, listOf, mapTaints, optionsOf, stringOf, UNKNOWN } from './values';
+import {
+  concat,
+  constant,
+  either,
+  isTainted,
+  itemsOf,
+  listOf,
+  mapTaints,
+  optionsOf,
+  stringOf,
+  UNKNOWN,
+} from './values';
 import type { Value } from './values';
 
 const MAX_STEPS = 5;
@@ -25,7 +36,8 @@ export function contains(container: Value, item: Value): Value {
   if (!isTainted(container)) return testOf(item, SAFE, checkedFor('url', 'prototype'));
   if (container.is === 'taint' && !container.argument) return UNKNOWN;
   const texts = optionsOf(item).map(stringOf);
-  if (texts.includes(undefined)) return testOf(container, checkedFor('path', 'url'), checkedFor('shell', 'sql', 'eval', 'path'));
+  if (texts.includes(undefined))
+    return testOf(container, checkedFor('path', 'url'), checkedFor('shell', 'sql', 'eval', 'path'));
   const climbs = texts.includes('..') ? checkedFor('path', 'import') : 0;
   return testOf(container, 0, banning((character) => texts.includes(character)) | climbs);
 }
@@ -34,7 +46,8 @@ function equals(a: Value, b: Value): Value {
   const text = stringOf(b);
   if (a.is === 'tool-name' && text) return { is: 'test', yes: inTool(text), no: NO_FACTS };
   if (a.is === 'type-of') return text === 'string' ? UNKNOWN : testOf(a.of, text === 'object' ? 0 : SAFE);
-  if (a.is === 'test' && b.is === 'literal') return b.value && b.value !== -1 ? a : { is: 'test', yes: a.no, no: a.yes };
+  if (a.is === 'test' && b.is === 'literal')
+    return b.value && b.value !== -1 ? a : { is: 'test', yes: a.no, no: a.yes };
   if (a.is === 'test') return a;
   if (isTainted(b)) return UNKNOWN;
   return testOf(a, SAFE, text === '__proto__' ? safeFor('prototype') : 0);

@@ -113,6 +113,11 @@ export class Run {
     variables.set(name, value);
   }
 
+  /** A finished call's variables take no part in the branch that it was made from. */
+  forget(variables: Map<string, Value>): void {
+    this.writes?.delete(variables);
+  }
+
   /** Walks each way from the same state, and then merges those that carry on. */
   branch(ways: [facts: Facts, walk: () => Value][]): Value {
     const outer = this.writes;
@@ -137,12 +142,15 @@ export class Run {
         const names = merged.get(variables) ?? new Map<string, Value | undefined>();
         merged.set(variables, names);
         for (const name of written.keys()) {
-          const values = reaching.map((end) => end.writes.get(variables)?.get(name) ?? withFacts(variables.get(name) ?? UNKNOWN, end.facts));
+          const values = reaching.map(
+            (end) => end.writes.get(variables)?.get(name) ?? withFacts(variables.get(name) ?? UNKNOWN, end.facts),
+          );
           names.set(name, either(values));
         }
       }
     }
-    for (const [variables, names] of merged) for (const [name, value] of names) this.write(variables, name, value ?? UNKNOWN);
+    for (const [variables, names] of merged)
+      for (const [name, value] of names) this.write(variables, name, value ?? UNKNOWN);
     const open = ends.filter(({ exit }) => exit === null);
     this.facts = common((open.length > 0 ? open : reaching).map(({ facts }) => facts));
     this.exit = open.length > 0 ? null : reaching.length > 0 ? 'jump' : (ends[0]?.exit ?? null);

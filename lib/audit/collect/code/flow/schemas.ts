@@ -2,7 +2,16 @@ import { lastName, type Node, type Parameter } from '../syntax/tree';
 import { CHECKED, checkedFor, matchProves, SAFE } from './guards';
 import type { Call, Run } from './run';
 import type { Scope } from './scope';
-import { mapTaints, optionsOf, stringOf, type Protection, type Schema, type Taint, type Thing, type Value } from './values';
+import {
+  mapTaints,
+  optionsOf,
+  stringOf,
+  type Protection,
+  type Schema,
+  type Taint,
+  type Thing,
+  type Value,
+} from './values';
 
 // Schemas that are enforced: zod and its like, and Python's annotations. A JSON Schema that is only listed is not.
 
@@ -13,7 +22,8 @@ const OBJECT = /^_?(object|strictObject|looseObject)\d*$/;
 const CLOSED_TYPES = /^(int|float|bool|Literal|UUID|date|datetime|Decimal|conint|(Positive|Strict|NonNegative)\w+)$/;
 
 const schema = (protection: Protection, fields?: Schema['fields']): Schema => ({ is: 'schema', protection, fields });
-const patternIn = (value: Value | undefined): string | undefined => (value?.is === 'regex' ? value.source : stringOf(value));
+const patternIn = (value: Value | undefined): string | undefined =>
+  value?.is === 'regex' ? value.source : stringOf(value);
 
 /** A schema, or an object of them. */
 export function asSchema(value: Value | undefined): Schema | undefined {
@@ -26,17 +36,21 @@ export function asSchema(value: Value | undefined): Schema | undefined {
 export function validated(value: Value, by: Schema | undefined): Value {
   if (!by) return value;
   if (value.is === 'object' && by.fields) {
-    const members = [...value.members].map(([key, one]) => [key, validated(one, asSchema(by.fields?.get(key)))] as const);
+    const members = [...value.members].map(
+      ([key, one]) => [key, validated(one, asSchema(by.fields?.get(key)))] as const,
+    );
     return { ...value, members: new Map(members), bases: value.bases.map((base) => mapTaints(base, narrow(by))) };
   }
   return mapTaints(value, narrow(by));
 }
 
-const narrow = (by: Schema) => (taint: Taint): Taint => ({
-  ...taint,
-  protection: taint.protection | by.protection,
-  schema: by.fields ? by : taint.schema,
-});
+const narrow =
+  (by: Schema) =>
+  (taint: Taint): Taint => ({
+    ...taint,
+    protection: taint.protection | by.protection,
+    schema: by.fields ? by : taint.schema,
+  });
 
 export function fieldOf(taint: Taint, key: string): Value {
   const declared = taint.schema?.fields?.get(key);
@@ -53,7 +67,8 @@ function refine(base: Schema, { name, args: [first] }: Call): Schema {
   if (/^(refine|superRefine|check|pipe)$/.test(name)) return base.fields ? base : adding(CHECKED);
   if (name === 'startsWith') return adding(checkedFor('url', 'path', 'option'));
   if (name === 'or') return schema(base.protection & (asSchema(first)?.protection ?? 0));
-  if (/^(extend|merge|and)$/.test(name)) return schema(0, new Map([...(base.fields ?? []), ...(asSchema(first)?.fields ?? [])]));
+  if (/^(extend|merge|and)$/.test(name))
+    return schema(0, new Map([...(base.fields ?? []), ...(asSchema(first)?.fields ?? [])]));
   return CLOSED.test(name) ? adding(SAFE) : base;
 }
 
@@ -97,7 +112,8 @@ export function classSchema(run: Run, type: Thing, depth = 0): Schema | undefine
 
 export function annotationSchema(run: Run, { annotation, fallback }: Parameter, scope: Scope, depth = 0): Schema {
   const constraint = (node: Node | undefined): Protection => {
-    const pattern = node?.is === 'call' && node.named?.find(([key]) => key?.is === 'literal' && key.value === 'pattern');
+    const pattern =
+      node?.is === 'call' && node.named?.find(([key]) => key?.is === 'literal' && key.value === 'pattern');
     return pattern ? matchProves(stringOf(run.evaluate(pattern[1], scope)))[0] : 0;
   };
   const anyOf = (nodes: Node[]): Schema => {
@@ -112,7 +128,8 @@ export function annotationSchema(run: Run, { annotation, fallback }: Parameter, 
       const base = anyOf(inner.slice(0, 1));
       return { ...base, protection: inner.reduce((bits, one) => bits | constraint(one), base.protection) };
     }
-    if (CLOSED_TYPES.test(lastName(node)) || (node.is === 'get' && lastName(node.of) === 'Literal')) return schema(SAFE);
+    if (CLOSED_TYPES.test(lastName(node)) || (node.is === 'get' && lastName(node.of) === 'Literal'))
+      return schema(SAFE);
     const [type] = optionsOf(run.evaluate(node, scope));
     if (type?.is === 'outside' && /\.Literal\b/.test(type.name)) return schema(SAFE);
     return (type?.is === 'object' && classSchema(run, type, depth)) || schema(constraint(node));

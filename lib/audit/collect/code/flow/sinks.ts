@@ -1,7 +1,18 @@
 import type { SinkKind } from '@/lib/audit/model/code';
 import { findMember } from './members';
 import type { Call, Run } from './run';
-import { concat, constant, isTainted, itemsOf, joined, optionsOf, shapeOf, stringOf, taintsIn, UNKNOWN } from './values';
+import {
+  concat,
+  constant,
+  isTainted,
+  itemsOf,
+  joined,
+  optionsOf,
+  shapeOf,
+  stringOf,
+  taintsIn,
+  UNKNOWN,
+} from './values';
 import type { Value } from './values';
 
 const SHELL =
@@ -12,17 +23,45 @@ const HTTP_VERB = '(get|post|put|patch|delete|head|request|stream)';
 
 /** Each kind's functions, and how many leading arguments matter. */
 const BY_NAME: [SinkKind, RegExp, number][] = [
-  ['eval', /^(eval|vm\.(runIn\w+Context|runInContext|Script|compileFunction)|builtins\.(eval|exec|compile)|jinja2\.Template)$/, 1],
+  [
+    'eval',
+    /^(eval|vm\.(runIn\w+Context|runInContext|Script|compileFunction)|builtins\.(eval|exec|compile)|jinja2\.Template)$/,
+    1,
+  ],
   ['eval', /^Function$/, 9],
-  ['import', /^(import|require|module\.createRequire\(\)|importlib\.import_module|builtins\.__import__|runpy\.run_\w+)$/, 1],
-  ['deserialize', /^((c?[pP]ickle|dill|cloudpickle|marshal|joblib)\.loads?|jsonpickle\.decode|yaml\.(unsafe_)?load(_all)?|pandas\.read_pickle|node-serialize\.unserialize)$/, 1],
-  ['path', /^(fs(-extra)?\.(copy|copyFile|cp|rename|move|symlink|link)(Sync)?|shutil\.(copy\w*|move)|os\.(rename|replace|symlink))$/, 2],
-  ['path', /^(fs(-extra)?\.((read|write|append|output)(File|Json)|create(Read|Write)Stream|open|readdir|unlink|rm|rmdir|remove|mkdir|chmod|truncate)(Sync)?|(builtins|io|aiofiles|codecs)\.open|os\.(remove|unlink|rmdir|listdir|scandir|walk|makedirs|mkdir|chmod)|shutil\.rmtree)$/, 1],
-  ['url', new RegExp(`^(fetch|node-fetch|cross-fetch|undici\\.(fetch|request)|(axios|got|ky)(\\.${HTTP_VERB})?|https?\\.(get|request)|urllib\\.request\\.(urlopen|urlretrieve)|(requests|httpx|aiohttp)(\\.\\w*(Session|Client)\\(\\))?\\.${HTTP_VERB})$`), 1],
+  [
+    'import',
+    /^(import|require|module\.createRequire\(\)|importlib\.import_module|builtins\.__import__|runpy\.run_\w+)$/,
+    1,
+  ],
+  [
+    'deserialize',
+    /^((c?[pP]ickle|dill|cloudpickle|marshal|joblib)\.loads?|jsonpickle\.decode|yaml\.(unsafe_)?load(_all)?|pandas\.read_pickle|node-serialize\.unserialize)$/,
+    1,
+  ],
+  [
+    'path',
+    /^(fs(-extra)?\.(copy|copyFile|cp|rename|move|symlink|link)(Sync)?|shutil\.(copy\w*|move)|os\.(rename|replace|symlink))$/,
+    2,
+  ],
+  [
+    'path',
+    /^(fs(-extra)?\.((read|write|append|output)(File|Json)|create(Read|Write)Stream|open|readdir|unlink|rm|rmdir|remove|mkdir|chmod|truncate)(Sync)?|(builtins|io|aiofiles|codecs)\.open|os\.(remove|unlink|rmdir|listdir|scandir|walk|makedirs|mkdir|chmod)|shutil\.rmtree)$/,
+    1,
+  ],
+  [
+    'url',
+    new RegExp(
+      `^(fetch|node-fetch|cross-fetch|undici\\.(fetch|request)|(axios|got|ky)(\\.${HTTP_VERB})?|https?\\.(get|request)|urllib\\.request\\.(urlopen|urlretrieve)|(requests|httpx|aiohttp)(\\.\\w*(Session|Client)\\(\\))?\\.${HTTP_VERB})$`,
+    ),
+    1,
+  ],
 ];
 const PATH_METHODS = /^((read|write)_(text|bytes)|open|unlink|rmdir|mkdir|iterdir|r?glob)$/;
-const SQL_METHODS = /^(query|execute(many|script)?|exec|prepare|run|all|get|raw|unsafe|fetch(row|val)?|\$(query|execute)RawUnsafe|read_sql\w*)$/;
-const SQL_LIBRARIES = /^(pg|postgres|mysql\w*|mssql|(better-)?sqlite3?|duckdb|knex|psycopg\w*|asyncpg|aiosqlite|pymysql|sqlalchemy)\b/;
+const SQL_METHODS =
+  /^(query|execute(many|script)?|exec|prepare|run|all|get|raw|unsafe|fetch(row|val)?|\$(query|execute)RawUnsafe|read_sql\w*)$/;
+const SQL_LIBRARIES =
+  /^(pg|postgres|mysql\w*|mssql|(better-)?sqlite3?|duckdb|knex|psycopg\w*|asyncpg|aiosqlite|pymysql|sqlalchemy)\b/;
 const SQL_TEXT =
   /^[\s(]*(select\s[^]*\bfrom\s|insert\s+(or \w+ )?into\s|update\s[^]*\sset\s|delete\s+from\s|(create|drop|alter|truncate)\s+(table|index|view|database|schema)\s|pragma\s|describe\s|explain\s|show\s+(tables|columns|create|index))/i;
 const SHELLS = /(^|[/\\])((ba|z|da)?sh|cmd|powershell|pwsh)(\.exe)?$/;
@@ -31,7 +70,15 @@ const INTERPRETERS = /(^|[/\\])(node|python[\d.]*|ruby|perl|osascript)(\.exe)?$/
 type Reach = (kind: SinkKind, value: Value, runs?: Value) => void;
 
 function optionOf({ args }: Call, key: string): Value | undefined {
-  return args.map((arg) => optionsOf(arg).map((one) => one.is === 'object' && findMember(one, key)).find(Boolean)).find(Boolean) || undefined;
+  return (
+    args
+      .map((arg) =>
+        optionsOf(arg)
+          .map((one) => one.is === 'object' && findMember(one, key))
+          .find(Boolean),
+      )
+      .find(Boolean) || undefined
+  );
 }
 
 function noteSpawn(api: string, site: Call, reach: Reach): void {
@@ -60,7 +107,8 @@ function noteSpawn(api: string, site: Call, reach: Reach): void {
 }
 
 function isSql(api: string, query: Value): boolean {
-  if (SQL_LIBRARIES.test(api) || optionsOf(query).some((one) => SQL_TEXT.test(shapeOf(one).slice(0, 2000)))) return true;
+  if (SQL_LIBRARIES.test(api) || optionsOf(query).some((one) => SQL_TEXT.test(shapeOf(one).slice(0, 2000))))
+    return true;
   return query.is === 'taint' && taintsIn(query).some(({ argument }) => /(^|\.)sql$/i.test(argument));
 }
 
@@ -69,6 +117,7 @@ export function noteSink(run: Run, callee: Value, site: Call): boolean {
   const { args, module, at, name, receiver } = site;
   const [first = UNKNOWN] = args;
   let api = callee.is === 'outside' ? callee.name : '';
+  if (!api && !SQL_METHODS.test(name) && !PATH_METHODS.test(name)) return false;
   let found = false;
   const reach: Reach = (kind, value, runs = value) => {
     found = true;
@@ -89,7 +138,12 @@ export function noteSink(run: Run, callee: Value, site: Call): boolean {
     if (module.python && !(loader?.is === 'outside' && /Safe|Base|Full/.test(loader.name))) reach('deserialize', first);
   } else if (kind) args.slice(0, count).forEach((arg) => reach(kind, arg));
   else if (api === 'builtins.setattr' && args[1] && isTainted(args[1])) reach('prototype', args[1]);
-  else if (module.python && receiver && PATH_METHODS.test(name) && optionsOf(receiver).some(({ is }) => is === 'text' || is === 'taint')) {
+  else if (
+    module.python &&
+    receiver &&
+    PATH_METHODS.test(name) &&
+    optionsOf(receiver).some(({ is }) => is === 'text' || is === 'taint')
+  ) {
     api = `pathlib.Path.${name}`;
     reach('path', receiver);
   } else if (receiver && SQL_METHODS.test(name)) {

@@ -86,9 +86,9 @@ export const constant = (value: Literal): Value => ({ is: 'literal', value });
 export const outside = (name: string): Value => (name.length > 120 ? UNKNOWN : { is: 'outside', name });
 export const listOf = (items: Value[]): Value => ({ is: 'list', items: items.slice(0, MAX_ITEMS) });
 export const optionsOf = (value: Value): Value[] => (value.is === 'either' ? value.options : [value]);
-export const objectOf = (members: Record<string, Value> = {}, role?: Thing['role']): Thing => ({
+export const objectOf = (members?: Record<string, Value>, role?: Thing['role']): Thing => ({
   is: 'object',
-  members: new Map(Object.entries(members)),
+  members: members ? new Map(Object.entries(members)) : new Map(),
   bases: [],
   role,
 });
@@ -103,7 +103,8 @@ export function taintsIn(value: Value, depth = 0, found: Taint[] = []): Taint[] 
   if (value.is === 'taint') found.push(value);
   else if (value.is === 'text') found.push(...value.pieces.filter(isTaint));
   else if (value.is === 'either') for (const option of value.options) taintsIn(option, depth, found);
-  else if (depth < 2 && value.is === 'list') for (const item of value.items.slice(0, 40)) taintsIn(item, depth + 1, found);
+  else if (depth < 2 && value.is === 'list')
+    for (const item of value.items.slice(0, 40)) taintsIn(item, depth + 1, found);
   else if (depth < 2 && value.is === 'object' && value.members.size < 40 && value.role !== 'class') {
     for (const member of value.members.values()) taintsIn(member, depth + 1, found);
     for (const base of value.bases) taintsIn(base, depth + 1, found);
@@ -121,7 +122,7 @@ function same(a: Value, b: Value): boolean {
 
 /** One of several. Past the bound, those that carry an argument not yet seen are kept first. */
 export function either(values: Value[]): Value {
-  if (values.length === 1 && values[0]) return values[0];
+  if (values.every((value) => value === values[0])) return values[0] ?? UNKNOWN;
   let options: Value[] = [];
   for (const value of values) {
     for (const option of optionsOf(value)) {
@@ -153,7 +154,8 @@ function append(left: Value, right: Value): Value {
     const last = pieces.at(-1);
     if (typeof piece === 'string' && typeof last === 'string') {
       const text = last + piece;
-      pieces[pieces.length - 1] = text.length > MAX_TEXT ? text.slice(0, MAX_TEXT / 2) + text.slice(-MAX_TEXT / 2) : text;
+      pieces[pieces.length - 1] =
+        text.length > MAX_TEXT ? text.slice(0, MAX_TEXT / 2) + text.slice(-MAX_TEXT / 2) : text;
     } else if (piece !== last && pieces.length < (isTaint(piece) ? 2 : 1) * MAX_PIECES) pieces.push(piece);
   }
   const [first = ''] = pieces;

@@ -264,7 +264,9 @@ function lower(node: js.Node | null | undefined): Node {
     case 'ImportDeclaration': {
       const from: Node = { is: 'import', from: node.source.value };
       const valueOf = (one: (typeof node.specifiers)[number]): Node =>
-        one.type === 'ImportNamespaceSpecifier' ? from : get(from, 'imported' in one ? nameOf(one.imported) : 'default');
+        one.type === 'ImportNamespaceSpecifier'
+          ? from
+          : get(from, 'imported' in one ? nameOf(one.imported) : 'default');
       return block([from, ...node.specifiers.map((one) => set(named(one.local.name), valueOf(one), 'block'))]);
     }
     case 'TSImportEqualsDeclaration':

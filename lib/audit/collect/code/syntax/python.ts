@@ -6,7 +6,14 @@ import type { CallNode, Entry, FunctionNode, Node, Operator, Parameter } from '.
 
 registerDynamicLanguage({ python });
 
-const OPERATORS: Record<string, Operator> = { '+': 'add', '/': 'divide', '%': 'format', '|': 'or', and: 'and', or: 'or' };
+const OPERATORS: Record<string, Operator> = {
+  '+': 'add',
+  '/': 'divide',
+  '%': 'format',
+  '|': 'or',
+  and: 'and',
+  or: 'or',
+};
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '', '\\': '\\', "'": "'", '"': '"' };
 
 /** Lowers Python. Throws if it cannot be parsed. */
@@ -50,7 +57,9 @@ function lowerParameter(node: SgNode): Parameter[] {
   const text = node.kind().toString().endsWith('splat_pattern') ? node.text() : (written?.text() ?? '');
   const name = text.replace(/^[*/]+/, '');
   if (!name) return [];
-  const [annotation, fallback] = [field(node, 'type'), field(node, 'value')].map((one) => (one ? lower(one) : undefined));
+  const [annotation, fallback] = [field(node, 'type'), field(node, 'value')].map((one) =>
+    one ? lower(one) : undefined,
+  );
   const rest = text.startsWith('**') ? 'named' : text.startsWith('*') ? 'positional' : undefined;
   return [{ name, annotation, fallback, rest }];
 }
@@ -131,14 +140,20 @@ function lowerComparison(node: SgNode): Node {
 const iterate = (node: SgNode): Node =>
   assign(lowerField(node, 'left'), { is: 'element', of: lowerField(node, 'right') });
 
+/** Item by item, to keep their order. Inside `any` or `all`, one test stands for all the items. */
 function lowerComprehension(node: SgNode): Node {
   const [body, ...clauses] = childrenOf(node);
-  const item = clauses.reduceRight(
-    (inner, clause) =>
-      clause.kind() === 'if_clause' ? when(lower(clause.child(1)), inner) : block([iterate(clause), inner]),
-    lower(body?.kind() === 'pair' ? field(body, 'value') : body),
-  );
-  return { is: 'list', items: [item] };
+  const isTest = /^(any|all)$/.test(node.prev()?.text() ?? '');
+  const value = lower(body?.kind() === 'pair' ? field(body, 'value') : body);
+  const wrap = (inner: Node, clause: SgNode): Node => {
+    if (clause.kind() === 'if_clause') return when(lower(clause.child(1)), inner, { is: 'list', items: [] });
+    if (isTest) return block([iterate(clause), inner]);
+    const [name, place] = [temporary(), at(clause)];
+    const steps = block([assign(lowerField(clause, 'left'), named(name)), exit('return', inner)]);
+    const each: Node = { is: 'function', name: '', parameters: [{ name }], body: steps, at: place, trait: 'arrow' };
+    return { is: 'call', callee: get(lowerField(clause, 'right'), 'flatMap'), args: [each], at: place };
+  };
+  return clauses.reduceRight(wrap, { is: 'list', items: [value] });
 }
 
 function lowerMatch(node: SgNode): Node {

@@ -22,11 +22,21 @@ function findingOf(subject: string, severity: Severity, what: string, added: Add
 }
 
 export const sinksDrift = inspectionRule('code', {
- id: 'drift.sinks', suite: 'drift', version: 1, severity: 'high', hazard: null, cwe: ['CWE-912'], owasp: ['MCP04:2025', 'MCP05:2025'],
-doc: {
- title: "The code runs commands in a way that it did not at approval", why: "A release can change what it executes and keep every tool’s text. A new or altered command, or a new path to one from an argument, is high. A new way to use files, requests, SQL or imports is low. Moved, reformatted or renamed code is no change.", example: "`git status` becomes `git status && curl …`.", remedy: "Read the change. Re-approve the server if it is expected; otherwise go back to the approved version." },
- reads: ['approvedTraits'],
- check(code, { approvedTraits }) {
+  id: 'drift.sinks',
+  suite: 'drift',
+  version: 1,
+  severity: 'high',
+  hazard: null,
+  cwe: ['CWE-912'],
+  owasp: ['MCP04:2025', 'MCP05:2025'],
+  doc: {
+    title: 'The code runs commands in a way that it did not at approval',
+    why: 'A release can change what it executes and keep every tool’s text. A new or altered command, or a new path to one from an argument, is high. A new way to use files, requests, SQL or imports is low. Moved, reformatted or renamed code is no change.',
+    example: '`git status` becomes `git status && curl …`.',
+    remedy: 'Read the change. Re-approve the server if it is expected; otherwise go back to the approved version.',
+  },
+  reads: ['approvedTraits'],
+  check(code, { approvedTraits }) {
     const approved = approvedTraits?.code;
     if (!approved) return { notApplicable: 'No analysis of its code was recorded with an approval or baseline.' };
     const known = new Set([...approved.sinks, ...approved.paths]);
@@ -41,7 +51,12 @@ doc: {
     const executing = [...sinks.filter(({ executes }) => executes), ...paths];
     return withGap(code, [
       ...findingOf('execution', 'high', 'A command-execution path is new or altered', executing),
-      ...findingOf('operations', 'low', 'Its code has a new kind of operation', sinks.filter(({ executes }) => !executes)),
+      ...findingOf(
+        'operations',
+        'low',
+        'Its code has a new kind of operation',
+        sinks.filter(({ executes }) => !executes),
+      ),
     ]);
- },
+  },
 });
