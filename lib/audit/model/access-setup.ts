@@ -17,6 +17,8 @@ export const accessCaseSchema = z.strictObject({
   arguments: z.record(z.string(), z.unknown()).default({}),
   resource: z.string().min(1).max(2000).optional().describe('The URI of a resource to read.'),
   allowed: z.array(name).min(1).max(20).describe('The identities that may, by name. The first is the control.'),
+  scope: name.optional().describe('The scope that it needs, to try a token without it.'),
+  marker: name.optional().describe('Text that only the real answer holds, for answers that differ by caller.'),
 });
 export type AccessCase = z.infer<typeof accessCaseSchema>;
 
@@ -26,6 +28,7 @@ export const accessSetupSchema = z.object({
   optIns: z.array(optInSchema).default([]),
   testInstance: z.boolean().default(false).describe('The tools in `cases` may be called at this address.'),
   cases: z.array(accessCaseSchema).max(20).default([]),
+  otherResource: z.url().max(2000).optional().describe('Another resource that the same provider issues tokens for.'),
   cardKeys: z.array(z.record(z.string(), z.unknown())).max(10).default([]).describe('Pinned public keys, as JWKs.'),
 });
 export type AccessSetup = z.infer<typeof accessSetupSchema>;
