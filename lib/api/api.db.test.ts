@@ -11,6 +11,8 @@ const fleet = useFleet();
 
 /** Valid, so that the check of ownership is reached. */
 const OWNER_BODIES: Record<string, object> = {
+  'PUT /servers/{id}/revisions/{revision}/vendor-sbom': { file: { name: 'empty.json', base64: '' } },
+  'POST /servers/{id}/revisions/{revision}/scans': { file: { name: 'empty.sarif', base64: '' } },
   'PUT /servers/{id}/revisions/{revision}/credentials': { location: 'headers', name: 'X-Key', value: null },
   'PUT /servers/{id}/revisions/{revision}/catalogue': { file: null },
   'PUT /servers/{id}/revisions/{revision}/samples': { tool: 'search', samples: [] },
@@ -48,7 +50,9 @@ test('every route, as every role, as a token and as nobody', async () => {
     expect((await send(null, route, body)).status, `${template} as nobody`).toBe(401);
     for (const [letter, attempt] of Object.entries(callers)) {
       const { status } = await attempt(route, body);
-      const expected = !audience.includes(letter) ? [403] : body ? [200, 201, 202, 204, 400, 404, 409] : [200];
+      // This server has no approval and no dependency tree.
+      const read = /\/(baseline|sbom)$/.test(template) ? [409] : [200];
+      const expected = !audience.includes(letter) ? [403] : body ? [200, 201, 202, 204, 400, 404, 409] : read;
       expect(expected, `${template} as ${letter}`).toContain(status);
     }
   }
