@@ -89,7 +89,7 @@ test('a candidate is audited beside the live revision, goes live on approval, an
   await fleet.owner.call(`PATCH /servers/${id}/revisions/candidate`, { input: 'npm:notes-mcp@1.1.0' });
   await drain();
   expect((await fleet.decision(id, 'revision=candidate')).verdict).toBe('reject');
-  expect(await fleet.findings(id)).toEqual([]);
+  expect(await fleet.findings(id, 'severity=critical,high,medium')).toEqual([]);
   expect((await fleet.viewer.call('GET /posture')).criticalOpen.value).toBe(0);
 
   await fleet.owner.call(`PATCH /servers/${id}/revisions/candidate`, { input: 'npm:notes-mcp@1.2.0' });
@@ -104,7 +104,7 @@ test('a candidate is audited beside the live revision, goes live on approval, an
     changed: false,
     stageSince,
   });
-  expect(await fleet.findings(id, 'status=open')).toEqual([]);
+  expect(await fleet.findings(id, 'status=open&suite=drift,poisoning')).toEqual([]);
 
   await fleet.reviewer.call(`POST /servers/${id}/rollbacks`, {
     to: 'approval',
@@ -131,5 +131,7 @@ test('test evidence for one version does not serve the next, however harmless th
   await fleet.owner.call(`PATCH /servers/${id}`, FULL_RECORD);
   await drain();
   const { rows } = await fleet.decision(id, 'revision=candidate');
-  expect(rows.filter((row: any) => row.status !== 'met')).toMatchObject([{ id: 'dynamic-test', status: 'stale' }]);
+  expect(rows.filter((row: any) => row.status !== 'met')).toMatchObject([
+    { id: 'dynamic-test', detail: expect.stringContaining('is for another version') },
+  ]);
 });

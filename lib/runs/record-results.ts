@@ -40,7 +40,11 @@ export async function reusedReplaced(
 
 function untestedTools(test: Test | undefined): Set<string> {
   const tools = isBehaviour(test?.observed) ? test.observed.tools : [];
-  return new Set(tools.filter(({ depth }) => depth === 'not-tested').map(({ tool }) => storable(boundedName(tool))));
+  return new Set(
+    tools
+      .filter(({ depth, cutShort }) => cutShort || depth === 'not-tested')
+      .map(({ tool }) => storable(boundedName(tool))),
+  );
 }
 
 /** Brings a revision's results and findings up to date with a run, and says whether any finding changed. */

@@ -62,7 +62,7 @@ export function CoverageCard({ summary: { parts, off }, facts, changedAt }: Cove
           {off.length > 0 && (
             <li>
               <span className="font-medium">Turned off, so not asked: </span>
-              {off.map((source) => SOURCE_TITLES[source]).join(', ')}.
+              {off.map((source) => SOURCE_TITLES[source]).join(' · ')}
             </li>
           )}
         </ul>

@@ -133,6 +133,7 @@ export function DependenciesCard({ tree, advisories, approved }: DependenciesPro
         />
         <SearchInput
           label="Search packages and advisories"
+          placeholder="Package or advisory"
           value={search}
           onChange={(text) => {
             setSearch(text);
