@@ -87,17 +87,16 @@ function Facts({ finding }: { finding: FindingView }): ReactNode {
     { label: 'Tool', value: tool && <ServerText mono text={tool} limit={200} /> },
     {
       label: 'Rule',
-      value:
-        !doc && finding.suite === 'source' ? (
-          `${finding.rule} · from an uploaded scan`
-        ) : (
-          <>
-            <Link href={`/rules/${doc?.id ?? finding.rule}`} prefetch={false} className="link font-mono text-xs">
-              {doc?.id ?? finding.rule}
-            </Link>{' '}
-            <span className="text-muted">· {suiteLabel(finding.suite)}</span>
-          </>
-        ),
+      value: finding.rule.startsWith('imported.') ? (
+        `${finding.rule} · from an uploaded scan`
+      ) : (
+        <>
+          <Link href={`/rules/${doc?.id ?? finding.rule}`} prefetch={false} className="link font-mono text-xs">
+            {doc?.id ?? finding.rule}
+          </Link>{' '}
+          <span className="text-muted">· {suiteLabel(finding.suite)}</span>
+        </>
+      ),
     },
     { label: 'Confidence', value: <span className="capitalize">{finding.confidence}</span> },
     { label: 'CWE', value: doc?.cwe.join(', ') },

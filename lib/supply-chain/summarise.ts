@@ -32,7 +32,7 @@ function stateOf(part: InspectionPart, inspection: Inspection, results: RuleResu
   }
   const gaps = results.filter(({ rule, exhaustive }) => !exhaustive && partJudgedBy(rule) === part);
   if (gaps.length === 0) return { part, state: 'checked', reason: null };
-  return said('partial', [...new Set(gaps.map(({ reason }) => reason))].join(' '));
+  return said('partial', [...new Set(gaps.map(({ reason }) => reason?.replace(/^Unknown\. /, '')))].join(' '));
 }
 
 export function summarise(
