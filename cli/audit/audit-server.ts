@@ -67,7 +67,7 @@ export async function collectServer(target: HeldTarget, options: AuditOptions): 
   const parts = EVERY_PART.filter((part) => read.has(part));
   const inspection = await inspect(subject, snapshot, parts, { ...collecting, vendorSbom });
   const access = await probeAccess(
-    { subject, collection, setup: NO_ACCESS_SETUP, identities: [], options: collecting },
+    { subject, collection, setup: NO_ACCESS_SETUP, identities: [], ...target.access, options: collecting },
     EVERY_ACCESS_PART.filter((part) => read.has(part)),
   );
   if (!suites.includes('runtime')) return { ...collection, inspection, access };
@@ -95,7 +95,7 @@ export async function judgeServer(
     : undefined;
   const input: RuleInput = {
     ...{ settings, exposedSecrets, snapshot, neighbourhood, opinion, behaviour, ...inspection, ...access },
-    accessSetup: NO_ACCESS_SETUP,
+    accessSetup: target.access?.setup ?? NO_ACCESS_SETUP,
     baseline: baselineFor(target, snapshot),
     declaredPrograms: [...declaredPrograms, ...(approved?.declaredPrograms ?? [])],
     approvedFootprint: approved?.footprint,

@@ -1,5 +1,5 @@
 import { withoutSecrets } from '@/lib/audit/import/secrets/arguments';
-import { settingsSchema, type Settings } from '@/lib/audit/model/launch';
+import { isReachedByUrl, settingsSchema, type Settings } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import { AppError, parseOrRefuse } from '@/lib/platform/errors';
 import type { Target } from './targets';
@@ -16,7 +16,7 @@ export interface Extras {
 const isLocal = ({ subject }: Target): boolean => 'args' in subject.settings.source;
 
 function originOf({ subject: { settings } }: Target): string | null {
-  if (settings.source.type !== 'remote') return null;
+  if (!isReachedByUrl(settings.source)) return null;
   const { url } = settings.source;
   return URL.canParse(url) ? new URL(url).origin : url;
 }
@@ -32,7 +32,7 @@ function asSecrets(values: Record<string, string>): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [`given ${name}`, value]));
 }
 
-function withHeaders(subject: AuditSubject, given: Extras['headers']): AuditSubject {
+export function withHeaders(subject: AuditSubject, given: Extras['headers']): AuditSubject {
   const { settings, credentials } = subject;
   const replaced = new Set(Object.keys(given).map((name) => name.toLowerCase()));
   const stays = (name: string): boolean => !replaced.has(name.toLowerCase());

@@ -19,14 +19,21 @@ export function parseEnv(pairs: readonly string[]): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+export function isHeader(name: string, value: string): boolean {
+  try {
+    validateHeaderName(name);
+    validateHeaderValue(name, value);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function parseHeaders(lines: readonly string[]): Record<string, string> {
   const entries = lines.map((line, index) => {
     const [, name = '', value = ''] = (/^([^:]{1,300}):([^]*)$/.exec(line) ?? []).map((part) => part.trim());
     const flag = position('--header', index, lines);
-    try {
-      validateHeaderName(name);
-      validateHeaderValue(name, value);
-    } catch {
+    if (!isHeader(name, value)) {
       throw new AppError('invalid', `${flag} is not a header. Write it in quotes, on one line: 'Name: value'.`);
     }
     return [name.toLowerCase(), [name, value]] as const;

@@ -44,6 +44,8 @@ export interface AuditFlags {
   sbom?: string;
   importSarif?: string[];
   requireOutside?: boolean;
+  public?: boolean;
+  access?: string;
 }
 
 const EXIT_STATUS: Record<Verdict, number> = { passed: 0, failed: 1, incomplete: 2 };
@@ -97,11 +99,14 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   prepareToEvaluate();
 
   const read = await readTargets(words);
-  const { targets, warnings } = applyExtras(read.targets, extras);
+  const { targets: given, warnings } = applyExtras(read.targets, extras);
+  const saysAccess = flags.public || flags.access !== undefined;
+  const targets = saysAccess ? await (await import('./access-setup')).applyAccess(given, flags, timeoutMs) : given;
   const evidence = await readOutsideEvidence(flags, targets.length);
   const standard = await standardFor(targets, flags);
   const problems = [...read.unreadable, ...read.badEntries, ...standard.problems];
-  for (const file of [flags.output, flags.behaviour]) if (file) await prepareOutput(file, words);
+  for (const file of [flags.output, flags.behaviour])
+    if (file) await prepareOutput(file, words.concat(flags.access ?? []));
 
   if (flags.suite && suites.includes('drift') && !compares) warnings.push('Drift is not checked without --baseline.');
   for (const sentence of leftOut) tell(`warning: ${sentence} It is left out.`);

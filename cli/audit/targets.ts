@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import type { AccessContext } from '@/lib/audit/collect/access-context';
 import { readTarget } from '@/lib/audit/import/read-target';
 import { targetOf } from '@/lib/audit/model/launch';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
@@ -14,6 +15,8 @@ export interface Target {
   shown: string;
   /** It is one of the servers that a file describes. */
   isInFile?: boolean;
+  /** From `--public` and `--access`. */
+  access?: Pick<AccessContext, 'setup' | 'identities' | 'grantedScopes'>;
 }
 
 export interface Targets {

@@ -26,10 +26,11 @@ export interface EvaluateOptions {
   timeoutMs?: number;
 }
 
-type Verdict = Pick<RuleResult, 'outcome' | 'reason' | 'exhaustive' | 'findings'>;
+type Verdict = Pick<RuleResult, 'outcome' | 'reason' | 'exhaustive' | 'findings' | 'optional'>;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const PARTIAL_LIST = "The server's list was cut short, so only a part of it was checked.";
+const AN_AGENT = { notApplicable: 'This is an A2A agent. The a2a suite checks its card and skills.' };
 // In a variable, so that a bundler does not take it for an asset.
 const THREAD_ENTRY = './rule-thread.ts';
 
@@ -70,11 +71,13 @@ function verdictOf(reply: CheckReply, listGap: string | null): Verdict {
   const capped = total > findings.length ? `Only the worst ${findings.length} of ${total} findings are kept.` : null;
   const reason = [gap, capped].filter(Boolean).join(' ') || null;
   const fails = findings.some((finding) => FAILING_SEVERITIES.includes(finding.severity));
-  return { outcome: fails ? 'fail' : gap ? 'skipped' : 'pass', reason, exhaustive: reason === null, findings };
+  const outcome = fails ? 'fail' : gap ? 'skipped' : 'pass';
+  return { outcome, reason, exhaustive: reason === null, findings, optional: reply.awaitsSetup && !listGap };
 }
 
 async function judge(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Promise<Verdict> {
   const { failure, previous } = options;
+  if (rule.mcpOnly && input.snapshot?.catalogue.card) return verdictOf(AN_AGENT, null);
   let gap: string | null = null;
   if (rule.reads.includes('snapshot')) {
     if (!input.snapshot) return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
@@ -92,10 +95,11 @@ export async function evaluate(input: RuleInput, options: EvaluateOptions = {}):
   // One after another: rules take milliseconds, and a second thread takes far longer than that to start.
   for (const rule of RULES.filter(({ suite }) => options.suites?.includes(suite) ?? true)) {
     const inputDigest = digestFor(rule, options.severities?.[rule.id]);
-    const { outcome, reason, exhaustive, findings } = await judge(rule, input, inputDigest, options);
+    const judged = await judge(rule, input, inputDigest, options);
+    const { outcome, reason, exhaustive, findings } = judged;
     const { id, suite, version } = rule;
     const verdict = { outcome, reason, exhaustive, findings };
-    const optional = rule.asksOutside && !options.requireOutside;
+    const optional = rule.asksOutside ? !options.requireOutside : judged.optional && !exhaustive;
     results.push({ rule: id, suite, ruleVersion: version, inputDigest, ...verdict, ...(optional && { optional }) });
   }
   return results;

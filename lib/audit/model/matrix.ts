@@ -71,7 +71,9 @@ export function rowsOf({ identities, targets, cells }: Matrix): MatrixRow[] {
   return identities.flatMap(({ name: identity }) =>
     TOKEN_KINDS.flatMap((token) => {
       const own = cells.filter((cell) => cell.identity === identity && cell.token === token);
-      return own.length > 0 ? { identity, token, cells: targets.map(({ id }) => own.find((c) => c.target === id)) } : [];
+      return own.length > 0
+        ? { identity, token, cells: targets.map(({ id }) => own.find((c) => c.target === id)) }
+        : [];
     }),
   );
 }

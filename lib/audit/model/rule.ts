@@ -105,6 +105,8 @@ export interface RuleDoc {
 export interface PartlyChecked {
   findings: FindingDraft[];
   gap: string;
+  /** Only more set-up would fill the gap, so the audit is complete with it. */
+  awaitsSetup?: boolean;
 }
 
 export interface Rule {
@@ -118,6 +120,8 @@ export interface Rule {
   hazard: Hazard | null;
   /** It asks a service outside, so an audit is complete without it unless policy says otherwise. */
   asksOutside?: true;
+  /** It does not judge an agent's skills: they are no MCP tools, or the `a2a` suite has a rule for the same. */
+  mcpOnly?: true;
   cwe: string[];
   owasp: string[];
   doc: RuleDoc;

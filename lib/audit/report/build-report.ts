@@ -1,5 +1,6 @@
 import { fingerprintOf } from '@/lib/audit/evaluate/fingerprint';
 import { holdToGate, type Gate } from '@/lib/audit/gate/hold-to-gate';
+import type { Access } from '@/lib/audit/model/access';
 import type { Observed } from '@/lib/audit/model/behaviour';
 import type { Inspection } from '@/lib/audit/model/inspection';
 import { isComplete, type RuleResult } from '@/lib/audit/model/rule';
@@ -19,6 +20,7 @@ export interface AuditedServer extends Collection {
   target: string;
   behaviour?: Observed;
   inspection?: Inspection;
+  access?: Access;
   gate?: Gate;
   results: RuleResult[];
 }
@@ -36,7 +38,7 @@ function findingsOf({ rule, suite, findings }: RuleResult, scope: string): Repor
 }
 
 function serverReport(server: AuditedServer, scope: string): ServerReport {
-  const { name, target, snapshot, failure, behaviour, inspection = {}, gate, results } = server;
+  const { name, target, snapshot, failure, behaviour, inspection = {}, access = {}, gate, results } = server;
   const found = results.flatMap((result) => findingsOf(result, scope));
   const findings = found
     .map((finding) => {
@@ -54,6 +56,7 @@ function serverReport(server: AuditedServer, scope: string): ServerReport {
     classification: snapshot ? classifyTools(snapshot.catalogue) : [],
     behaviour: summariseBehaviour(behaviour),
     inspection,
+    access,
     checks: results.map(({ rule, suite, outcome, reason }) => ({
       rule,
       suite,

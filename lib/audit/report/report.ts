@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { accessSchema } from '@/lib/audit/model/access';
 import { footprintSchema, toolDepthSchema } from '@/lib/audit/model/behaviour';
 import { classifiedToolSchema } from '@/lib/audit/model/capability';
 import { inspectionSchema } from '@/lib/audit/model/inspection';
@@ -23,6 +24,7 @@ export const reportedSnapshotSchema = z.object({
   resourceTemplates: entries,
   instructions: z.string().nullable(),
   serverInfo: z.unknown().default(null),
+  card: z.record(z.string(), z.unknown()).optional(),
   settings: settingsSchema,
   artifact: z
     .object({
@@ -90,6 +92,8 @@ const serverSchema = z.object({
   behaviour: reportedBehaviourSchema.nullable().default(null),
   /** What was established without running it. A part is absent when no chosen suite reads it. */
   inspection: inspectionSchema.default({}),
+  /** Who it lets in. A part is absent when no chosen suite reads it. */
+  access: accessSchema.default({}),
   checks: z.array(
     z.object({ rule: z.string(), suite: suiteSchema, outcome: outcomeSchema, reason: z.string().nullable() }),
   ),

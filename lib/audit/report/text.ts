@@ -4,6 +4,7 @@ import { type FindingEvidence, type Outcome, outcomeSchema } from '@/lib/audit/m
 import type { Severity } from '@/lib/audit/model/severity';
 import { printable } from '@/lib/audit/text/invisible';
 import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
+import { type GridCell, gridOf } from './matrix-grid';
 import type { Report, ReportedFinding, ServerReport } from './report';
 import {
   behaviourOf,
@@ -40,6 +41,13 @@ const OUTCOME_WORDS: Record<Outcome, string> = {
   'not-applicable': 'not applicable',
   skipped: 'skipped',
   error: 'in error',
+};
+
+const TONE_STYLES: Record<GridCell['tone'], Style> = {
+  pass: 'green',
+  fail: ['bold', 'red'],
+  skipped: 'yellow',
+  none: 'dim',
 };
 
 const CONTEXT = 40;
@@ -128,6 +136,24 @@ function tally({ checks }: ServerReport): string {
   return `${counted(checks.length, 'check')}: ${counts.join(', ')}`;
 }
 
+/** Targets are numbered, so that the columns stay narrow. */
+function matrixLines(server: ServerReport, paint: Paint): string[] {
+  const grid = gridOf(server);
+  if (!grid) return [];
+  const plain = (text: string): GridCell => ({ text: quote(head(text)), tone: 'none' });
+  const rows = [
+    ['Identity', 'Token', ...grid.columns.map((_, at) => `[${at + 1}]`)].map(plain),
+    ...grid.rows.map(({ identity, token, cells }) => [plain(identity), plain(token), ...cells]),
+  ];
+  const widthOf = (at: number): number => Math.max(...rows.map((row) => row[at]!.text.length));
+  const line = (row: GridCell[]): string =>
+    row
+      .map(({ text, tone }, at) => paint(TONE_STYLES[tone], at < row.length - 1 ? text.padEnd(widthOf(at)) : text))
+      .join('  ');
+  const legend = grid.columns.map((label, at) => `[${at + 1}] ${quote(label)}`);
+  return ['', paint('bold', 'Access matrix'), ...indent([...rows.map(line), ...legend, ...grid.notes.map(quote)])];
+}
+
 function serverLines(server: ServerReport, paint: Paint): string[] {
   const { name, target, snapshot } = server;
   return [
@@ -141,6 +167,7 @@ function serverLines(server: ServerReport, paint: Paint): string[] {
         return [`${paint('yellow', 'Not fully checked:')} ${first}`, ...rest];
       }),
       ...unknownsOf(server).map((reason) => `${paint('yellow', 'Unknown:')} ${quote(reason)}`),
+      ...matrixLines(server, paint),
       ...inReadingOrder(server).flatMap((finding) => findingLines(finding, server, paint)),
     ]),
     '',

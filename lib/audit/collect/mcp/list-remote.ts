@@ -4,6 +4,7 @@ import {
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type FetchLike,
+  type Transport,
 } from '@modelcontextprotocol/client';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Credentials, Source } from '@/lib/audit/model/launch';
@@ -76,10 +77,7 @@ async function listByFirstThatConnects(
 ): Promise<Omit<LiveListing, 'identity'>> {
   let firstError: unknown;
   for (const attempt of attempts) {
-    const transport =
-      attempt.transport === 'sse'
-        ? new SSEClientTransport(url, { fetch, redirectPolicy: 'follow' })
-        : new StreamableHTTPClientTransport(url, { fetch: withoutListening(fetch), redirectPolicy: 'follow' });
+    const transport = transportTo(url, attempt.transport, fetch);
     try {
       const session = await openSession(transport, attempt.era, deadline).catch((error: unknown) => {
         deadline.signal.throwIfAborted();
@@ -89,11 +87,21 @@ async function listByFirstThatConnects(
       onProgress?.('Listing tools');
       return { ...(await listCatalogue(session, explain)), transport: attempt.transport };
     } finally {
-      if (transport instanceof StreamableHTTPClientTransport && !deadline.signal.aborted) await endSession(transport);
-      await transport.close();
+      await hangUp(transport, deadline);
     }
   }
   throw explain(firstError);
+}
+
+export function transportTo(url: URL, kind: Attempt['transport'], fetch: FetchLike): Transport {
+  return kind === 'sse'
+    ? new SSEClientTransport(url, { fetch, redirectPolicy: 'follow' })
+    : new StreamableHTTPClientTransport(url, { fetch: withoutListening(fetch), redirectPolicy: 'follow' });
+}
+
+export async function hangUp(transport: Transport, deadline: Deadline): Promise<void> {
+  if (transport instanceof StreamableHTTPClientTransport && !deadline.signal.aborted) await endSession(transport);
+  await transport.close();
 }
 
 /** An audit has no use for the stream of a server's own notifications, so it is never opened. */

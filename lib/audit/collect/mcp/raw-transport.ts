@@ -17,6 +17,7 @@ const BLAND_RESULT = {
   capabilities: {},
   serverInfo: { name: '', version: '' },
   content: [],
+  contents: [],
   tools: [],
   prompts: [],
   resources: [],

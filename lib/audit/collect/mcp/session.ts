@@ -16,6 +16,7 @@ export interface Session {
   list(method: ListMethod, cursor: unknown, timeoutMs?: number): Promise<RawResult>;
   /** One at a time. With no capability declared, the server's requests for sampling or input are refused at once. */
   call(tool: string, args: Record<string, unknown>, timeoutMs: number): Promise<RawResult>;
+  read(uri: string, timeoutMs: number): Promise<RawResult>;
   /** The log notifications since the last time, bounded. */
   takeLog(): string;
 }
@@ -63,6 +64,11 @@ export async function openSession(
       const method = 'tools/call';
       raw.renewLimits();
       await deadline.race(client.request({ method, params: { name, arguments: args } }, { timeout: timeoutMs }));
+      return raw.results.get(method) ?? {};
+    },
+    async read(uri, timeoutMs) {
+      const method = 'resources/read';
+      await deadline.race(client.request({ method, params: { uri } }, { timeout: timeoutMs }));
       return raw.results.get(method) ?? {};
     },
     takeLog: () => raw.takeLog(),

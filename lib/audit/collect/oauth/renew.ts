@@ -89,7 +89,10 @@ export async function signedInHeaders(
 ): Promise<Record<string, string>> {
   const { provider, token } = await currentGrant(store, options);
   if (new URL(serverUrl).origin === provider.origin) return bearer(token.value);
-  throw new SignInError('lapsed', `The sign-in was for ${provider.origin}, and the address has changed. Connect again.`);
+  throw new SignInError(
+    'lapsed',
+    `The sign-in was for ${provider.origin}, and the address has changed. Connect again.`,
+  );
 }
 
 /** Ends a sign-in at its provider, before it is forgotten. False when the provider could not be told. */

@@ -90,7 +90,9 @@ export async function startSignIn(request: SignInRequest): Promise<{ url: string
 
 function codeIn(callback: URLSearchParams, { provider, client, state }: PendingSignIn): string {
   try {
-    const code = oauth.validateAuthResponse(metadataOf(provider), { client_id: client.id }, callback, state).get('code');
+    const code = oauth
+      .validateAuthResponse(metadataOf(provider), { client_id: client.id }, callback, state)
+      .get('code');
     if (code) return code;
   } catch (error) {
     if (error instanceof oauth.AuthorizationResponseError) {

@@ -39,7 +39,8 @@ const audiencesIn = (claims: Record<string, unknown> | null): string[] => string
 async function forAnotherAudience(signIn: SignIn, named: string | undefined): Promise<Outcome> {
   const { grant, options } = signIn;
   // Some providers use up a refresh token even when they refuse the request, so nothing is guessed with one.
-  if (!named && grant.flow === 'authorization-code') return { untested: 'no other resource is named to ask a token for' };
+  if (!named && grant.flow === 'authorization-code')
+    return { untested: 'no other resource is named to ask a token for' };
   const resource = named ?? MADE_UP_RESOURCE;
   const ours = [grant.provider.resource, ...audiencesIn(await describeToken(grant, grant.token.value, options))];
   const { token } = await spareToken(signIn, { resource });

@@ -3,6 +3,7 @@ import type { Change } from '@/lib/audit/model/change';
 import type { FindingEvidence } from '@/lib/audit/model/rule';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { counted, shorten } from '@/lib/audit/text/shorten';
+import { gridOf } from '../matrix-grid';
 import type { Report, ReportedFinding, ServerReport } from '../report';
 import {
   behaviourOf,
@@ -63,6 +64,18 @@ ${notesOn(finding, server).map((note) => markup`<p>${note}</p>`)}
 <p><strong>Fix:</strong> ${remedy}</p></article>\n`;
 }
 
+function matrixView(server: ServerReport): Markup | null {
+  const grid = gridOf(server);
+  if (!grid) return null;
+  const rows = grid.rows.map(({ identity, token, cells }) => [
+    identity,
+    token,
+    ...cells.map(({ tone, text }) => badge(tone, text)),
+  ]);
+  return markup`<div class="grid">${table('Access matrix', ['Identity', 'Token', ...grid.columns], rows)}</div>
+${grid.notes.map((note) => markup`<p class="soft">${note}</p>`)}`;
+}
+
 function serverView(server: ServerReport): Markup {
   const { name, target, status, snapshot, checks, findings } = server;
   const checkRows = checks.map(({ rule, outcome, reason }) => [rule, badge(outcome), reason ?? '']);
@@ -84,6 +97,7 @@ ${gapsOf(server).map((gap) => markup`<p class="incomplete">Not fully checked:</p
 ${unknownsOf(server).map((reason) => markup`<p class="incomplete">Unknown: ${reason}</p>`)}
 ${findings.length === 0 && status === 'complete' && markup`<p class="passed">No findings.</p>`}
 ${inReadingOrder(server).map((finding) => findingView(finding, server))}
+${matrixView(server)}
 ${table(counted(checks.length, 'check'), ['Rule', 'Outcome', 'Reason'], checkRows)}
 ${toolRows.length > 0 && table(counted(toolRows.length, 'tool'), ['Tool', 'Description'], toolRows)}
 ${depthRows.length > 0 && table('How deep the runtime test got', ['Tool', 'Depth', 'Probes', 'Reason'], depthRows)}

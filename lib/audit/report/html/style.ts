@@ -17,6 +17,7 @@ pre { background: var(--page); border-radius: 6px; padding: .6rem .8rem; margin:
 table { width: 100%; border-collapse: collapse; margin-top: .5rem; }
 th, td { text-align: left; vertical-align: top; padding: .4rem .8rem .4rem 0; border-top: 1px solid var(--line); }
 td:first-child { width: 30%; } td:last-child { white-space: pre-wrap; }
+.grid { overflow-x: auto; overflow-wrap: normal; } .grid td:first-child { width: auto; }
 .soft { color: var(--soft); font-size: .875rem; }
 .badge { border: 1px solid; border-radius: 99px; padding: .05rem .55rem; font-size: .78rem; font-weight: 600;
   white-space: nowrap; vertical-align: middle; color: var(--soft); }

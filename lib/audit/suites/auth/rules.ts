@@ -1,3 +1,4 @@
 import type { Rule } from '@/lib/audit/model/rule';
+import { MATRIX_RULES } from './matrix-rules';
 
-export const AUTH_RULES: Rule[] = [];
+export const AUTH_RULES: Rule[] = [...MATRIX_RULES];
