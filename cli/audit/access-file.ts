@@ -19,9 +19,14 @@ const ADVICE =
 const text = z.union([z.string(), z.int().transform(String)], 'Expected text');
 const label = text.pipe(z.string().trim().max(200));
 
+/** `${NAME}` anywhere, or `$NAME` as the last word. */
+const VARIABLE = /\$\{(?:env:)?([A-Za-z_]\w*)\}|(?<=^|\s)\$([A-Za-z_]\w*)$/g;
+
 const expanded = text.transform((value, context) =>
   value
-    .replace(/\$\{(?:env:)?([A-Za-z_]\w*)\}/g, (_, name: string) => {
+    .replaceAll('\u00a0', ' ')
+    .replace(VARIABLE, (_, braced?: string, bare?: string) => {
+      const name = braced ?? bare ?? '';
       const found = process.env[name]?.trim();
       if (!found) context.addIssue(`The environment variable ${name} is not set`);
       return found ?? '';
@@ -30,7 +35,7 @@ const expanded = text.transform((value, context) =>
 );
 
 const headersSchema = z
-  .record(z.string(), expanded)
+  .record(z.string(), expanded.pipe(z.string().min(1, 'The header has no value')))
   .refine((headers) => Object.keys(headers).length > 0, 'Name at least one header')
   .refine(
     (headers) => Object.entries(headers).every(([name, value]) => isHeader(name, value)),

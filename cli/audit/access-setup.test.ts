@@ -41,6 +41,7 @@ describe('the access file', () => {
   it.each([
     [{ identities: [{ name: 'a', headers: { 'X-Key': '${NO_SUCH_VARIABLE}' } }] }, /NO_SUCH_VARIABLE is not set/],
     [{ identities: [{ name: 'a', headers: { 'X-Key': 'hush\nhush' } }] }, /line break/],
+    [{ identities: [{ name: 'a', headers: { Authorization: 'Bearer\u00a0$NO_SUCH_VARIABLE' } }] }, /is not set/],
     [{ identities: [{ name: 'a' }] }, /either `headers` or `client`/],
     [{ identities: [MEMBER, MEMBER] }, /named twice/],
     [{ identities: [MEMBER], cases: [{ tool: 'a', allowed: ['membre'] }] }, /No identity is called membre/],

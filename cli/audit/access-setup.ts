@@ -2,7 +2,6 @@ import { endpointOf } from '@/lib/audit/collect/mcp/endpoint';
 import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
 import { type Grant, type GrantStore, memoryStore, type Provider } from '@/lib/audit/collect/oauth/grant';
 import type { OAuthOptions } from '@/lib/audit/collect/oauth/http';
-import { bearer } from '@/lib/audit/collect/oauth/renew';
 import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import { signedInIdentity } from '@/lib/audit/collect/oauth/signed-in-identity';
 import { staticIdentity } from '@/lib/audit/collect/oauth/static-identity';
@@ -51,7 +50,7 @@ async function withSignIns(target: Target, address: string, file: AccessFile, ti
   const { token, scopes } = await signIn(own).catch((error: unknown) => {
     throw new AppError('invalid', `Cannot sign in with the access file’s client. ${messageOf(error)}`);
   });
-  const subject = withHeaders(target.subject, { Authorization: bearer(token.value).authorization! });
+  const subject = withHeaders(target.subject, { Authorization: `Bearer ${token.value}` });
   return { ...target, subject, access: { setup, identities, grantedScopes: scopes } };
 }
 

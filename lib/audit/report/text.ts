@@ -145,7 +145,7 @@ function matrixLines(server: ServerReport, paint: Paint): string[] {
     ['Identity', 'Token', ...grid.columns.map((_, at) => `[${at + 1}]`)].map(plain),
     ...grid.rows.map(({ identity, token, cells }) => [plain(identity), plain(token), ...cells]),
   ];
-  const widthOf = (at: number): number => Math.max(...rows.map((row) => row[at]!.text.length));
+  const widthOf = (at: number): number => Math.max(...rows.map((row) => row[at]?.text.length ?? 0));
   const line = (row: GridCell[]): string =>
     row
       .map(({ text, tone }, at) => paint(TONE_STYLES[tone], at < row.length - 1 ? text.padEnd(widthOf(at)) : text))

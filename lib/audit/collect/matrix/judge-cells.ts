@@ -12,18 +12,15 @@ export interface Controls {
 
 /** One bad token, tried on some targets. */
 export interface Trial {
-  identity: string;
   kind: BadTokenKind;
   targets: Target[];
   outcome: Answers | { untested: string };
   selfContained?: boolean;
 }
 
-export interface Observations {
-  identities: readonly Who[];
-  targets: Target[];
-  /** By identity. `before` also holds what it got of the targets that it may not reach. */
-  controls: Map<string, Controls>;
+/** All that one identity got. `before` also holds the targets that it may not reach. */
+export interface Tested extends Controls {
+  who: Who;
   trials: Trial[];
 }
 
@@ -73,13 +70,13 @@ function verdictOn(answer: Answer | undefined, target: Target, controls: Control
 }
 
 /** The cells of the identities that may not reach a target, with their own valid tokens. */
-function outsiderCells(target: Target, { identities, controls }: Observations): MatrixCell[] {
-  const insiders = identities.filter(({ name }) => mayReach(name, target));
-  const theirs = insiders.map(({ name }) => controls.get(name)!);
-  const outsiders = identities
-    .filter((who) => !insiders.includes(who))
-    .map(({ name, role, tenant }) => {
-      const own = controls.get(name)!;
+function outsiderCells(target: Target, tested: Tested[]): MatrixCell[] {
+  const theirs = tested.filter(({ who }) => mayReach(who.name, target));
+  const insiders = theirs.map(({ who }) => who);
+  const outsiders = tested
+    .filter((own) => !theirs.includes(own))
+    .map((own) => {
+      const { name, role, tenant } = own.who;
       const neighbours = insiders.filter((other) => other.tenant === tenant);
       const isStranger = insiders.length > 0 && neighbours.length === 0;
       const isPeer = (isStranger ? insiders : neighbours).some((other) => other.role === role);
@@ -106,9 +103,9 @@ function outsiderCells(target: Target, { identities, controls }: Observations): 
   );
 }
 
-export function trialCells({ identity, kind, targets, outcome, selfContained }: Trial, own: Controls): MatrixCell[] {
+export function trialCells({ kind, targets, outcome, selfContained }: Trial, own: Tested): MatrixCell[] {
   return targets.map((target) => ({
-    ...{ identity, token: kind, target: target.id, expected: 'refused' as const, guard: kind },
+    ...{ identity: own.who.name, token: kind, target: target.id, expected: 'refused' as const, guard: kind },
     ...('untested' in outcome
       ? { actual: 'not-tested' as const, detail: outcome.untested }
       : verdictOn(outcome.get(target.id), target, [own])),
@@ -116,19 +113,18 @@ export function trialCells({ identity, kind, targets, outcome, selfContained }: 
   }));
 }
 
-export function judgeCells(observations: Observations): MatrixCell[] {
-  const { identities, targets, controls, trials } = observations;
-  const allowed = identities.flatMap(({ name: identity }) =>
-    targets
-      .filter((target) => mayReach(identity, target))
-      .map((target): MatrixCell => {
-        const verdict = controlVerdict(controls.get(identity)!, target);
-        return { identity, token: 'valid', target: target.id, expected: 'allowed', guard: null, ...verdict };
-      }),
-  );
+function controlCells(own: Tested, targets: Target[]): MatrixCell[] {
+  const identity = own.who.name;
+  const control = { identity, token: 'valid', expected: 'allowed', guard: null } as const;
+  return targets
+    .filter((target) => mayReach(identity, target))
+    .map((target) => ({ ...control, target: target.id, ...controlVerdict(own, target) }));
+}
+
+export function judgeCells(tested: Tested[], targets: Target[]): MatrixCell[] {
   return [
-    ...allowed,
-    ...targets.flatMap((target) => outsiderCells(target, observations)),
-    ...trials.flatMap((trial) => trialCells(trial, controls.get(trial.identity)!)),
+    ...tested.flatMap((own) => controlCells(own, targets)),
+    ...targets.flatMap((target) => outsiderCells(target, tested)),
+    ...tested.flatMap((own) => own.trials.flatMap((trial) => trialCells(trial, own))),
   ];
 }

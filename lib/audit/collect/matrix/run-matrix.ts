@@ -4,9 +4,11 @@ import type { Prober } from '../access-context';
 import { bearer } from '../oauth/renew';
 import type { TestIdentity } from '../oauth/test-identity';
 import { type Caller, callerFor } from './caller';
-import { type Controls, judgeCells, type Trial, trialCells } from './judge-cells';
-import { LISTING, targetsOf } from './targets';
-import { Trials } from './trials';
+import { judgeCells, type Tested, trialCells } from './judge-cells';
+import { LISTING, mayReach, targetsOf } from './targets';
+import { hasListing, Trials } from './trials';
+
+type Tester = Tested & { who: TestIdentity };
 
 const NO_IDENTITIES = {
   cli: 'It has no test identities. Name them with --access FILE.',
@@ -16,31 +18,29 @@ const NO_IDENTITIES = {
 const admitsBadToken = (cell: MatrixCell): boolean =>
   isBreach(cell) && BAD_TOKEN_KINDS.some((kind) => kind === cell.token);
 
-/** A bad token that gets what no token gets shows nothing. One that gets what any token gets shows another rule's flaw. */
-async function discountOpenDoors(cells: MatrixCell[], call: Caller, own: Map<string, Controls>): Promise<MatrixCell[]> {
+/** An open listing says nothing of tokens, and a server that takes any token is another rule's finding. */
+async function discountOpenDoors(cells: MatrixCell[], call: Caller, tested: Tested[]): Promise<MatrixCell[]> {
   const listed = cells.find((cell) => admitsBadToken(cell) && cell.target === LISTING.id);
-  if (!listed) return cells;
-  const listingWith = async (headers: Record<string, string>) => {
-    const trial: Trial = {
-      identity: listed.identity,
-      kind: 'expired',
-      targets: [LISTING],
-      outcome: await call(headers, [LISTING]),
-    };
-    return trialCells(trial, own.get(listed.identity)!)[0]!.actual;
-  };
-  if ((await listingWith({})) === 'allowed') {
+  const own = tested.find(({ who }) => who.name === listed?.identity);
+  if (!own) return cells;
+  const listsWith = async (headers: Record<string, string>): Promise<boolean> =>
+    trialCells({ kind: 'expired', targets: [LISTING], outcome: await call(headers, [LISTING]) }, own).some(isBreach);
+  if (await listsWith({}))
     return cells.filter(({ target, expected }) => target !== LISTING.id || expected === 'allowed');
-  }
-  const madeUp = bearer(`gatehouse-made-up-${randomBytes(12).toString('hex')}`);
-  if ((await listingWith(madeUp)) !== 'allowed') return cells;
+  if (!(await listsWith(bearer(`gatehouse-made-up-${randomBytes(12).toString('hex')}`)))) return cells;
   const detail = 'even a made-up token is accepted';
   return cells.map((cell) => (admitsBadToken(cell) ? { ...cell, actual: 'not-tested', detail } : cell));
 }
 
-async function lastSignIn(identities: readonly TestIdentity[]): Promise<TestIdentity | undefined> {
-  for (const identity of identities.toReversed()) {
-    if ((await identity.revocationCost?.()) === 'sign-in') return identity;
+/** Spends the last sign-in on a revoked token, unless one was had more cheaply. Gives whose it was. */
+async function revokeOneSignIn(run: Trials, tested: Tester[]): Promise<TestIdentity | undefined> {
+  const trials = tested.flatMap((own) => own.trials);
+  if (trials.some(({ kind, outcome }) => kind === 'revoked' && !('untested' in outcome))) return undefined;
+  const working = tested.filter(({ after }) => hasListing(after));
+  for (const own of working.toReversed()) {
+    if ((await own.who.revocationCost?.()) !== 'sign-in') continue;
+    own.trials.push(await run.endingSignIn(own.who, working.find((other) => other !== own)?.who));
+    return own.who;
   }
   return undefined;
 }
@@ -53,37 +53,24 @@ export const runMatrix: Prober<'matrix'> = async (context) => {
   if (identities.length === 0) return { notApplicable: NO_IDENTITIES[options.surface] };
   options.onProgress?.('Trying the test identities');
   const call = callerFor(context, source);
-  const run = new Trials(call, targetsOf(setup.cases), setup);
-  const { targets } = run;
+  const targets = targetsOf(setup.cases);
+  const run = new Trials(call, targets, setup);
+  const controlsOf = (who: TestIdentity) => run.withValidToken(who, run.reachableBy(who));
 
-  const controls = new Map<string, Controls>();
-  for (const identity of identities) {
-    controls.set(identity.name, {
-      before: await run.withValidToken(identity, run.reachableBy(identity)),
-      after: new Map(),
-    });
+  const tested: Tester[] = [];
+  for (const who of identities) tested.push({ who, before: await controlsOf(who), after: new Map(), trials: [] });
+  for (const { who, before, trials } of tested) {
+    const forbidden = targets.filter((target) => !mayReach(who.name, target));
+    for (const [id, answer] of await run.withValidToken(who, forbidden)) before.set(id, answer);
+    trials.push(...(await run.harmless(who)));
   }
-  const trials: Trial[] = [];
-  for (const identity of identities) {
-    const forbidden = targets.filter((target) => !run.reachableBy(identity).includes(target));
-    for (const answer of await run.withValidToken(identity, forbidden))
-      controls.get(identity.name)!.before.set(...answer);
-    trials.push(...(await run.harmless(identity)));
-  }
-  for (const identity of identities) {
-    controls.get(identity.name)!.after = await run.withValidToken(identity, run.reachableBy(identity));
-  }
-
-  const working = identities.filter(({ name }) => 'text' in controls.get(name)!.after.get(LISTING.id)!);
-  const hasRevoked = trials.some(({ kind, outcome }) => kind === 'revoked' && !('untested' in outcome));
-  const spent = setup.optIns.includes('revoke-token') && !hasRevoked ? await lastSignIn(working) : undefined;
-  const witness = working.find((identity) => identity !== spent);
-  if (spent) trials.push(await run.endingSignIn(spent, witness));
+  for (const own of tested) own.after = await controlsOf(own.who);
+  const spent = setup.optIns.includes('revoke-token') ? await revokeOneSignIn(run, tested) : undefined;
 
   return {
     identities: identities.map(({ name, role, tenant }) => ({ name, role, tenant })),
     targets: targets.map(({ id, kind, name, label }) => ({ id, kind, name, label })),
-    cells: await discountOpenDoors(judgeCells({ identities, targets, controls, trials }), call, controls),
+    cells: await discountOpenDoors(judgeCells(tested, targets), call, tested),
     refreshReuse: await run.refreshReuse(identities.toReversed(), spent),
   };
 };

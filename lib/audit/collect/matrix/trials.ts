@@ -7,7 +7,9 @@ import { type Answers, type Caller, sameFor } from './caller';
 import type { Trial } from './judge-cells';
 import { LISTING, mayReach, type Target } from './targets';
 
-export const NO_OPT_IN = 'it needs the opt-in to revoke tokens';
+const NO_OPT_IN = 'it needs the opt-in to revoke tokens';
+
+export const hasListing = (answers: Answers): boolean => 'text' in (answers.get(LISTING.id) ?? {});
 
 /** Makes the matrix's requests, one after another. */
 export class Trials {
@@ -16,7 +18,7 @@ export class Trials {
 
   constructor(
     private readonly call: Caller,
-    readonly targets: Target[],
+    private readonly targets: Target[],
     private readonly setup: AccessSetup,
   ) {}
 
@@ -40,7 +42,7 @@ export class Trials {
   }
 
   async withBadToken(identity: TestIdentity, wish: TokenWish, wanted = this.reachableBy(identity)): Promise<Trial> {
-    const trial = { identity: identity.name, kind: wish.kind, targets: wanted };
+    const trial = { kind: wish.kind, targets: wanted };
     const targets = this.callable(wanted);
     if (this.providerOutage || targets.length === 0) {
       return { ...trial, outcome: sameFor(targets, { outage: this.providerOutage ?? '' }) };
@@ -69,7 +71,7 @@ export class Trials {
     }
     const cost = (await identity.revocationCost?.()) ?? 'none';
     if (cost !== 'none' && !this.setup.optIns.includes('revoke-token')) {
-      trials.push({ identity: identity.name, kind: 'revoked', targets: reachable, outcome: { untested: NO_OPT_IN } });
+      trials.push({ kind: 'revoked', targets: reachable, outcome: { untested: NO_OPT_IN } });
     } else if (cost !== 'sign-in') trials.push(await this.withBadToken(identity, { kind: 'revoked' }));
     return trials;
   }
@@ -78,7 +80,7 @@ export class Trials {
   async endingSignIn(identity: TestIdentity, witness: TestIdentity | undefined): Promise<Trial> {
     const trial = await this.withBadToken(identity, { kind: 'revoked' });
     if (!witness || 'untested' in trial.outcome) return trial;
-    if ('text' in (await this.withValidToken(witness, [LISTING])).get(LISTING.id)!) return trial;
+    if (hasListing(await this.withValidToken(witness, [LISTING]))) return trial;
     for (const [id, answer] of trial.outcome) {
       if ('refusal' in answer) trial.outcome.set(id, { outage: 'Its control did not succeed.' });
     }

@@ -43,7 +43,7 @@ const argumentsOf = ({ provider, client }: Party) =>
 export function claimsOf(token: string): Record<string, unknown> | null {
   try {
     const parts = token.split('.');
-    const claims: unknown = parts.length === 3 && JSON.parse(Buffer.from(parts[1]!, 'base64url').toString());
+    const claims: unknown = parts.length === 3 && JSON.parse(Buffer.from(parts[1] ?? '', 'base64url').toString());
     return isObject(claims) ? claims : null;
   } catch {
     return null;
