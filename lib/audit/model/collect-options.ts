@@ -17,6 +17,8 @@ export interface CollectOptions {
   pinnedCommit?: string;
   /** Hosts that a local server may really reach while it is listed, and only then. A person has authorised them. */
   listingHosts?: readonly string[];
+  /** Tests a local server again, though a result of the last day stands. */
+  retest?: boolean;
   onProgress?: (step: string) => void;
   signal?: AbortSignal;
 }

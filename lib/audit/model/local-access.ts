@@ -17,8 +17,8 @@ const challengesSchema = z.object({
   fromNetwork: answerSchema.optional(),
   /** Whom its answer to a foreign page's preflight lets in. */
   cors: z.enum(['any', 'reflected']).nullable(),
-  /** Why its session ids can be guessed. */
-  weakSessions: z.string().nullable(),
+  /** Null when it gives out none. */
+  sessionIds: z.enum(['unguessable', 'repeated', 'short', 'sequential']).nullable(),
 });
 
 export const listenerSchema = z.object({

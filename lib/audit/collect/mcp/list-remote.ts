@@ -60,23 +60,23 @@ export function listRemote(
       }
     };
     try {
-      const attempts = ATTEMPTS.filter(({ transport }) => [transport, 'auto'].includes(source.transport));
-      return { ...(await listByFirstThatConnects(attempts, url, fetch, deadline, options)), identity };
+      return { ...(await listThrough(source.transport, url, fetch, deadline, options)), identity };
     } finally {
       await http.close();
     }
   });
 }
 
-async function listByFirstThatConnects(
-  attempts: Attempt[],
+/** Lists by the first attempt that connects. */
+export async function listThrough(
+  wanted: RemoteSource['transport'],
   url: URL,
   fetch: FetchLike,
   deadline: Deadline,
   { onProgress }: CollectOptions,
 ): Promise<Omit<LiveListing, 'identity'>> {
   let firstError: unknown;
-  for (const attempt of attempts) {
+  for (const attempt of ATTEMPTS.filter(({ transport }) => [transport, 'auto'].includes(wanted))) {
     const transport = transportTo(url, attempt.transport, fetch);
     try {
       const session = await openSession(transport, attempt.era, deadline).catch((error: unknown) => {

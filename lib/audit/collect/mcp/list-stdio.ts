@@ -2,6 +2,7 @@ import { ProtocolError } from '@modelcontextprotocol/client';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { asCollectError, CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
+import { asksForHttp } from '../local-access/http-launches';
 import { openGateway, type Gateway } from '../network/gateway';
 import { sandboxCommand } from '../sandbox/command';
 import type { SandboxSpec } from '../sandbox/spec';
@@ -39,19 +40,39 @@ async function listWithNetwork(spec: SandboxSpec, options: CollectOptions): Prom
 }
 
 async function listOffline(spec: SandboxSpec, options: CollectOptions): Promise<Outcome> {
-  const outcome = await attempt(spec, options);
-  if (!mayNeedNetwork(outcome)) return outcome;
-  return blameNetwork(outcome, await watchLookups(spec, options), spec, options);
+  const outcome = (asksForHttp(spec) && (await attemptHttp(spec, options))) || (await attempt(spec, options));
+  if (!mayNeedNetwork(outcome) || (outcome instanceof CollectError && outcome.code === 'needs-credentials'))
+    return outcome;
+  const watched = await watchLookups(spec, options);
+  const servesHttp = outcome instanceof CollectError && watched?.listened;
+  return (
+    (servesHttp && (await attemptHttp(spec, options))) || blameNetwork(outcome, watched?.gateway ?? null, spec, options)
+  );
+}
+
+/** Null for a server that serves no MCP over HTTP, or where its network cannot be made: stdio then has the say. */
+async function attemptHttp(spec: SandboxSpec, options: CollectOptions): Promise<Outcome | null> {
+  const { listOverHttp } = await import('../local-access/list-over-http');
+  return listOverHttp(spec, options).catch((error: unknown) => {
+    options.signal?.throwIfAborted();
+    if (error instanceof CollectError) return error.code === 'no-sandbox' ? null : error;
+    throw error;
+  });
 }
 
 /** Starts the server again where all it asks for is noted and refused. Null if no such network can be made. */
-async function watchLookups(spec: SandboxSpec, options: CollectOptions): Promise<Gateway | null> {
+async function watchLookups(
+  spec: SandboxSpec,
+  options: CollectOptions,
+): Promise<{ gateway: Gateway; listened: boolean } | null> {
   const gateway = await openGateway([], { allowedRanges: [] }).catch(() => null);
   if (!gateway) return null;
   const seen = new AbortController();
   let noted = 0;
+  let listened = false;
   const watch = setInterval(() => {
-    if (noted > 0 && noted === gateway.refused.size) seen.abort();
+    listened ||= gateway.hasListener();
+    if (listened || (noted > 0 && noted === gateway.refused.size)) seen.abort();
     noted = gateway.refused.size;
   }, WATCH_MS.more);
   const signal = AbortSignal.any([seen.signal, ...(options.signal ? [options.signal] : [])]);
@@ -64,7 +85,7 @@ async function watchLookups(spec: SandboxSpec, options: CollectOptions): Promise
     clearInterval(watch);
     await gateway.close();
   }
-  return gateway;
+  return { gateway, listened };
 }
 
 async function attempt(spec: SandboxSpec, options: CollectOptions): Promise<Outcome> {

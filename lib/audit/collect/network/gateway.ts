@@ -22,6 +22,8 @@ export interface Gateway {
   refused: Set<string>;
   /** Why allowed ones were not reached, in sentences. */
   problems: Set<string>;
+  /** Whether the server has opened a port. */
+  hasListener(): boolean;
   close(): Promise<void>;
 }
 
@@ -87,6 +89,7 @@ export async function openGateway(hosts: readonly string[], policy: AddressPolic
   return {
     refused,
     problems,
+    hasListener: () => namespace.listening().length > 0,
     connect(spec) {
       if (!content || hosts.length === 0) return namespace.enter(spec);
       const planted = [...(spec.planted ?? []), { path: EXTRA_AUTHORITIES, content }];

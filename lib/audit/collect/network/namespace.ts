@@ -1,21 +1,28 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { Socket as UdpSocket } from 'node:dgram';
 import { closeSync, openSync } from 'node:fs';
-import { Server, type Socket } from 'node:net';
+import { Server, Socket } from 'node:net';
 import { CollectError } from '../collect-error';
 import { programsOnPath, statOf } from '../paths';
 import { startedByRoot, UNPRIVILEGED_ID, type SandboxSpec } from '../sandbox/spec';
+import { listeningIn, type Listening } from './listening';
 import { NETWORK_PROGRAMS, networkProgram } from './programs';
 
 /** A network in which every address is local. Its listening sockets belong to this process, which is outside it. */
 export interface Namespace {
   /** The spec, made to run in the namespace and to ask its resolver. */
   enter(spec: SandboxSpec): SandboxSpec;
+  /** What listens in it, less Gatehouse's own ports. */
+  listening(): Listening[];
+  /** A connection made inside the namespace, so that it can lead nowhere else. Needs `dials`. */
+  dial(to: Listening): Promise<Socket>;
   close(): Promise<void>;
 }
 
 export interface Services {
   ports: number[];
+  /** Keeps a helper in the namespace, to make connections. */
+  dials?: boolean;
   onConnection(socket: Socket): void;
   /** The reply to a DNS message, if any. */
   onQuery(query: Buffer): Buffer | null;
@@ -30,9 +37,13 @@ const HOLD = `set -e; "$1" link set lo up; "$1" route add local 0.0.0.0/0 dev lo
 "$1" -6 route add local ::/0 dev lo 2>/dev/null || :
 echo ready; read -r _`;
 
-/** Takes ports. Node listens on IPv6 and IPv4 at once where it can. */
+/** Takes ports. Node listens on IPv6 and IPv4 at once where it can. Then it connects where it is told to. */
 const BIND = `const hand = (socket) => new Promise((sent) => socket.on('listening', () => process.send(0, socket, sent)));
 process.on('disconnect', () => process.exit());
+process.on('message', ({ call, address, port }) => {
+  const socket = require('net').connect(port, address).pause();
+  socket.on('connect', () => process.send({ call }, socket)).on('error', () => process.send({ call }));
+});
 (async () => {
   for (const port of process.argv.slice(1)) await hand(require('net').createServer().listen(Number(port)));
   await hand(require('dgram').createSocket('udp4').bind(53));
@@ -43,13 +54,27 @@ const RESOLVER_FILES = [
   { path: '/etc/nsswitch.conf', content: 'hosts: files dns\n' },
 ];
 
-export async function openNamespace({ ports, onConnection, onQuery }: Services): Promise<Namespace> {
+export async function openNamespace({ ports, dials, onConnection, onQuery }: Services): Promise<Namespace> {
   const unshare = [networkProgram('unshare'), '--user', '--map-root-user', '--net'];
   const holder = start([...dropRoot(), ...unshare, '/bin/sh', '-c', HOLD, 'sh', networkProgram('ip')], 'pipe');
   const target = [networkProgram('nsenter'), `--target=${holder.child.pid}`, '--net'];
   const enterNetwork = [...target, '--user', '--preserve-credentials'];
   const listeners: (Server | UdpSocket)[] = [];
   const connections = new Set<Socket>();
+  const calls: ((socket: unknown) => void)[] = [];
+  let dialler: Helper | undefined;
+
+  function dial(to: Listening): Promise<Socket> {
+    return new Promise((resolve, reject) => {
+      const settle = (socket: unknown): void => {
+        if (!(socket instanceof Socket)) return reject(new Error(`Nothing answers on port ${to.port}.`));
+        connections.add(socket.on('error', () => undefined).on('close', () => connections.delete(socket)));
+        resolve(socket);
+      };
+      if (!dialler?.child.connected) return settle(null);
+      dialler.child.send({ call: calls.push(settle) - 1, ...to }, (error) => error && settle(null));
+    });
+  }
 
   function accept(socket: Socket): void {
     socket.on('error', () => undefined);
@@ -64,7 +89,8 @@ export async function openNamespace({ ports, onConnection, onQuery }: Services):
     const binder = start([...argv, ...args], ['ignore', 'ignore', 'pipe', 'ipc', ...inherited]);
     await binder
       .until((ready) =>
-        binder.child.on('message', (_, handle: unknown) => {
+        binder.child.on('message', ({ call }: { call?: number }, handle: unknown) => {
+          if (call !== undefined) return calls[call]?.(handle);
           if (handle instanceof Server) listeners.push(handle.on('connection', accept).on('error', () => undefined));
           if (!(handle instanceof UdpSocket)) return;
           listeners.push(handle.on('error', () => undefined));
@@ -75,7 +101,8 @@ export async function openNamespace({ ports, onConnection, onQuery }: Services):
           ready();
         }),
       )
-      .finally(binder.stop);
+      .then(() => void (dialler = dials ? binder : undefined))
+      .finally(() => dialler ?? binder.stop());
   }
 
   /** Root's Node may lie where nobody cannot reach it. Root in a container cannot join, so it passes the open file. */
@@ -89,7 +116,7 @@ export async function openNamespace({ ports, onConnection, onQuery }: Services):
   async function close(): Promise<void> {
     for (const listener of listeners.splice(0)) listener.close();
     for (const socket of connections) socket.destroy();
-    await holder.stop();
+    await Promise.all([holder.stop(), dialler?.stop()]);
   }
 
   try {
@@ -105,6 +132,8 @@ export async function openNamespace({ ports, onConnection, onQuery }: Services):
       if (holder.child.exitCode !== null || holder.child.signalCode !== null) throw cannotOpen('it has been closed');
       return { ...spec, enterNetwork, planted: [...(spec.planted ?? []), ...RESOLVER_FILES] };
     },
+    listening: () => listeningIn(holder.child.pid ?? -1).filter(({ port }) => !ports.includes(port)),
+    dial,
     close,
   };
 }
