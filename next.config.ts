@@ -18,6 +18,8 @@ const config: NextConfig = {
   // Otherwise 127.0.0.1 becomes localhost on the way in, and sign-in fails its CSRF check.
   skipProxyUrlNormalize: true,
   serverExternalPackages: ['@cyclonedx/cyclonedx-library', 'bullmq', 'ioredis', 'pg', 'pino', 'undici'],
+  // In development Next prints each address, and this one carries an authorization code.
+  logging: { incomingRequests: { ignore: [/\/api\/oauth\/callback/] } },
   images: { unoptimized: true },
   // A lockfile in a folder above the checkout would otherwise move the project's root there.
   turbopack: { root: process.cwd() },

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpiredAccess } from '@/lib/access/sessions';
 import { recordApprovalExpiries } from '@/lib/approvals/watch-expiry';
+import { forgetExpiredAttempts } from '@/lib/connections/browser-sign-in';
 import { lapseExpiredExceptions } from '@/lib/findings/revoke-exception';
 import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
@@ -16,6 +17,7 @@ const CHORES: Record<string, { every: number; run: () => Promise<unknown> }> = {
   'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
   'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },
   'record posture': { every: 5 * MINUTE, run: recordToday },
+  'forget expired sign-ins': { every: HOUR, run: forgetExpiredAttempts },
   'forget expired sessions': { every: HOUR, run: forgetExpiredAccess },
 };
 

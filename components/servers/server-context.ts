@@ -9,6 +9,7 @@ export const TABS = {
   tools: 'Tools',
   'supply-chain': 'Supply chain',
   behaviour: 'Behaviour',
+  access: 'Access',
   findings: 'Findings',
   worksheet: 'Worksheet',
   evidence: 'Evidence',

@@ -20,6 +20,9 @@ function finding({ severity, rule, tool }: EventPayload<'finding.opened'>): stri
 const rowTitle = (row: string): string => ROWS[row as RowId]?.title ?? row;
 const words = (code: string): string => code.replaceAll('-', ' ');
 const listed = (codes: string[]): string => codes.map(words).join(', ') || 'none';
+const scopeList = (scopes: string[]): string => scopes.join(', ') || 'none';
+const signIn = ({ identity }: { identity: string | null }): string =>
+  identity === null ? 'the sign-in for audits' : `the test identity ${identity}`;
 
 /** Each follows the name of whoever did it. */
 const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string } = {
@@ -50,6 +53,23 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'revision.proposed': ({ target }) => `added ${target} as a candidate`,
   'revision.discarded': ({ revision }) => `discarded candidate revision ${revision}`,
   'credential.changed': ({ name, stored }) => `${stored ? 'stored' : 'removed'} the credential ${name}`,
+  'credential.lapsed': ({ names }) => `saw the server turn away the credential ${names.join(', ')}`,
+  'connection.started': (payload) => `began to connect ${signIn(payload)} at ${payload.issuer}`,
+  'connection.made': (payload) =>
+    payload.method === 'headers'
+      ? `stored headers for ${signIn(payload)}`
+      : `connected ${signIn(payload)} (scopes granted: ${scopeList(payload.scopes)})`,
+  'connection.refused': (payload) => `could not connect ${signIn(payload)}`,
+  'connection.scopes-changed': (payload) =>
+    `saw the scopes of ${signIn(payload)} change from ${scopeList(payload.before)} to ${scopeList(payload.after)}`,
+  'connection.renewal-failed': (payload) => `could not renew the token of ${signIn(payload)}`,
+  'connection.lapsed': (payload) => `recorded that ${signIn(payload)} lapsed`,
+  'connection.removed': (payload) => `removed ${signIn(payload)} (${words(payload.cause)})`,
+  'access-permits.changed': ({ target, isPublic, testInstance, optIns }) =>
+    `recorded ${target} as ${isPublic ? 'public' : 'not public'}${testInstance ? ' and a test instance' : ''} (opt-ins: ${listed(optIns)})`,
+  'access-permits.lapsed': ({ target }) => `ended what was permitted for ${target}, because the address changed`,
+  'access-cases.changed': ({ cases }) => `set ${countOf(cases.length, 'case')} for the authorization matrix`,
+  'card-keys.changed': ({ keys }) => `pinned ${countOf(keys.length, 'card key')}`,
   'test.requested': ({ revision }) => `asked for a new test of revision ${revision}`,
   'test-setup.changed': ({ part, name, stored }) =>
     `${stored ? 'stored' : 'removed'} ${part === 'samples' ? 'the sample arguments for' : 'the seed file'} ${name}`,

@@ -17,6 +17,12 @@ const OWNER_BODIES: Record<string, object> = {
   'PUT /servers/{id}/revisions/{revision}/catalogue': { file: null },
   'PUT /servers/{id}/revisions/{revision}/samples': { tool: 'search', samples: [] },
   'PUT /servers/{id}/revisions/{revision}/seed-files': { path: 'a.txt', base64: null },
+  'POST /servers/{id}/revisions/{revision}/connections': {
+    method: 'headers',
+    identity: { name: 'Ann', role: 'member', tenant: 'acme' },
+    headers: { 'X-Key': 'made-up' },
+  },
+  'PUT /servers/{id}/access-cases': { cases: [] },
   'POST /findings/{id}/comments': { text: 'Seen.' },
   'POST /servers/{id}/requests': { stage: 'sandbox' },
   'POST /servers/{id}/evidence': { title: 'Note', statement: 'Text.', rows: [] },

@@ -7,6 +7,8 @@ import { ruleById } from '@/lib/audit/suites/registry';
 import { isDeclared } from '@/lib/audit/suites/runtime/declared';
 import { declaredProgramChanges, growthChanges, growthOf, leftApproval } from '@/lib/behaviour/approved-footprint';
 import { currentSummaryOf } from '@/lib/behaviour/summary';
+import { permitsOf } from '@/lib/connections/stored-setup';
+import { currentAccessOf } from '@/lib/connections/summary';
 import { twinOf } from '@/lib/findings/hand-over-findings';
 import { isOpen, type FindingStatus } from '@/lib/findings/lifecycle';
 import { coverageCutoff, isCovered } from '@/lib/inventory/filter';
@@ -156,6 +158,8 @@ export async function assess(
     settings: settingsOf(revision),
     behaviour: currentSummaryOf(revision),
     inspection: currentInspectionOf(revision),
+    access: currentAccessOf(revision),
+    isPublic: permitsOf(revision)?.isPublic ?? false,
     audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
     equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
     findings: await findingFacts(tx, server, revision, snapshot),

@@ -1,5 +1,6 @@
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
+import { dropStrayConnections } from '@/lib/connections/follow-address';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { endExceptions } from '@/lib/findings/end-exceptions';
@@ -39,6 +40,7 @@ export async function endServer(
   await leaveLadder(work, server, stage, reason);
   if (stage === 'retired') {
     await closeFindings(work, { serverId: server.id }, 'retired');
+    await dropStrayConnections(work, server.id);
     await endExceptions(work, { serverId: server.id }, 'revoked');
     await work.tx.result.deleteMany({ where: { revisionId: server.live.id } });
     await work.tx.revision.update({ where: { id: server.live.id }, data: { lastCompleteAt: null } });

@@ -1,4 +1,5 @@
 import { footprintToApprove } from '@/lib/behaviour/approved-footprint';
+import { dropStrayConnections } from '@/lib/connections/follow-address';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { COMPARISONS } from '@/lib/findings/comparisons';
@@ -51,6 +52,7 @@ export async function putInForce(
   await fileTools(tx, server.id);
 
   if (revisionId !== server.live.id) {
+    await dropStrayConnections(work, server.id);
     await handOverFindings(work, server.live.id, revisionId);
     // Its findings are closed, so its results must not be reused should it ever come back.
     await tx.result.updateMany({ where: { revisionId: server.live.id }, data: { exhaustive: false } });

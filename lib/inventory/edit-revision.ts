@@ -8,6 +8,7 @@ import { sourceWithoutSecrets } from '@/lib/audit/import/secrets/source';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import type { Settings } from '@/lib/audit/model/launch';
 import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
+import { dropStrayConnections, lapsePermits } from '@/lib/connections/follow-address';
 import { now } from '@/lib/platform/clock';
 import { Prisma, type Revision, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
@@ -62,6 +63,7 @@ async function forkLive(tx: Tx, server: LoadedServer): Promise<Revision> {
       ...{ kind, target, settings, pinnedSnapshotId, savedCatalogue, savedCatalogueAt, savedCatalogueBinding },
       programs: live.programs,
       listingNetwork: live.listingNetwork ?? Prisma.DbNull,
+      accessPermits: live.accessPermits ?? Prisma.DbNull,
       testSetup: live.testSetup ? { create: { body: live.testSetup.body } } : undefined,
       createdAt: now(),
     },
@@ -125,6 +127,10 @@ export async function editRevision(actor: Actor, id: string, choice: RevisionCho
       },
     });
     if (resourced) await lapseListingNetwork(work, revision, 'source-changed');
+    // A secret in the address may be what names the tenant or instance.
+    const moved = columns.target !== revision.target || Object.keys(credentials.inline).length > 0;
+    if (moved) await lapsePermits(work, revision);
+    await dropStrayConnections(work, id);
     await dropStrayCredentials(tx, revision.id, settings);
     await storeCredentials(tx, revision, settings, credentials, exposedSecrets);
     await auditAfresh(work, revision.id);

@@ -3,6 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
+import { lapsePermits } from '@/lib/connections/follow-address';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
@@ -45,6 +46,7 @@ export async function setCredential(
       }
       await storeCredential(tx, revision, settings.source, slot, slot.location === 'headers' ? value.trim() : value);
       await lapseListingNetwork(work, revision, 'credential-changed');
+      if (slot.location === 'inline') await lapsePermits(work, revision);
     }
     await auditAfresh(work, revision.id);
     work.record('credential.changed', id, { revision: revision.number, name: slot.name, stored: value !== null });

@@ -10,6 +10,7 @@ import { readSettings } from '@/lib/settings/read-settings';
 import {
   expiringExceptions,
   findings,
+  lapsedSignIns,
   pendingEvidence,
   requests,
   sentBack,
@@ -68,6 +69,7 @@ function reviewerSections({ id }: Actor, teamOfOne: boolean): Section[] {
 function upkeepSections(ownerId: string | undefined): Section[] {
   const lapsing = { expiresAt: { lte: after(now(), EXPIRY_WARNING) } };
   return [
+    ['lapsed-sign-ins', 'Sign-ins to connect again', null, lapsedSignIns({ ...audited, ownerId })],
     [
       'incomplete',
       'Audits that could not finish',

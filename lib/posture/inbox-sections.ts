@@ -1,6 +1,7 @@
 import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import type { Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
+import { addressOfRevision } from '@/lib/connections/address';
 import { stageName } from '@/lib/inventory/stages';
 import { after, isoOrNull, now } from '@/lib/platform/clock';
 import { db, type Prisma } from '@/lib/platform/db';
@@ -98,6 +99,25 @@ export async function pendingEvidence(server: Prisma.ServerWhereInput): Promise<
     items: rows.map((row) =>
       item(row.id, row.server, row.title, `/servers/${row.server.id}/evidence`, { since: row.createdAt }),
     ),
+  };
+}
+
+export async function lapsedSignIns(server: Prisma.ServerWhereInput): Promise<Listed> {
+  const where = { state: 'lapsed', userId: null, server };
+  const select = {
+    id: true,
+    name: true,
+    origin: true,
+    server: { select: { ...ref.select, live: { select: { settings: true } } } },
+  };
+  const rows = await db().connection.findMany({ where, select, orderBy: { connectedAt: 'asc' }, take });
+  return {
+    total: await db().connection.count({ where }),
+    items: rows.map(({ id, name, origin, server }) => {
+      const isLive = server.live && addressOfRevision(server.live)?.origin === origin;
+      const text = `${name ? `The test identity ${name}` : 'The sign-in for audits'} has lapsed, so audits are incomplete.`;
+      return item(id, server, text, `/servers/${server.id}/access${isLive ? '' : '?revision=candidate'}`, {});
+    }),
   };
 }
 

@@ -5,6 +5,8 @@ import { isComplete, isUnfinished, type RuleResult } from '@/lib/audit/model/rul
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import { completeApproval, recordTest } from '@/lib/behaviour/record-test';
 import type { Test } from '@/lib/behaviour/test-revision';
+import type { Probed } from '@/lib/connections/probe-revision';
+import { recordAccess } from '@/lib/connections/record-access';
 import { keepRunOutput } from '@/lib/evidence/keep-run-output';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { lockServer, revisionsOf, type LoadedRevision } from '@/lib/inventory/load-server';
@@ -28,6 +30,7 @@ export interface Observation extends Collection {
   results: JudgedResult[];
   test?: Test;
   inspected?: Inspected;
+  probed?: Probed;
   /** What the approved snapshot is made of, where its approval did not know all of that yet. */
   firstTraits?: Traits;
   /** What the approved snapshot reaches for, where its approval did not know yet. */
@@ -84,7 +87,7 @@ function classifiedAnew(results: RuleResult[], asRead: ResultAsRead[]): boolean 
 
 /** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
 export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
-  const { snapshot, failure, results, test, firstFootprint, inspected, firstTraits } = observation;
+  const { snapshot, failure, results, test, firstFootprint, inspected, firstTraits, probed } = observation;
   await doWork(GATEHOUSE, async (work) => {
     const { tx } = work;
     const server = await lockServer(tx, asRead.serverId);
@@ -113,11 +116,12 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     const inspectedColumns = inspected && !unstored ? await recordInspection(tx, revision, inspected, results) : {};
     if (firstTraits) await completeTraits(work, server, firstTraits);
     const unfinished = results.find(isUnfinished);
-    const cause = failure?.message ?? (unstored ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
+    const cause = failure?.message ?? probed?.problem ?? (unstored ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
     const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
     const status = problem ? 'incomplete' : 'complete';
     const resultSetDigest = await storeResultSet(tx, observation);
     const snapshotDigest = snapshot?.digest ?? null;
+    const accessSummary = probed && (await recordAccess(work, revision, { runId: claim.id, snapshotDigest }, probed));
     const at = now();
 
     const updated = await tx.revision.update({
@@ -126,6 +130,7 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
         ...(snapshot && snapshotId ? learnFrom(revision, snapshot, snapshotId) : {}),
         ...tested?.columns,
         ...inspectedColumns,
+        accessSummary,
         committedFence: claim.fence,
         resultSetDigest,
         lastRunAt: at,
@@ -135,9 +140,10 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
       },
       select: { snapshotId: true },
     });
+    const problemCode = failure?.code ?? (probed?.problem ? 'identity-lapsed' : undefined);
     await tx.run.update({
       where: { id: claim.id },
-      data: { status, problem, problemCode: failure?.code, snapshotDigest, resultSetDigest, finishedAt: at },
+      data: { status, problem, problemCode, snapshotDigest, resultSetDigest, finishedAt: at },
     });
 
     const snapshotChanged = updated.snapshotId !== revision.snapshotId;

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { collect } from '@/lib/audit/collect/collect';
 import { askModel } from '@/lib/audit/collect/model/ask-model';
 import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
@@ -10,6 +9,9 @@ import { RULES } from '@/lib/audit/suites/registry';
 import { approvedFootprint } from '@/lib/behaviour/approved-footprint';
 import { listingNetworkOf } from '@/lib/behaviour/listing-network';
 import { testRevision } from '@/lib/behaviour/test-revision';
+import { collectSignedIn, connectionsAt } from '@/lib/connections/collect-signed-in';
+import { probeRevision } from '@/lib/connections/probe-revision';
+import { accessSetupOf } from '@/lib/connections/stored-setup';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
@@ -74,8 +76,13 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
     pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
     pinnedCommit: pinned?.type === 'git' ? pinned.hash : undefined,
   };
-  const collection = await collect(subject, { ...options, listingHosts: listingNetworkOf(revision)?.hosts });
+  const connections = await connectionsAt(revision.serverId, settings.source);
+  const listingHosts = listingNetworkOf(revision)?.hosts;
+  const signedIn = await collectSignedIn(subject, connections, { ...options, listingHosts });
+  const { collection } = signedIn;
   const { snapshot } = collection;
+  const accessSetup = accessSetupOf(revision.server, revision);
+  const probed = await probeRevision(signedIn, connections, accessSetup, options);
   const inspected = await inspectRevision(revision, subject, snapshot, options);
   const test = await testRevision(revision, subject, collection, options);
   if (configuredModel()) onProgress('Asking the model');
@@ -105,12 +112,14 @@ async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSi
       declaredPrograms: revision.programs,
       approvedFootprint: firstFootprint ?? approvedFootprint(approved),
       ...inspected.inspection,
+      ...probed.access,
+      accessSetup,
       approvedTraits: firstTraits ?? approvedTraits,
     },
     { failure: collection.failure, previous, severities, requireOutside },
   );
   await shown;
-  return { ...collection, results, test, firstFootprint, inspected, firstTraits };
+  return { ...collection, results, test, firstFootprint, inspected, firstTraits, probed };
 }
 
 /** Audits one revision and records the outcome. Safe to call twice for the same run. */

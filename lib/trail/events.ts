@@ -4,6 +4,8 @@ const text = z.string();
 const reason = { reason: text };
 const person = { email: text };
 const finding = { findingId: text, rule: text, severity: text, tool: text.nullable() };
+/** `identity` is null for the sign-in that audits use. */
+const connection = { identity: text.nullable(), origin: text };
 const changes = z.array(z.object({ field: text, before: z.unknown(), after: z.unknown() }));
 
 function event<Shape extends z.ZodRawShape>(
@@ -39,6 +41,33 @@ export const EVENTS = {
   'revision.proposed': event('Added a candidate', { revision: z.number(), target: text }),
   'revision.discarded': event('Discarded a candidate', { revision: z.number() }),
   'credential.changed': event('Changed a credential', { revision: z.number(), name: text, stored: z.boolean() }),
+  'credential.lapsed': event('A credential was turned away', { revision: z.number(), names: z.array(text) }),
+  'connection.started': event('Began a sign-in', { ...connection, issuer: text, scopes: z.array(text) }),
+  'connection.made': event('Connected', {
+    ...connection,
+    method: text,
+    issuer: text.nullable(),
+    scopes: z.array(text),
+  }),
+  'connection.refused': event('A sign-in was not granted', { ...connection, ...reason }),
+  'connection.scopes-changed': event('A sign-in’s scopes changed', {
+    ...connection,
+    before: z.array(text),
+    after: z.array(text),
+  }),
+  'connection.renewal-failed': event('A token could not be renewed', connection),
+  'connection.lapsed': event('A sign-in lapsed', { ...connection, ...reason }),
+  'connection.removed': event('Removed a sign-in', { ...connection, cause: text }),
+  'access-permits.changed': event('Vouched for an address', {
+    target: text,
+    isPublic: z.boolean(),
+    testInstance: z.boolean(),
+    optIns: z.array(text),
+    teamOfOne: z.boolean(),
+  }),
+  'access-permits.lapsed': event('A reviewer’s word on an address lapsed', { target: text }),
+  'access-cases.changed': event('Changed the matrix’s cases', { cases: z.array(text) }),
+  'card-keys.changed': event('Changed the pinned card keys', { keys: z.array(text) }),
   'test.requested': event('Asked for a new test', { revision: z.number() }),
   'test-setup.changed': event('Changed the test set-up', {
     revision: z.number(),

@@ -55,11 +55,18 @@ export async function startFleet(fieldsFor: (name: string) => object = () => ({}
     await drain();
   }
 
+  /** The fixtures need no token, which is a finding unless a reviewer says that they are meant so. */
+  async function recordAsPublic(id: string, revision = 'live') {
+    const judge = (await get(id)).owner?.id === second.id ? reviewer : second;
+    await judge.call(`PUT /servers/${id}/revisions/${revision}/access-permits`, { isPublic: true });
+  }
+
   async function add(input: string, fields: object = {}): Promise<string> {
     // A fixture may get the port of an earlier one, and without a name of its own would be refused as a duplicate.
     const name = input.includes('127.0.0.1') ? `fixture-${++added}` : undefined;
     const { id } = await owner.call('POST /servers', { input, name, ...fields });
     await owner.call(`PATCH /servers/${id}`, FULL_RECORD);
+    if (input.startsWith('http://127.0.0.1')) await recordAsPublic(id);
     await drain();
     return id;
   }
@@ -129,6 +136,7 @@ export async function startFleet(fieldsFor: (name: string) => object = () => ({}
     findings,
     audit,
     add,
+    recordAsPublic,
     hosted,
     prepare,
     approve,

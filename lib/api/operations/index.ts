@@ -1,3 +1,4 @@
+import { accessOperations } from './access';
 import { approvalOperations } from './approvals';
 import { behaviourOperations } from './behaviour';
 import { evidenceOperations } from './evidence';
@@ -15,6 +16,7 @@ export const OPERATIONS = {
   ...findingOperations,
   ...approvalOperations,
   ...behaviourOperations,
+  ...accessOperations,
   ...evidenceOperations,
   ...exfiltrationOperations,
   ...supplyChainOperations,

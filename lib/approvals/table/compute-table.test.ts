@@ -44,6 +44,8 @@ const facts = fc
     ...{ now, stageSince: now, waitingSince: null, policy: DEFAULT_POLICY, riskTier: null, changed: false },
     behaviour: null,
     inspection: null,
+    access: null,
+    isPublic: false,
     ...{ identities: [], evidence: [], signOffs: [], settings: snapshot.settings, equivalents: [snapshot.digest] },
     worksheet: worksheetSchema.parse({}),
     record: { incidentContact: '', rollbackSteps: '', deployedBy: '', changeNotice: '' },

@@ -1,10 +1,12 @@
 import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
 import { isComparison } from '@/lib/findings/comparisons';
+import { isHosted } from '@/lib/inventory/kinds';
 import { rung, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import { BOUNDARY_QUESTIONS, OUTCOME_QUESTIONS } from '@/lib/inventory/worksheet';
 import { DAY } from '@/lib/platform/clock';
 import type { RowId } from '@/lib/policy/rows';
+import { authorization } from './authorization';
 import {
   answered,
   evidenced,
@@ -61,7 +63,7 @@ function audit(facts: Facts): Condition {
 
 function artifact(facts: Facts): Condition[] {
   const { kind, snapshot, settings, record } = facts;
-  if (kind === 'hosted') {
+  if (isHosted(kind)) {
     const answers = { 'who deploys it': record.deployedBy, 'how changes are announced': record.changeNotice };
     return [answered(answers, 'record', `Bound to its endpoint, which ${record.deployedBy} deploys.`)];
   }
@@ -86,7 +88,7 @@ function leastPrivilege({ worksheet: { privilege }, kind }: Facts): Condition {
     'the rotation plan': privilege.rotationPlan,
     'refresh-token storage': privilege.refreshTokens,
     'admin-token isolation': privilege.adminTokenIsolation,
-    ...(kind !== 'hosted' && { 'the process owner': privilege.processOwner }),
+    ...(!isHosted(kind) && { 'the process owner': privilege.processOwner }),
   };
   return answered(answers, 'worksheet', 'The worksheet is complete.');
 }
@@ -138,7 +140,11 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
   metadata: (facts) =>
     audited(facts, [
       freeOf(
-        findingsFrom(facts, 'medium', ({ suite }) => suite === 'poisoning'),
+        findingsFrom(
+          facts,
+          'medium',
+          ({ suite, hazard }) => suite === 'poisoning' || (suite === 'a2a' && hazard === 'poisoned-metadata'),
+        ),
         'metadata finding',
       ),
       signedOff('metadata', facts),
@@ -177,7 +183,7 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
       'Both are on record.',
     ),
   ],
-  authorization: (facts) => [evidenced('authorization', facts, ofThisSnapshot, fresh)],
+  authorization,
   defences: (facts) => [evidenced('defences', facts, ofThisSnapshot, fresh)],
   'pilot-record': (facts) => trackRecord('pilot-record', 'pilot', facts.policy.pilotRecord, facts),
   'limited-record': (facts) => trackRecord('limited-record', 'limited-production', facts.policy.limitedRecord, facts),

@@ -3,6 +3,7 @@ import type { Hazard } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import type { BehaviourSummary } from '@/lib/behaviour/summary';
+import type { AccessSummary } from '@/lib/connections/summary';
 import type { FindingStatus } from '@/lib/findings/lifecycle';
 import type { ServerKind } from '@/lib/inventory/kinds';
 import type { DeployedStage, Stage } from '@/lib/inventory/stages';
@@ -65,6 +66,10 @@ export interface Facts {
   behaviour: BehaviourSummary | null;
   /** What the last audit established of this snapshot's artifact. */
   inspection: InspectionSummary | null;
+  /** What the last audit saw of who this snapshot lets in. */
+  access: AccessSummary | null;
+  /** A reviewer has recorded that it is meant to answer anyone. */
+  isPublic: boolean;
   /** Whether the snapshot, or what it reaches for, is other than was approved. */
   changed: boolean;
   /** This snapshot's digest, and those of the earlier ones that it differs from only harmlessly. */

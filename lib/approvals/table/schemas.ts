@@ -18,6 +18,7 @@ export const nextActionSchema = z.enum([
   'behaviour',
   'supply-chain',
   'test-setup',
+  'access',
   'evidence',
   'review-evidence',
   'sign-off',

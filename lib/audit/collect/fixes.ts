@@ -16,7 +16,7 @@ export const FIXES: Record<CollectOptions['surface'], Record<Fix, string>> = {
     roots: '',
   },
   portal: {
-    headers: "Enter the header's value under the server's credentials.",
+    headers: "Connect on the server's Access tab, or enter the header's value under the server's credentials.",
     variables: "If it needs a variable or an argument, add it to the server's launch settings.",
     secret: "Enter it under the server's credentials.",
     timeout: 'Check that it is healthy, then audit it again.',

@@ -59,6 +59,8 @@ export function AuditStatus(): ReactNode {
       href: `${hrefOf('settings')}#${part}`,
       label: part === 'revision' && revision.kind === 'hosted' ? 'Check the address' : FIX_LABELS[part],
     }));
+  const needsSignIn = code === 'identity-lapsed' || (code === 'needs-credentials' && !runsLocally(revision.kind));
+  if (needsSignIn && !whyNot('servers:edit')) links.unshift({ href: hrefOf('access'), label: 'Open access' });
   if (!whyNot('settings:manage')) {
     if (code === 'address-refused') links.unshift({ href: '/settings', label: 'Open allowed networks' });
     if (code === 'path-refused') links.unshift({ href: '/settings', label: 'Open allowed folders' });

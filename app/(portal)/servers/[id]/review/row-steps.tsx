@@ -61,6 +61,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
     behaviour: linkTo('behaviour', 'Open behaviour'),
     'supply-chain': linkTo('supply-chain', 'Open supply chain'),
     'test-setup': linkTo('settings', 'Open test set-up', '#samples'),
+    access: linkTo('access', 'Open access'),
     'review-evidence': linkTo('evidence', 'Open evidence'),
     audit: <AuditButton size="sm" />,
     evidence: (

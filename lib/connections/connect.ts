@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
+import type { Grant } from '@/lib/audit/collect/oauth/grant';
+import { revokeGrant } from '@/lib/audit/collect/oauth/renew';
+import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
+import { authorize } from '@/lib/access/authorize';
+import type { Target } from '@/lib/behaviour/lock-local';
+import { requireHeaderValue } from '@/lib/inventory/check-settings';
+import { loadServer, lockServer, revisionOf } from '@/lib/inventory/load-server';
+import { isAudited } from '@/lib/inventory/stages';
+import { db } from '@/lib/platform/db';
+import { found } from '@/lib/platform/errors';
+import { doWork } from '@/lib/trail/work';
+import { addressOfRevision, requireAddress, withProvider } from './address';
+import type { connectionInputSchema, disconnectionInputSchema } from './schemas';
+import { aboutOf, unseal, type Secret } from './sealed';
+import { placeOf, probeAfresh, revisionsAt, storeConnection } from './store-connection';
+
+type Input = z.output<typeof connectionInputSchema>;
+
+async function secretFor(address: URL, input: Input): Promise<Secret> {
+  if (input.method === 'headers') {
+    const { headers, badTokens } = input;
+    const values = [headers, ...Object.values(badTokens)].flatMap((some) => Object.values(some));
+    values.forEach((value) => requireHeaderValue(value, 'headers'));
+    return { headers, badTokens };
+  }
+  const { issuer, ...client } = input.client;
+  return withProvider(async (options) => {
+    const provider = await findProvider(address, options, issuer);
+    return signInAsClient({ provider, client, scopes: input.scopes }, options);
+  });
+}
+
+/** Connects without a browser. Client credentials are tried before they are stored. */
+export async function connect(target: Target, input: Input): Promise<void> {
+  const address = requireAddress(await loadServer(db(), target.id), target, 'servers:edit');
+  const secret = await secretFor(address, input);
+  await doWork(target.actor, async (work) => {
+    const server = await lockServer(work.tx, target.id);
+    requireAddress(server, target, 'servers:edit');
+    const clientId = input.method === 'headers' ? undefined : input.client.id;
+    await storeConnection(work, server, { origin: address.origin, identity: input.identity, clientId, secret });
+  });
+}
+
+/** Forgets a connection, then asks its authorization server to end it too. */
+export async function disconnect(target: Target, input: z.output<typeof disconnectionInputSchema>): Promise<void> {
+  await doWork(target.actor, async (work) => {
+    const server = await lockServer(work.tx, target.id);
+    authorize(target.actor, 'servers:edit', server);
+    const origin = addressOfRevision(revisionOf(server, target.revision))?.origin ?? '';
+    const where = placeOf(server.id, origin, input.identity);
+    const { id } = found(await work.tx.connection.findFirst({ where, select: { id: true } }), 'connection');
+    // Deleting waits for a renewal under way, and so gives the latest refresh token.
+    const row = await work.tx.connection.delete({ where: { id } });
+    if (isAudited(server.stage)) await probeAfresh(work, revisionsAt(server, origin));
+    work.record('connection.removed', server.id, { ...aboutOf(row), cause: 'disconnected' });
+    if (row.method === 'headers') return;
+    work.afterCommit(async () => void (await withProvider((options) => revokeGrant(unseal<Grant>(row), options))));
+  });
+}

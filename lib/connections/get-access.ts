@@ -1,0 +1,43 @@
+import { authorize } from '@/lib/access/authorize';
+import { judgeRefusal } from '@/lib/access/independence';
+import { accessSchema } from '@/lib/audit/model/access';
+import type { Target } from '@/lib/behaviour/lock-local';
+import { loadServer, revisionOf, settingsOf } from '@/lib/inventory/load-server';
+import { unpack } from '@/lib/inventory/snapshots';
+import { now } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
+import { addressOf } from './address';
+import { redirectUriFor } from './browser-sign-in';
+import { connectionsAt } from './collect-signed-in';
+import { connectionViewSchema, type AccessView } from './schemas';
+import { accessSetupOf, permitsOf } from './stored-setup';
+import { accessSummaryOf } from './summary';
+
+export async function getAccess({ actor, id, revision: choice }: Target): Promise<AccessView> {
+  const server = await loadServer(db(), id);
+  authorize(actor, 'evidence:read', server);
+  const revision = revisionOf(server, choice);
+  const { source } = settingsOf(revision);
+  const failed = { serverId: id, sessionId: actor.sessionId ?? '', problem: { not: null }, expiresAt: { gt: now() } };
+  const [rows, probe, attempt] = await Promise.all([
+    connectionsAt(id, source),
+    db().accessProbe.findUnique({ where: { revisionId: revision.id } }),
+    db().signInAttempt.findFirst({ where: failed, select: { problem: true } }),
+  ]);
+  const connections = rows.map((row) =>
+    connectionViewSchema.parse({ ...row, connectedAt: row.connectedAt.toISOString() }),
+  );
+  return {
+    hasAddress: addressOf(source) !== null,
+    redirectUri: redirectUriFor(),
+    signIn: connections.find(({ purpose }) => purpose === 'audit') ?? null,
+    identities: connections.filter(({ purpose }) => purpose === 'test-identity'),
+    failedSignIn: attempt?.problem ?? null,
+    permits: permitsOf(revision),
+    reviewRefusal: await judgeRefusal(db(), actor, 'access:vouch', server),
+    setup: accessSetupOf(server, revision),
+    // What an earlier version stored in another shape is replaced by the next audit.
+    observed: (probe && accessSchema.safeParse(unpack(probe.body)).data) ?? null,
+    matrixEvidence: accessSummaryOf(revision)?.kept ?? null,
+  };
+}
