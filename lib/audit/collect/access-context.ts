@@ -12,6 +12,8 @@ export interface AccessContext {
   identities: readonly TestIdentity[];
   /** The scopes that the audit's own sign-in was granted, if it has one. */
   grantedScopes?: string[];
+  /** The client that the audit signed in with. It lets redirect addresses be tested without registering one. */
+  knownClient?: { issuer: string; id: string; redirectUri: string };
   options: CollectOptions;
 }
 

@@ -30,15 +30,17 @@ export type Forgery = z.infer<typeof forgerySchema>;
 const sessionIdVerdictSchema = z.enum(['unguessable', 'repeated', 'sequential', 'short']);
 export type SessionIdVerdict = z.infer<typeof sessionIdVerdictSchema>;
 
+/** Only of a server that is known to use OAuth. */
 const resourceMetadataSchema = z.object({
-  /** The negotiated protocol revision. Null when nobody was let in. */
-  revision: z.string().nullable(),
-  /** The audit's credential came from a sign-in, or an authorization server was found: it is known to use OAuth. */
-  usesOAuth: z.boolean(),
   /** Whether its 401 names the document. Null when it gave no 401. */
   inChallenge: z.boolean().nullable(),
   document: z
-    .object({ url: z.string(), resource: z.string().nullable(), coversEndpoint: z.boolean(), issuers: z.array(z.string()) })
+    .object({
+      url: z.string(),
+      resource: z.string().nullable(),
+      coversEndpoint: z.boolean(),
+      issuers: z.array(z.string()),
+    })
     .nullable(),
 });
 export type ResourceMetadata = z.infer<typeof resourceMetadataSchema>;
@@ -65,6 +67,7 @@ const tlsSchema = z.object({
   /** The certificate's last day, when that is near. */
   expiresOn: z.string().nullable(),
   acceptsOldVersions: z.boolean(),
+  carriesCredential: z.boolean(),
 });
 export type Tls = z.infer<typeof tlsSchema>;
 
@@ -73,7 +76,9 @@ const or = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSche
 /** What a hosted server answers to requests that need no set-up. Each probe may be missing for its own reason. */
 export const boundarySchema = z.object({
   /** Where its address leads. */
-  network: z.enum(['public', 'private', 'loopback']),
+  network: z.enum(['public', 'private', 'loopback', 'link-local']),
+  /** The negotiated protocol revision. Null when it could not be listed. */
+  revision: z.string().nullable(),
   tls: or(tlsSchema),
   anonymous: or(anonymousSchema),
   /** The forgery that was accepted, or else the last one tried. */
@@ -86,7 +91,7 @@ export const boundarySchema = z.object({
   resourceMetadata: or(resourceMetadataSchema),
   authorizationServer: or(authorizationServerSchema),
   /** The address that was accepted, or else the last one tried. */
-  redirect: or(trialSchema.extend({ redirectUri: z.string() })),
+  redirect: or(trialSchema.extend({ redirectUri: z.string(), differs: z.enum(['host', 'path']) })),
   scopes: or(z.object({ demanded: z.array(z.string()), granted: z.array(z.string()), offered: z.array(z.string()) })),
 });
 export type Boundary = z.infer<typeof boundarySchema>;

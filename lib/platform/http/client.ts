@@ -1,5 +1,5 @@
-import { fetch as undiciFetch, type Response as UndiciResponse } from 'undici';
-import { createGuardedRoutes, type AddressPolicy } from './guarded-route';
+import { fetch as undiciFetch, type Dispatcher, type Response as UndiciResponse } from 'undici';
+import { createGuardedRoutes, type AddressPolicy, type TlsOptions } from './guarded-route';
 import { explainNetworkError, OutboundError } from './outbound-error';
 
 export interface HttpClientOptions extends AddressPolicy {
@@ -13,10 +13,13 @@ export interface HttpClientOptions extends AddressPolicy {
   onCutShort?: (error: OutboundError) => void;
   /** Hears where a request is sent on to. */
   onRedirect?: (target: URL) => void;
+  /** Hands back a redirect as it came, instead of following it. */
+  keepsRedirects?: boolean;
+  tls?: TlsOptions;
 }
 
 export interface HttpClient {
-  /** Like `fetch`, for text bodies. Always follows redirects, and fails with an OutboundError. */
+  /** Like `fetch`, for text bodies. Follows redirects, sends a Host header as given, and fails with an OutboundError. */
   fetch(url: string | URL, init?: RequestInit): Promise<Response>;
   /** Drops every connection. */
   close(): Promise<void>;
@@ -28,7 +31,7 @@ const AMBIENT_CREDENTIALS = ['authorization', 'cookie'];
 
 /** The one way out of Gatehouse. Make one for each piece of work, and close it after. */
 export function createHttpClient(options: HttpClientOptions): HttpClient {
-  const routes = createGuardedRoutes(options);
+  const routes = createGuardedRoutes(options, options.tls);
   let bytesRead = 0;
 
   async function follow(first: URL, init: RequestInit, signal: AbortSignal): Promise<UndiciResponse> {
@@ -47,10 +50,10 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
         headers: [...headers],
         signal,
         redirect: 'manual',
-        dispatcher: await routes.to(url),
+        dispatcher: withHost(await routes.to(url), url.origin === first.origin ? headers.get('host') : null),
       });
       const location = response.headers.get('location');
-      if (!REDIRECT_STATUSES.includes(response.status) || location === null) return response;
+      if (options.keepsRedirects || !REDIRECT_STATUSES.includes(response.status) || location === null) return response;
       await response.body?.cancel();
       url = redirectTarget(url, location);
       options.onRedirect?.(url);
@@ -120,6 +123,14 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
     },
     close: routes.destroy,
   };
+}
+
+/** `fetch` drops a Host header. The connection still goes to the URL's own address. */
+function withHost(route: Dispatcher, host: string | null): Dispatcher {
+  if (host === null) return route;
+  return route.compose((dispatch) => (request, handler) => {
+    return dispatch({ ...request, headers: { ...(request.headers as Record<string, string>), host } }, handler);
+  });
 }
 
 function isWeb(url: URL): boolean {

@@ -1,7 +1,15 @@
 import dns, { type LookupAddress } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import { Agent, EnvHttpProxyAgent, type Dispatcher } from 'undici';
-import { addressRefusal, classifyAddress, hostOf, literalAddresses, literalAddressRefusal } from './address';
+import {
+  type AddressKind,
+  addressRefusal,
+  classifyAddress,
+  hostOf,
+  literalAddresses,
+  literalAddressRefusal,
+} from './address';
 import { OutboundError } from './outbound-error';
 
 export interface AddressPolicy {
@@ -10,6 +18,12 @@ export interface AddressPolicy {
   /** How to allow a refused range. The default is the portal's way. */
   allowHint?: string;
 }
+
+/** For a probe of a server's TLS. The chain of its certificate is always verified. */
+export type TlsOptions = Pick<
+  ConnectionOptions,
+  'ca' | 'checkServerIdentity' | 'ciphers' | 'minVersion' | 'maxVersion'
+>;
 
 export interface GuardedRoutes {
   /** The way to a URL, direct or by proxy. Rejects when its address is refused. */
@@ -24,7 +38,13 @@ async function resolve(host: string): Promise<LookupAddress[]> {
   return literals.length > 0 ? literals : dns.promises.lookup(host, { all: true });
 }
 
-export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy): GuardedRoutes {
+/** Where a URL leads. A name that only a proxy can resolve counts as public. */
+export async function networkOf(url: URL): Promise<AddressKind> {
+  const kinds = (await resolve(hostOf(url)).catch(() => [])).map(({ address }) => classifyAddress(address));
+  return kinds.includes('public') ? 'public' : (kinds.find((kind) => kind !== 'loopback') ?? kinds[0] ?? 'public');
+}
+
+export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy, tls?: TlsOptions): GuardedRoutes {
   const refusalOf = (host: string, { address }: LookupAddress): string | null =>
     addressRefusal(host, address, allowedRanges, allowHint);
 
@@ -42,8 +62,10 @@ export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy)
     );
   };
   const connect = { lookup, autoSelectFamily: true };
-  const direct = new Agent({ connect });
-  const proxied = PROXY_VARIABLES.some((name) => process.env[name]) ? new EnvHttpProxyAgent({ connect }) : null;
+  const direct = new Agent({ connect: { ...tls, ...connect } });
+  const proxied = PROXY_VARIABLES.some((name) => process.env[name])
+    ? new EnvHttpProxyAgent({ connect: { ...tls, ...connect }, requestTls: tls })
+    : null;
 
   return {
     async to(url) {

@@ -7,6 +7,8 @@ export class OutboundError extends Error {
   constructor(
     readonly fault: OutboundFault,
     message: string,
+    /** The system's or OpenSSL's name for the cause. */
+    readonly code?: string,
   ) {
     super(message);
   }
@@ -34,5 +36,5 @@ export function explainNetworkError(error: unknown, host: string): OutboundError
   if (cause instanceof OutboundError) return cause;
   const { code = '', message } = cause as NodeJS.ErrnoException;
   const explanation = EXPLANATIONS.find(([pattern]) => pattern.test(code))?.[1];
-  return new OutboundError('unreachable', `Could not reach ${host}: ${explanation ?? message}.`);
+  return new OutboundError('unreachable', `Could not reach ${host}: ${explanation ?? message}.`, code);
 }
