@@ -1,0 +1,27 @@
+import { randomBytes } from 'node:crypto';
+import { after, now } from '@/lib/platform/clock';
+import type { GatewayToken, Tx } from '@/lib/platform/db';
+import { sha256 } from '@/lib/platform/hash';
+
+const PREFIX = 'gatehouse_gw_';
+export const TOKEN_FORM = new RegExp(`^${PREFIX}[\\w-]{43}$`);
+
+export type Holder = { userId: string } | { workloadId: string };
+
+/** Only its hash is stored, so `token` cannot be had again. */
+export async function mintToken(
+  tx: Tx,
+  holder: Holder,
+  name: string,
+  lifetimeMs: number,
+): Promise<{ row: GatewayToken; token: string }> {
+  const token = `${PREFIX}${randomBytes(32).toString('base64url')}`;
+  const row = await tx.gatewayToken.create({
+    data: {
+      ...{ ...holder, name, tokenHash: sha256(token), prefix: token.slice(0, PREFIX.length + 4) },
+      createdAt: now(),
+      expiresAt: after(now(), lifetimeMs),
+    },
+  });
+  return { row, token };
+}

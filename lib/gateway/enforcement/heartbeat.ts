@@ -1,0 +1,27 @@
+import { after, DAY, now } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
+
+export const GATEWAY_BEAT_MS = 10_000;
+const MISSED_BEATS = 3;
+
+/** Each gateway process calls it once it listens, and then every `GATEWAY_BEAT_MS`. `url` is its public address. */
+export async function recordGatewayBeat(id: string, url: string): Promise<void> {
+  const beat = { url, seenAt: now() };
+  await db().gatewayProcess.upsert({ where: { id }, create: { id, ...beat }, update: beat });
+  await db().gatewayProcess.deleteMany({ where: { seenAt: { lt: after(now(), -DAY) } } });
+}
+
+/** For a process that stops in good order. */
+export async function endGatewayBeat(id: string): Promise<void> {
+  await db().gatewayProcess.deleteMany({ where: { id } });
+}
+
+/** The address of a gateway that is running, or null. */
+export async function runningGatewayUrl(): Promise<string | null> {
+  const where = { seenAt: { gt: after(now(), -MISSED_BEATS * GATEWAY_BEAT_MS) } };
+  return (await db().gatewayProcess.findFirst({ where, orderBy: { seenAt: 'desc' } }))?.url ?? null;
+}
+
+export function endpointOf(gatewayUrl: string, serverName: string): string {
+  return `${gatewayUrl.replace(/\/+$/, '')}/mcp/${encodeURIComponent(serverName)}`;
+}
