@@ -67,7 +67,14 @@ export async function collectServer(target: HeldTarget, options: AuditOptions): 
   const parts = EVERY_PART.filter((part) => read.has(part));
   const inspection = await inspect(subject, snapshot, parts, { ...collecting, vendorSbom });
   const access = await probeAccess(
-    { subject, collection, setup: NO_ACCESS_SETUP, identities: [], ...target.access, options: collecting },
+    {
+      subject,
+      collection,
+      setup: NO_ACCESS_SETUP,
+      identities: [],
+      ...target.access,
+      options: { ...collecting, retest },
+    },
     EVERY_ACCESS_PART.filter((part) => read.has(part)),
   );
   if (!suites.includes('runtime')) return { ...collection, inspection, access };
