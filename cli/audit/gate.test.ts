@@ -57,7 +57,7 @@ describe('a hosted server', () => {
   let server: Awaited<ReturnType<typeof startHttpServer>>;
   const gate = (tools: unknown[], flags: Partial<AuditFlags> = {}) => {
     server.setTools(tools);
-    return audit(server.url, { baseline, ...RECORD, ...flags });
+    return audit(server.url, { baseline, public: true, ...RECORD, ...flags });
   };
   const except = (exceptions: object[]) => {
     const written = JSON.stringify({ ...JSON.parse(readFileSync(baseline, 'utf8')), exceptions });
@@ -166,7 +166,7 @@ describe('a hosted server', () => {
       if (request.method === 'POST') uploads.push(JSON.parse(await text(request)));
       response.end(JSON.stringify(request.url!.endsWith('/baseline') ? approved : { items: [approved.server] }));
     });
-    const ask = (flags = {}) => audit(server.url, { portal: portal.origin, server: 'Tickets', ...flags });
+    const ask = (flags = {}) => audit(server.url, { portal: portal.origin, server: 'Tickets', public: true, ...flags });
     vi.stubEnv('GATEHOUSE_TOKEN', 'wrong');
     await expect(ask()).rejects.toThrow('Sign in.');
     vi.stubEnv('GATEHOUSE_TOKEN', 'made-up');

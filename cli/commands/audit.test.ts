@@ -162,7 +162,7 @@ describe('--baseline', () => {
     const { stdout } = await auditJson(server.url);
     writeFileSync(path.join(folder, 'earlier.json'), `\uFEFF${stdout.replaceAll('\n', '\r\n')}`, 'utf16le');
     server.setTools([toolNamed('add', 'Finds a thing.')]);
-    expect(await auditJson(server.url, '--baseline', 'earlier.json', '--fail-on', 'low')).toMatchObject({
+    expect(await auditJson(server.url, '--public', '--baseline', 'earlier.json', '--fail-on', 'low')).toMatchObject({
       status: 1,
       servers: [{ findings: [{ rule: 'drift.catalogue', severity: 'low' }] }],
     });
