@@ -21,8 +21,11 @@ const rowTitle = (row: string): string => ROWS[row as RowId]?.title ?? row;
 const words = (code: string): string => code.replaceAll('-', ' ');
 const listed = (codes: string[]): string => codes.map(words).join(', ') || 'none';
 const scopeList = (scopes: string[]): string => scopes.join(', ') || 'none';
-const signIn = ({ identity }: { identity: string | null }): string =>
-  identity === null ? 'the sign-in for audits' : `the test identity ${identity}`;
+
+function signIn({ identity, gateway }: EventPayload<'connection.renewal-failed'>): string {
+  if (gateway) return gateway === 'shared' ? 'the gateway’s shared credential' : 'a personal gateway credential';
+  return identity === null ? 'the sign-in for audits' : `the test identity ${identity}`;
+}
 
 /** Each follows the name of whoever did it. */
 const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string } = {
@@ -37,6 +40,12 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'session.ended': ({ email, sessions }) => `ended ${countOf(sessions, 'session')} of ${email}`,
   'token.created': ({ name, scopes }) => `created the API token “${name}” (${scopes.join(', ')})`,
   'token.revoked': ({ name }) => `revoked the API token “${name}”`,
+  'gateway-token.created': ({ name, holder }) => `created the gateway token “${name}” for ${holder}`,
+  'gateway-token.revoked': ({ name, holder }) => `revoked the gateway token “${name}” of ${holder}`,
+  'workload.added': ({ name, owner }) => `added the workload ${name}, owned by ${owner}`,
+  'workload.changed': ({ name, changes }) => `changed the workload ${name}: ${fields(changes)}`,
+  'own-gateway.recorded': ({ name }) =>
+    name ? `recorded that ${name} enforces the stage` : 'withdrew the record of the company’s own gateway',
   'settings.changed': ({ changes }) => `changed settings: ${fields(changes)}`,
   'policy.changed': ({ version }) => `published version ${version} of the policy`,
   'server.added': ({ target }) => `added the server from ${target}`,

@@ -50,6 +50,7 @@ export const PERMISSIONS = {
   'evidence:read': { roles: OWNERS, scope: 'evidence', does: 'read evidence' },
   'evidence:add': { roles: OWNERS, scope: 'evidence', does: 'add evidence' },
   'evidence:review': { roles: REVIEWERS, scope: null, does: 'accept or decline evidence' },
+  'callers:manage': { roles: REVIEWERS, scope: null, does: 'manage workloads or shared credentials' },
   'trail:read': { roles: REVIEWERS, scope: 'read', does: 'read the trail' },
   'policy:edit': { roles: ADMIN, scope: null, does: 'edit the policy' },
   'settings:manage': { roles: ADMIN, scope: 'admin', does: 'manage settings' },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupsField, tenantField } from '@/lib/gateway/callers/audience';
 import { emailField, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { actorSchema, roleSchema, tokenScopeSchema } from './permissions';
@@ -19,15 +20,18 @@ export const userSchema = z.object({
   email: z.string(),
   role: roleSchema,
   disabled: z.boolean(),
+  groups: z.array(z.string()),
+  tenant: z.string().nullable(),
   sessions: z.number(),
   tokens: z.number(),
+  gatewayTokens: z.number(),
   servers: z.number(),
   createdAt: timeField,
 });
 export type UserView = z.infer<typeof userSchema>;
 
 export const userQuerySchema = pageQuerySchema.extend({ q: textField(200).optional() });
-export const userChangeSchema = z.strictObject({ role: roleSchema.optional(), disabled: z.boolean().optional() });
+export const userChangeSchema = z.strictObject({ role: roleSchema.optional(), disabled: z.boolean().optional(), groups: groupsField.optional(), tenant: tenantField.optional() });
 
 export const invitationInputSchema = z.strictObject({ email: emailField, role: roleSchema });
 export const invitationSchema = z.object({

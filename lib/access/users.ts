@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { revokeTokens } from '@/lib/gateway/callers/tokens';
 import { now } from '@/lib/platform/clock';
 import { db, type Prisma, type Tx, type User } from '@/lib/platform/db';
 import { AppError, found } from '@/lib/platform/errors';
@@ -42,29 +43,33 @@ export async function listUsers(actor: Actor, query: z.output<typeof userQuerySc
   const [users, total] = await Promise.all([
     db().user.findMany({
       where,
-      include: { _count: { select: { sessions: { where: activeSessions() }, tokens: true, servers: true } } },
+      include: { _count: { select: { sessions: { where: activeSessions() }, tokens: true, gatewayTokens: true, servers: true } } },
       orderBy: { email: 'asc' },
       ...pageArgs(query),
     }),
     db().user.count({ where }),
   ]);
-  return toPage(users, total, query, ({ id, name, email, role, disabledAt, createdAt, _count }) => ({
+  return toPage(users, total, query, ({ id, name, email, role, groups, tenant, disabledAt, createdAt, _count }) => ({
     id,
     name,
     email,
     role: role as Role,
+    groups,
+    tenant,
     disabled: disabledAt !== null,
     createdAt: createdAt.toISOString(),
     ..._count,
   }));
 }
 
-export async function cutOffAccess({ tx, record }: Work, user: User): Promise<void> {
+export async function cutOffAccess(work: Work, user: User): Promise<void> {
+  const { tx, record } = work;
   const sessions = await tx.session.deleteMany({ where: { userId: user.id } });
   record('session.ended', null, { email: user.email, sessions: sessions.count });
   const tokens = await tx.apiToken.findMany({ where: { userId: user.id } });
   await tx.apiToken.deleteMany({ where: { userId: user.id } });
   for (const { name } of tokens) record('token.revoked', null, { name });
+  await revokeTokens(work, { userId: user.id });
 }
 
 export async function signOutUser(actor: Actor, id: string): Promise<void> {
@@ -80,19 +85,20 @@ export async function changeUser(actor: Actor, id: string, input: z.output<typeo
     const { tx } = work;
     await takeTurn(tx, 'people');
     const user = found(await tx.user.findUnique({ where: { id } }), 'person');
-    const before = { role: user.role, disabled: user.disabledAt !== null };
+    const before = { role: user.role, disabled: user.disabledAt !== null, groups: user.groups, tenant: user.tenant };
     const next = { ...before, ...input };
     const changes = fieldChanges(before, next);
     if (changes.length === 0) return;
 
     const disabledAt = next.disabled ? (user.disabledAt ?? now()) : null;
-    await tx.user.update({ where: { id }, data: { role: next.role, disabledAt } });
+    await tx.user.update({ where: { id }, data: { role: next.role, groups: next.groups, tenant: next.tenant, disabledAt } });
     if ((await tx.user.count({ where: peopleWho('people:manage') })) === 0) {
       throw new AppError('conflict', 'This is the last admin. Make someone else an admin first.');
     }
     work.record('user.changed', null, { email: user.email, changes });
     if (next.disabled) {
       await tx.invitation.deleteMany({ where: { email: user.email } });
+      await tx.connection.deleteMany({ where: { userId: id } });
       await cutOffAccess(work, user);
     }
   });

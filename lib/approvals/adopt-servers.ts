@@ -38,9 +38,9 @@ async function adopt(work: Work, actor: Actor, serverId: string, { stage, reason
   await grantApproval(work, server, assessment, {
     kind: 'adoption',
     note: reason,
+    ...defaultTerms(server, assessment),
     // It is in use as it is.
     allowedTools: [...new Set(toolsOnOffer(assessment).map(({ name }) => name))].sort(),
-    audience: defaultTerms(server, assessment).audience,
     approvers: [{ id: actor.id, name: actor.name }],
     teamOfOne: conflictOfInterest(actor, server) !== null,
   });

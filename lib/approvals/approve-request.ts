@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
+import { normalAdmits } from '@/lib/gateway/callers/audience';
+import { requireKnown } from '@/lib/gateway/callers/directory';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import { AppError } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
@@ -35,7 +37,7 @@ function chooseTerms(offered: Terms, input: Partial<Terms>, assessment: Assessme
   if (allowedTools.some((name) => !known.has(name))) {
     throw new AppError('invalid', 'An allowed tool is not in this snapshot. Choose from the decision’s `tools`.');
   }
-  return { allowedTools, audience: input.audience ?? offered.audience };
+  return { allowedTools, audience: input.audience ?? offered.audience, admits: normalAdmits(input.admits ?? offered.admits) };
 }
 
 /** The table is computed again under the server's lock, and must be the one that the reviewer read. */
@@ -56,9 +58,10 @@ export async function approveRequest(
 
     const standing = await standingVotes(tx, request, assessment.basis);
     const terms = chooseTerms(standing[0] ?? defaultTerms(server, assessment), input, assessment);
+    await requireKnown(tx, terms.admits);
     // Approvers agree on the same tools and audience, or the count starts again.
     const agreeing = standing.filter(
-      ({ allowedTools, audience }) => digestOf({ allowedTools, audience }) === digestOf(terms),
+      ({ allowedTools, audience, admits }) => digestOf({ allowedTools, audience, admits }) === digestOf(terms),
     );
     const others = agreeing.filter(({ id }) => id !== actor.id);
     const votes = [...others, { id: actor.id, name: actor.name, basis: assessment.basis, ...terms }];

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { judgeRefusal } from '@/lib/access/independence';
 import { refusal, type Actor } from '@/lib/access/permissions';
+import { namedIn } from '@/lib/gateway/callers/directory';
 import { loadServer, revisionOf } from '@/lib/inventory/load-server';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import { db } from '@/lib/platform/db';
@@ -36,7 +37,8 @@ export async function getDecision(
   const votes = await standingVotes(tx, request, basis);
   const approversNeeded = (await readSettings()).teamOfOne ? 1 : assessment.approvers;
   const outOfTurn = stageRefusal(server, revision, stage);
-  const { allowedTools, audience } = votes[0] ?? defaultTerms(server, assessment);
+  const { allowedTools, audience, admits } = votes[0] ?? defaultTerms(server, assessment);
+  const { people, workloads } = await namedIn(tx, admits);
 
   return {
     ...{ stage, verdict, reasons, rows, changes, harmless, basis, policyVersion, approversNeeded },
@@ -47,7 +49,8 @@ export async function getDecision(
     request: request && requestView(request),
     approvedSoFar: votes.map(({ id, name }) => ({ id, name })),
     tools: toolsOnOffer(assessment),
-    terms: { allowedTools, audience },
+    terms: { allowedTools, audience, admits },
+    audienceNames: [...people, ...workloads],
     refusals: {
       request: refusal(actor, 'stages:request', server) ?? outOfTurn ?? (request && ALREADY_REQUESTED),
       review: await judgeRefusal(tx, actor, 'stages:decide', server),

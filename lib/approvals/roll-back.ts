@@ -6,6 +6,7 @@ import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { fileTools } from '@/lib/exfiltration/file-tools';
 import { closeFindings } from '@/lib/findings/close-findings';
 import { COMPARISONS } from '@/lib/findings/comparisons';
+import { admitsOf, defaultAdmits, narrowerOf } from '@/lib/gateway/callers/audience';
 import {
   APPROVAL_INCLUDE,
   lockServer,
@@ -49,16 +50,16 @@ async function requireRestorable(tx: Tx, earlier: LoadedApproval): Promise<void>
   }
 }
 
-function alsoIn({ allowedTools }: Terms, others: string[]): string[] {
+function alsoIn({ allowedTools }: LoadedApproval, others: string[]): string[] {
   return allowedTools.filter((name) => others.includes(name));
 }
 
 /** Those that the server last had at a stage; an adopted one never stood there, and gets the usual ones. */
 async function termsAt(tx: Tx, { serverId, snapshotId }: LoadedApproval, stage: DeployedStage): Promise<Terms> {
   const last = await tx.approval.findFirst({ where: { serverId, stage }, orderBy: { id: 'desc' } });
-  if (last) return last;
+  if (last) return { ...last, admits: admitsOf(last) };
   const tools = toolsOf((await readSnapshot(tx, snapshotId)).catalogue).filter((tool) => isUsualAt(stage, tool));
-  return { allowedTools: tools.map(({ name }) => storable(name)), audience: AUDIENCES[stage] };
+  return { allowedTools: tools.map(({ name }) => storable(name)), audience: AUDIENCES[stage], admits: defaultAdmits(stage) };
 }
 
 /** The approval to put in force. It never allows more, or for longer, than one that was granted. */
@@ -71,8 +72,8 @@ async function restored(
 ): Promise<LoadedApproval> {
   if (input.to === 'stage') {
     if (rung(input.stage) >= rung(current.stage)) refuse(`Choose a stage below ${stageName(current.stage)}.`);
-    const { allowedTools, audience } = await termsAt(tx, current, input.stage as DeployedStage);
-    return { ...current, stage: input.stage, allowedTools: alsoIn(current, allowedTools), audience };
+    const { allowedTools, audience, admits } = await termsAt(tx, current, input.stage as DeployedStage);
+    return { ...current, stage: input.stage, allowedTools: alsoIn(current, allowedTools), audience, admits: narrowerOf(admits, admitsOf(current)) };
   }
   if (input.to === 'fewer-tools') {
     const allowedTools = current.allowedTools.filter((name) => !input.withhold.includes(name));
@@ -99,7 +100,8 @@ async function restored(
     orderBy: { id: 'desc' },
   });
   const { expiresAt, warnedAt, expiryRecordedAt } = earlier.expiresAt < current.expiresAt ? earlier : current;
-  return { ...earlier, allowedTools: alsoIn(earlier, last.allowedTools), expiresAt, warnedAt, expiryRecordedAt };
+  const admits = narrowerOf(admitsOf(earlier), admitsOf(current));
+  return { ...earlier, allowedTools: alsoIn(earlier, last.allowedTools), admits, expiresAt, warnedAt, expiryRecordedAt };
 }
 
 export async function rollBack(actor: Actor, serverId: string, input: Input): Promise<void> {
@@ -137,6 +139,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
       server,
       {
         ...terms,
+        admits: admitsOf(terms),
         rows: rows as Prisma.InputJsonValue,
         kind: 'rollback',
         note: reason,

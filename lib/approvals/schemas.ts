@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { changeSchema } from '@/lib/audit/model/change';
+import { admitsSchema } from '@/lib/gateway/callers/audience';
 import { deployedStageSchema } from '@/lib/inventory/stages';
 import { idField, listParam, reasonField, refSchema, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
@@ -55,6 +56,7 @@ export const approvalSummarySchema = z.object({
   approvers: z.array(refSchema),
   allowedTools: z.array(z.string()),
   audience: z.string(),
+  admits: admitsSchema,
   note: z.string(),
   provisional: z.boolean(),
   teamOfOne: z.boolean(),
@@ -67,7 +69,7 @@ export type ApprovalSummary = z.infer<typeof approvalSummarySchema>;
 export const approvalSchema = approvalSummarySchema.extend({ rows: z.array(tableRowSchema) });
 export type ApprovalView = z.infer<typeof approvalSchema>;
 
-export const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string() });
+export const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string(), admits: admitsSchema });
 export type Terms = z.infer<typeof termsSchema>;
 
 export const decisionQuerySchema = z.object({
@@ -93,6 +95,7 @@ export const decisionSchema = z.object({
   approvedSoFar: z.array(refSchema),
   tools: z.array(z.object({ name: z.string(), readOnly: z.boolean() })),
   terms: termsSchema.describe('Those of the first approver, or else the default.'),
+  audienceNames: z.array(refSchema).describe('Of the people and workloads in `terms`.'),
   refusals: z
     .object({ request: z.string().nullable(), approve: z.string().nullable(), review: z.string().nullable() })
     .describe('Why the caller cannot request, approve, or sign off and grant exceptions; null when they can.'),
@@ -102,7 +105,8 @@ export type Decision = z.infer<typeof decisionSchema>;
 export const approveInputSchema = z.strictObject({
   basis: requiredText(100),
   allowedTools: z.array(z.string().max(1000)).max(10_000).optional(),
-  audience: requiredText(500).optional(),
+  audience: requiredText(500).optional().describe('In words, for the record. `admits` is what is enforced.'),
+  admits: admitsSchema.optional().describe('Whom the gateway lets in besides the owner. Default: the decision’s `terms`.'),
   note: textField(2000).default(''),
 });
 export const approveResultSchema = z.object({

@@ -1,5 +1,6 @@
 import { peopleWho } from '@/lib/access/users';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
+import { admitsOf, defaultAdmits } from '@/lib/gateway/callers/audience';
 import type { LoadedServer } from '@/lib/inventory/load-server';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import type { Tx } from '@/lib/platform/db';
@@ -42,16 +43,18 @@ export function defaultTerms(server: LoadedServer, assessment: Assessment): Term
   return {
     allowedTools: [...new Set(allowed.map(({ name }) => name))].sort(),
     audience: renewing ? approval.audience : AUDIENCES[stage],
+    // A promotion drops nobody who was let in before it.
+    admits: approval && (renewing || stage !== 'production') ? admitsOf(approval) : defaultAdmits(stage),
   };
 }
 
 /** Those given on this very table, by people who may still approve. */
-export async function standingVotes(tx: Tx, request: { votes: unknown } | null, basis: string): Promise<Vote[]> {
+export async function standingVotes(tx: Tx, request: { votes: unknown; stage: string } | null, basis: string): Promise<Vote[]> {
   const votes = ((request?.votes ?? []) as Vote[]).filter((vote) => vote.basis === basis);
-  if (votes.length === 0) return [];
+  if (!request || votes.length === 0) return [];
   const entitled = await tx.user.findMany({
     where: { id: { in: votes.map(({ id }) => id) }, ...peopleWho('stages:decide') },
     select: { id: true },
   });
-  return votes.filter((vote) => entitled.some(({ id }) => id === vote.id));
+  return votes.filter((vote) => entitled.some(({ id }) => id === vote.id)).map((vote) => ({ ...vote, admits: admitsOf({ ...vote, stage: request.stage }) }));
 }

@@ -1,3 +1,4 @@
+import { admitsOf } from '@/lib/gateway/callers/audience';
 import type { LoadedApproval, LoadedServer } from '@/lib/inventory/load-server';
 import { isDeployed, type DeployedStage } from '@/lib/inventory/stages';
 import { isoOrNull, now } from '@/lib/platform/clock';
@@ -26,6 +27,7 @@ export function approvalSummary(approval: LoadedApproval, currentId: string | nu
   const { id, revision, snapshotId, policyVersion, allowedTools, audience, note, provisional, teamOfOne } = approval;
   return {
     ...{ id, revision, snapshotId, policyVersion, allowedTools, audience, note, provisional, teamOfOne },
+    admits: admitsOf(approval),
     kind: approval.kind as ApprovalKind,
     stage: approval.stage as DeployedStage,
     snapshotDigest: approval.snapshot.digest,

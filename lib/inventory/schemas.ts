@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { enforcementSchema } from '@/lib/gateway/enforcement/schemas';
 import { approvalSummarySchema, requestSchema } from '@/lib/approvals/schemas';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import { severitySchema } from '@/lib/audit/model/severity';
@@ -46,6 +47,7 @@ export const serverSummarySchema = z.object({
   requestedStage: deployedStageSchema.nullable(),
   provisional: z.boolean(),
   approvalExpiresAt: timeField.nullable(),
+  enforcement: enforcementSchema,
 });
 export type ServerSummary = z.infer<typeof serverSummarySchema>;
 
@@ -215,6 +217,7 @@ export const snapshotSchema = z.object({
       definition: z.unknown(),
     }),
   ),
+  card: z.record(z.string(), z.unknown()).optional().describe('An A2A agent’s card. Its skills are under `tools`.'),
   prompts: z.array(z.unknown()),
   resources: z.array(z.unknown()),
   createdAt: timeField,

@@ -1,5 +1,6 @@
 import { leftApproval } from '@/lib/behaviour/approved-footprint';
 import { countOpenFindings } from '@/lib/findings/count-findings';
+import { enforcementFor } from '@/lib/gateway/enforcement/enforcement';
 import { isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { UNFINISHED } from '@/lib/runs/schemas';
@@ -14,7 +15,7 @@ import type { RiskTier } from './worksheet';
 /** Loads what these servers' summaries need in a fixed number of queries, and returns the view. */
 export async function summarizer(servers: LoadedServer[]): Promise<(server: LoadedServer) => ServerSummary> {
   const liveIds = servers.map((server) => server.live.id);
-  const [findingsOf, active, requests, settings] = await Promise.all([
+  const [findingsOf, active, requests, settings, enforcementOf] = await Promise.all([
     countOpenFindings(liveIds),
     db().run.findMany({
       where: { revisionId: { in: liveIds }, status: { in: UNFINISHED } },
@@ -22,6 +23,7 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     }),
     db().stageRequest.findMany({ where: { serverId: { in: servers.map(({ id }) => id) }, status: 'open' } }),
     readSettings(),
+    enforcementFor(servers.map(({ id }) => id)),
   ]);
 
   return ({ id, name, stage, owner, riskTier, live, candidate, approval }) => ({
@@ -43,5 +45,6 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     requestedStage: (requests.find((request) => request.serverId === id)?.stage as DeployedStage | undefined) ?? null,
     provisional: approval?.provisional ?? false,
     approvalExpiresAt: isoOrNull(approval?.expiresAt),
+    enforcement: enforcementOf({ id, live }),
   });
 }

@@ -4,8 +4,8 @@ const text = z.string();
 const reason = { reason: text };
 const person = { email: text };
 const finding = { findingId: text, rule: text, severity: text, tool: text.nullable() };
-/** `identity` is null for the sign-in that audits use. */
-const connection = { identity: text.nullable(), origin: text };
+/** `identity` is null for the sign-in that audits use, and for a credential of the gateway. */
+const connection = { identity: text.nullable(), origin: text, gateway: z.enum(['user', 'shared']).optional() };
 const changes = z.array(z.object({ field: text, before: z.unknown(), after: z.unknown() }));
 
 function event<Shape extends z.ZodRawShape>(
@@ -28,6 +28,11 @@ export const EVENTS = {
   'session.ended': event('Ended a session', { ...person, sessions: z.number() }),
   'token.created': event('Created an API token', { name: text, scopes: z.array(text) }),
   'token.revoked': event('Revoked an API token', { name: text }),
+  'gateway-token.created': event('Created a gateway token', { name: text, holder: text }),
+  'gateway-token.revoked': event('Revoked a gateway token', { name: text, holder: text }),
+  'workload.added': event('Added a workload', { name: text, owner: text, groups: z.array(text), tenant: text.nullable() }),
+  'workload.changed': event('Changed a workload', { name: text, changes }),
+  'own-gateway.recorded': event('Recorded the company’s own gateway', { name: text.nullable() }),
   'settings.changed': event('Changed settings', { changes }),
   'policy.changed': event('Changed the policy', { version: z.number(), ...reason, changes }),
   'server.added': event('Added the server', { name: text, target: text }),

@@ -85,14 +85,14 @@ export const peopleOperations = {
     run: ({ actor, query }) => listUsers(actor, query),
   }),
   'PATCH /users/{id}': operation({
-    summary: 'Change a person’s role, or disable them',
+    summary: 'Change a person’s role, groups or tenant, or disable them',
     permission: 'people:manage',
     body: userChangeSchema,
     reply: nothing,
     run: ({ actor, id, body }) => changeUser(actor, id, body),
   }),
   'DELETE /users/{id}/sessions': operation({
-    summary: 'End a person’s sessions and revoke their API tokens',
+    summary: 'End a person’s sessions and revoke their API and gateway tokens',
     permission: 'people:manage',
     reply: nothing,
     run: ({ actor, id }) => signOutUser(actor, id),

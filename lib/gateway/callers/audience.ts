@@ -5,6 +5,12 @@ import type { Caller } from './caller';
 /** In lower case, so that "Support" and "support" are one group. */
 export const groupField = requiredText(200).toLowerCase();
 
+export const groupsField = z
+  .array(groupField)
+  .max(200, 'Give at most 200 groups.')
+  .overwrite((groups) => [...new Set(groups)].sort());
+export const tenantField = requiredText(200).nullable();
+
 const setOf = (item: z.ZodString) => z.array(item).max(500, 'Name at most 500. Use a group for more.').default([]);
 
 /** The part of an approval's terms that the gateway enforces. The server's owner is let in besides. */
