@@ -121,7 +121,7 @@ describe('credentials', () => {
     const [a, b, alone] = [await serve(), await serve(), await serve()];
     const several = save('several.json', { mcpServers: { a: { url: a.url }, b: { url: b.url }, broken: {} } });
     const single = save('single.json', { mcpServers: { alone: { url: alone.url } } });
-    const { status, stderr, problems } = await auditJson(several, single, '--header', 'X-Key: hush');
+    const { status, stderr, problems } = await auditJson(several, single, '--public', '--header', 'X-Key: hush');
     const got = [a, b, alone].map(({ requests }) => requests.some(({ headers }) => headers['x-key'] === 'hush'));
     expect(got).toEqual([false, false, true]);
     expect(stderr).toContain('--header is not sent to a, b');

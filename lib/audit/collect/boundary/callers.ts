@@ -43,7 +43,7 @@ export function strangerAt(address: string): Caller | null {
 /** Null for a token that is not a JWT. */
 export function claimsOf(token: string | undefined): Record<string, unknown> | null {
   const parts = token?.split('.') ?? [];
-  const json = parts.length === 3 ? Buffer.from(parts[1]!, 'base64url').toString() : '';
+  const json = parts.length === 3 ? Buffer.from(parts[1] ?? '', 'base64url').toString() : '';
   return parseJson(json, z.record(z.string(), z.unknown())) ?? null;
 }
 
@@ -58,7 +58,10 @@ function madeUpValue(name: string, real: string): string {
 /** Puts a made-up value wherever the real credential goes. It carries no real header, which might be what lets it in. */
 export function madeUpCaller(address: string, real: Caller['headers']): Caller {
   const names = Object.keys(real).filter(isCredentialHeader);
-  const forged = (names.length > 0 ? names : Object.keys(real)).map((name) => [name, madeUpValue(name, real[name]!)]);
+  const forged = (names.length > 0 ? names : Object.keys(real)).map((name) => [
+    name,
+    madeUpValue(name, real[name] ?? ''),
+  ]);
   const headers = forged.length > 0 ? Object.fromEntries(forged) : { authorization: `Bearer ${MADE_UP}` };
   const url = withMadeUpSecrets(address);
   return { url, headers, shown: url.href };
@@ -73,7 +76,7 @@ export function jwtCallers(stranger: Caller, real: string | undefined, likelyCla
   const likely = { sub: 'gatehouse-probe', client_id: 'gatehouse-probe', ...likelyClaims };
   // Never the real payload as it stands, so that a forgery cannot hit a cache of verified tokens.
   const payload = encoded({ ...(claims ?? likely), iat, exp: iat + TOKEN_SECONDS, jti: MADE_UP });
-  const header = claims ? real!.split('.')[0] : encoded({ alg: 'RS256', typ: 'JWT' });
+  const header = claims ? real?.split('.')[0] : encoded({ alg: 'RS256', typ: 'JWT' });
   const bearing = (token: string): Caller => withHeaders(stranger, { authorization: `Bearer ${token}` });
   return [
     ['unsigned', bearing(`${encoded({ alg: 'none', typ: 'JWT' })}.${payload}.`)],

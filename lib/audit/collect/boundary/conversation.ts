@@ -39,7 +39,10 @@ const messageSchema = z.object({
 });
 
 const eventsOf = (response: Response): Events =>
-  response.body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
+  (response.body ?? new Blob().stream())
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(new EventSourceParserStream())
+    .getReader();
 
 async function firstIn<T>(events: Events, pick: (event: EventSourceMessage) => T | undefined): Promise<T | undefined> {
   for (let next = await events.read(); !next.done; next = await events.read()) {

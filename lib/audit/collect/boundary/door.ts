@@ -47,7 +47,7 @@ export class Door {
       if (knock.accepted || isDenied(knock) || knock.failure) return knock;
       knocks.push(knock);
     }
-    return knocks.find(isDown) ?? knocks[0]!;
+    return knocks.find(isDown) ?? knocks.reduce((first) => first);
   }
 
   list(caller: Caller): Promise<Knock> {

@@ -71,7 +71,8 @@ async function tryLookalikes(wire: Wire, page: URL, client: Client, resource: st
       trials.push(trial);
     }
     // A sign-in page for every address proves nothing: the address may be checked afterwards.
-    if (control.accepted || trials.every(({ exchange }) => exchange.status >= 400)) return trials.at(-1)!;
+    const last = trials.at(-1);
+    if (last && (control.accepted || trials.every(({ exchange }) => exchange.status >= 400))) return last;
   }
   return { notApplicable: 'Its authorization server does not show which addresses it accepts before a sign-in.' };
 }

@@ -100,5 +100,6 @@ export async function* runProbes(
   yield { foreignHost: await probeHost(door, stranger.url, network) };
   yield { sessionIds: await probeSessionIds(door) };
   const server = metadata.authorizationServer;
-  yield { redirect: isObserved(server) ? await probeRedirect(wire, stranger.url, discovery!, context) : server };
+  if (!isObserved(server)) yield { redirect: server };
+  else if (discovery) yield { redirect: await probeRedirect(wire, stranger.url, discovery, context) };
 }

@@ -159,7 +159,7 @@ describe('a server that uses OAuth', () => {
     expect(redirectUriRule.check((await withOAuth()).input)).toHaveProperty('notApplicable');
     expect(registrations()).toBe(before);
     const given: Given = { setup: { optIns: ['register-client'] }, cacheDir: folderWith() };
-    for (const _ of [1, 2]) expect(redirectUriRule.check((await withOAuth({}, given)).input)).toEqual([]);
+    for (let run = 0; run < 2; run++) expect(redirectUriRule.check((await withOAuth({}, given)).input)).toEqual([]);
     expect(registrations()).toBe(before + 1);
   });
 
