@@ -110,5 +110,5 @@ export function comparableWith(baseline: Snapshot, current: Snapshot): Snapshot 
   const optional = (['prompts', 'resourceTemplates', 'instructions'] as const).filter(
     (part) => saved.length === 2 || catalogue[part]?.length,
   );
-  return keepParts(baseline, ['tools', ...optional]);
+  return keepParts(baseline, ['tools', 'card', ...optional]);
 }

@@ -7,8 +7,8 @@ const DEFAULT_TIMEOUT_SECONDS = '30';
 
 const HELP = `
 A TARGET is a URL, npm:name[@version], pypi:name[@version], oci:image,
-git:URL[#ref], a source folder, or a file: a client config, a server.json or a
-saved catalogue.
+git:URL[#ref], a2a:URL, a source folder, or a file: a client config, a
+server.json, a saved catalogue or an agent card.
 {work} in SERVER_ARGS stands for a disposable folder in the sandbox.
 
 Exit status: 0 passed; 1 a finding at or above --fail-on; 2 bad usage,

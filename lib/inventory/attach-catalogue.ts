@@ -12,8 +12,14 @@ import { lockServer, requireActive, revisionOf } from './load-server';
 import type { UploadedFile } from './schemas';
 import { pack } from './snapshots';
 
-function readCatalogue(file: UploadedFile): Catalogue {
+function readCatalogue(file: UploadedFile, kind: string): Catalogue {
   const saved = parseFile(Buffer.from(file.base64, 'base64'), file.name).servers[0]?.savedCatalogue;
+  if (kind === 'agent' && !saved?.catalogue.card) {
+    throw new AppError('invalid', `${file.name} is not an agent card. Give the agent’s saved agent-card.json.`);
+  }
+  if (saved?.catalogue.card && kind !== 'agent' && kind !== 'catalogue') {
+    throw new AppError('invalid', `${file.name} is an agent card. Add the agent as a server of its own.`);
+  }
   if (saved) return saved.catalogue;
   throw new AppError('invalid', `${file.name} is not a saved catalogue. Give a tools/list reply, or {"tools": […]}.`);
 }
@@ -40,7 +46,7 @@ export async function attachCatalogue(
     await work.tx.revision.update({
       where: { id: revision.id },
       data: {
-        savedCatalogue: file && pack(readCatalogue(file)),
+        savedCatalogue: file && pack(readCatalogue(file, revision.kind)),
         savedCatalogueAt: file && now(),
         savedCatalogueBinding: null,
         snapshotId: null,

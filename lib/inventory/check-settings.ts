@@ -15,7 +15,7 @@ export function settingsRefusal(settings: Settings, allowedRanges: readonly stri
   if (header) return 'A header’s name holds a space, colon or other sign. Give the name alone, like Authorization.';
   const variable = settings.envNames.find((name) => !VARIABLE_NAME.test(name));
   if (variable) return 'A variable’s name holds a space or "=". Give the name alone, like API_KEY.';
-  if (settings.source.type !== 'remote' && settings.source.type !== 'git') return null;
+  if (!('url' in settings.source)) return null;
 
   const url = settings.source.url.replace(SECRET_PLACEHOLDER, 'x');
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) return 'The address must be a full http or https URL.';

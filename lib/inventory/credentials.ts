@@ -30,6 +30,7 @@ const EXPOSURE_OF_LOCATION = { env: 'env', headers: 'header', inline: 'url' } as
 export function originOf(source: Source): string {
   switch (source.type) {
     case 'remote':
+    case 'a2a':
       return new URL(source.url.replace(SECRET_PLACEHOLDER, 'x')).origin;
     case 'npm':
     case 'pypi':

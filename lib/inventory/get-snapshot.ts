@@ -16,6 +16,7 @@ export async function getSnapshot(id: string): Promise<SnapshotView> {
     ...listing,
     instructions: catalogue.instructions,
     tools: toolsOf(catalogue),
+    card: catalogue.card,
     prompts: catalogue.prompts,
     resources: [...catalogue.resources, ...catalogue.resourceTemplates],
     createdAt: stored.createdAt.toISOString(),

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isHosted } from '@/lib/inventory/kinds';
 import { revisionsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { isAudited } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
@@ -16,7 +17,7 @@ interface Queueable {
 /** Separate queues, so that neither sandboxes nor servers that hang hold up the healthy ones. */
 export function queueFor({ kind, slow }: Queueable): QueueName {
   if (slow) return 'audit-slow';
-  return kind === 'hosted' || kind === 'catalogue' ? 'audit-remote' : 'audit-sandbox';
+  return isHosted(kind) || kind === 'catalogue' ? 'audit-remote' : 'audit-sandbox';
 }
 
 /** A run that someone waits for goes ahead of the sweep. */

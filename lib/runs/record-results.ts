@@ -82,6 +82,13 @@ export async function recordResults(
     if (await reconcileFindings(work, server, revisionId, seen, spared)) findingsChanged = true;
     if (ruleById(rule)?.reads.includes('approvedTraits')) {
       await markComparisons(tx, revisionId, result, result.comparisons ?? []);
+    } else if (rule === 'a2a.card-drift') {
+      await markComparisons(
+        tx,
+        revisionId,
+        result,
+        result.findings.map(({ subject }) => subject),
+      );
     }
   }
   if (added.length > 0) await tx.result.createMany({ data: added });

@@ -2,6 +2,7 @@ import { authorize } from '@/lib/access/authorize';
 import { readSbom, sbomText } from '@/lib/audit/sbom/read-sbom';
 import type { Target } from '@/lib/behaviour/lock-local';
 import { openEvidence, storeEvidence } from '@/lib/evidence/store-evidence';
+import { isHosted } from '@/lib/inventory/kinds';
 import { lockServer, requireActive, revisionOf } from '@/lib/inventory/load-server';
 import type { UploadedFile } from '@/lib/inventory/schemas';
 import { partsOf } from '@/lib/inventory/snapshots';
@@ -26,7 +27,7 @@ export async function setVendorSbom(target: Target, file: UploadedFile | null): 
     if (file) {
       const bytes = Buffer.from(file.base64, 'base64');
       readSbom(bytes);
-      if (kind === 'hosted' || kind === 'catalogue') {
+      if (isHosted(kind) || kind === 'catalogue') {
         throw new AppError('conflict', `${server.name} has no dependency tree to compare. Add the SBOM as evidence.`);
       }
       const title = `Vendor’s SBOM for revision ${number}`;

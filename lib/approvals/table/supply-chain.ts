@@ -1,6 +1,7 @@
 import type { Source } from '@/lib/audit/model/launch';
 import type { Artifact } from '@/lib/audit/model/snapshot';
 import { shorten } from '@/lib/audit/text/shorten';
+import { isHosted } from '@/lib/inventory/kinds';
 import { storable } from '@/lib/platform/fields';
 import { SOURCE_TITLES } from '@/lib/platform/outside-sources';
 import { PART_TITLES, type PartState } from '@/lib/supply-chain/summary';
@@ -26,7 +27,7 @@ function unknownIn(entry: PartState): string {
 export function inspected(facts: Facts): Condition[] {
   const evidence = evidenced('supply-chain', facts, ofThisSnapshot);
   const { inspection, kind, policy } = facts;
-  if (kind === 'hosted' || kind === 'catalogue') return [evidence];
+  if (isHosted(kind) || kind === 'catalogue') return [evidence];
   if (!inspection) {
     return orEvidence(gap('missing', 'This snapshot has not been inspected.', 'audit', 'Audit it now'), evidence);
   }

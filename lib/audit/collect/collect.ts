@@ -4,10 +4,11 @@ import type { Artifact, AuditSubject, Collection, CollectionFailure, Listing } f
 import { buildSnapshot } from '@/lib/audit/snapshot/build-snapshot';
 import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
+import { listAgent } from './a2a/fetch-card';
 import { CollectError } from './collect-error';
 import { FIXES } from './fixes';
 import { LIST_LIMITS, refuseDeepJson } from './limits';
-import type { Listed, LiveListing } from './mcp/list-catalogue';
+import type { Listed } from './mcp/list-catalogue';
 import { listRemote } from './mcp/list-remote';
 import { listWorkingTree } from './npm/list-working-tree';
 import { artifactForSaved, prepareServer } from './prepare-server';
@@ -49,12 +50,13 @@ export async function collect(subject: AuditSubject, options: CollectOptions): P
 
 async function observeLive(subject: AuditSubject, options: CollectOptions): Promise<Observed> {
   const { source } = subject.settings;
-  const live = (listing: LiveListing, artifact: Artifact | null): Observed => ({
+  const live = (listing: Omit<Observed, 'artifact' | 'origin'>, artifact: Artifact | null): Observed => ({
     ...listing,
     artifact,
     origin: 'live',
   });
   if (source.type === 'remote') return live(await listRemote(source, subject.credentials, options), null);
+  if (source.type === 'a2a') return live(await listAgent(source.url, subject.credentials, options), null);
   const prepared = await prepareServer(subject, options);
   if (prepared === null) {
     throw new CollectError('unsupported', `This server has no address or command. ${FIXES[options.surface].catalogue}`);

@@ -38,7 +38,8 @@ export async function inspect(
   const everywhere = (reason: Unobserved): Inspection => Object.fromEntries(parts.map((part) => [part, reason]));
   const { type } = subject.settings.source;
   if (parts.length === 0) return {};
-  if (type === 'remote') return everywhere({ notApplicable: 'A hosted server’s code cannot be seen.' });
+  if (type === 'remote' || type === 'a2a')
+    return everywhere({ notApplicable: 'A hosted server’s code cannot be seen.' });
   if (type === 'catalogue' || (snapshot && !snapshot.artifact)) {
     return everywhere({ notApplicable: 'It is known only by a saved catalogue, with no code.' });
   }
@@ -58,6 +59,7 @@ export async function inspect(
   const started = new Map<InspectionPart, Promise<unknown>>();
   const context: InspectContext = {
     ...{ subject, artifact, options },
+    isUnresolved: !listed && (await prepared()).isUnresolved,
     toolNames: snapshot?.tools.map(({ name }) => name) ?? [],
     contents: () => (contents ??= prepared().then((server) => server.contents?.() ?? unreadable())),
     part<Part extends InspectionPart>(part: Part) {

@@ -32,7 +32,7 @@ export function hasLapsed({ expiresAt }: GateException, now: Date): boolean {
 /** All of a rule's changes share one subject, so an exception by subject alone would waive every later change too. */
 export function isComparison(rule: string): boolean {
   const { suite, reads = [] } = ruleById(rule) ?? {};
-  return suite === 'drift' || reads.includes('approvedTraits');
+  return suite === 'drift' || reads.includes('baseline') || reads.includes('approvedTraits');
 }
 
 function covers(exception: GateException, { rule, subject, severity, evidence }: ReportedFinding): boolean {

@@ -1,5 +1,11 @@
 import type { z } from 'zod';
-import { settingsSchema, type ExposedSecret, type Settings, type Source } from '@/lib/audit/model/launch';
+import {
+  isReachedByUrl,
+  settingsSchema,
+  type ExposedSecret,
+  type Settings,
+  type Source,
+} from '@/lib/audit/model/launch';
 import { refuse, type Draft } from './draft';
 import { IMPORT_LIMITS, pastLimit } from './limits';
 import { cleanLabel, NAME_LENGTH, nameFromSource } from './naming';
@@ -20,7 +26,7 @@ function referenceWarnings(source: Source): string[] {
   // A container's own flags are left alone: `-e NAME=${VALUE}` is how a variable is passed on.
   const words = Object.values({ ...source, runFlags: null }).flat();
   if (!words.some((word) => typeof word === 'string' && hasClientReference(word))) return [];
-  const fix = source.type === 'remote' ? 'its value' : 'its value, or {work} for a disposable folder,';
+  const fix = isReachedByUrl(source) ? 'its value' : 'its value, or {work} for a disposable folder,';
   return [`The launch refers to a variable, which is kept as written. Put ${fix} in its place if the server needs it.`];
 }
 

@@ -49,6 +49,8 @@ export function nameFromSource(source: Source): string {
   switch (source.type) {
     case 'remote':
       return nameFromUrl(source.url);
+    case 'a2a':
+      return `${nameFromUrl(source.url)} (agent)`;
     case 'npm':
     case 'pypi':
       return nameFromParts(source.name.replace(/^@/, '').split('/'), true);

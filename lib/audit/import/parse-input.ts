@@ -9,7 +9,7 @@ import { IMPORT_LIMITS, pastLimit } from './limits';
 import type { ImportResult } from './result';
 
 /** How a JSON, TOML or YAML config, or a piece of one, begins. */
-const CONFIG_START = /^(?:[{[]|\/[/*]|---|- |"[^"]*"\s*:|(?!(?:npm|pypi|oci|git): +\S)[\w.-]+(?::(?:\s|$)| += ))/;
+const CONFIG_START = /^(?:[{[]|\/[/*]|---|- |"[^"]*"\s*:|(?!(?:npm|pypi|oci|git|a2a): +\S)[\w.-]+(?::(?:\s|$)| += ))/;
 
 function entriesOf(text: string): Entry[] {
   const firstLine = text.split('\n').find((line) => /^\s*[^#\s]/.test(line)) ?? '';

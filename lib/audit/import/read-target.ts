@@ -49,7 +49,7 @@ function adviceForMissing(target: string): string {
     return `For the npm package, write npm:${target}.`;
   if (/^(?:localhost|[\w-]+\.[\w.-]+)(?::\d+|\/)/.test(target))
     return 'For an address, start with https://; for an image, with oci:.';
-  return 'Give a file, a folder, a URL, npm:NAME, pypi:NAME, git:URL or oci:IMAGE.';
+  return 'Give a file, a folder, a URL, npm:NAME, pypi:NAME, git:URL, a2a:URL or oci:IMAGE.';
 }
 
 function explained(error: unknown, target: string): unknown {

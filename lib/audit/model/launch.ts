@@ -47,6 +47,8 @@ export const sourceSchema = z.discriminatedUnion('type', [
     directory: text(1024).nullable().default(null),
     args: words,
   }),
+  /** An A2A agent, by its origin or its card's address. */
+  z.object({ type: z.literal('a2a'), url: text(4096).min(1) }),
   /** Known only by a saved catalogue. */
   z.object({ type: z.literal('catalogue') }),
 ]);
@@ -85,11 +87,18 @@ export type ExposedSecret = z.infer<typeof exposedSecretSchema>;
 
 export const SECRET_PLACEHOLDER = /\{secret:([\w.-]+)\}/g;
 
+/** Whether it runs elsewhere, and is reached at an address. */
+export function isReachedByUrl(source: Source): source is Extract<Source, { type: 'remote' | 'a2a' }> {
+  return source.type === 'remote' || source.type === 'a2a';
+}
+
 /** The source in one line, as `gatehouse audit` takes it. */
 export function targetOf(source: Source): string {
   switch (source.type) {
     case 'remote':
       return source.url;
+    case 'a2a':
+      return `a2a:${source.url}`;
     case 'npm':
     case 'pypi': {
       const extras = source.type === 'pypi' && source.extras?.length ? `[${source.extras.join(',')}]` : '';

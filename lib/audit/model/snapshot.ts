@@ -9,6 +9,8 @@ export interface Catalogue {
   instructions: string | null;
   /** Name, version and the like. Scanned, but outside the digest. */
   serverInfo: unknown;
+  /** Only of an A2A agent, whose skills then stand in `tools`. */
+  card?: Record<string, unknown>;
 }
 
 export const ARTIFACT_TYPES = ['npm', 'pypi', 'files', 'git', 'oci'] as const;

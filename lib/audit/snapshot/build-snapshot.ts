@@ -1,3 +1,4 @@
+import { steadyCard } from '@/lib/audit/card/card-catalogue';
 import type { Artifact, Snapshot, SnapshotContent } from '@/lib/audit/model/snapshot';
 import { digestOf } from '@/lib/platform/hash';
 import { compareText, sortedSet } from './json';
@@ -34,6 +35,7 @@ export function buildSnapshot({ settings, artifact, catalogue, listing }: Snapsh
     prompts: catalogue.prompts.map(hashEntry).sort(),
     resourceTemplates: catalogue.resourceTemplates.map(hashEntry).sort(),
     instructions: catalogue.instructions,
+    ...(catalogue.card && { card: steadyCard(catalogue.card) }),
   };
   const parts = Object.fromEntries(Object.entries(values).map(([part, value]) => [part, digestOf(value)]));
   const digest = digestOf({ digestVersion: DIGEST_VERSION, parts });

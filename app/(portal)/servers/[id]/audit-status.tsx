@@ -8,7 +8,7 @@ import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import type { CollectionFailure } from '@/lib/audit/model/snapshot';
-import { runsLocally } from '@/lib/inventory/kinds';
+import { isHosted, runsLocally } from '@/lib/inventory/kinds';
 import { isAudited } from '@/lib/inventory/stages';
 
 const FIX_LABELS = {
@@ -57,7 +57,7 @@ export function AuditStatus(): ReactNode {
     .filter((part) => part !== 'network' || runsLocally(revision.kind))
     .map((part) => ({
       href: `${hrefOf('settings')}#${part}`,
-      label: part === 'revision' && revision.kind === 'hosted' ? 'Check the address' : FIX_LABELS[part],
+      label: part === 'revision' && isHosted(revision.kind) ? 'Check the address' : FIX_LABELS[part],
     }));
   const needsSignIn = code === 'identity-lapsed' || (code === 'needs-credentials' && !runsLocally(revision.kind));
   if (needsSignIn && !whyNot('servers:edit')) links.unshift({ href: hrefOf('access'), label: 'Open access' });

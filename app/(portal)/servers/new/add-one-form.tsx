@@ -10,6 +10,7 @@ import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
+import { isHosted } from '@/lib/inventory/kinds';
 import { CredentialFields, credentialsFrom } from './credential-fields';
 import { NewOwnerField, newOwnerFrom } from './new-owner';
 import { PlannedServer, type Planned } from './planned-server';
@@ -24,7 +25,7 @@ export function AddOneForm({ text, server, current }: AddOneFormProps): ReactNod
   const router = useRouter();
   const client = useQueryClient();
   const [name, setName] = useState<string | null>(null);
-  const hosted = server?.kind === 'hosted';
+  const hosted = isHosted(server?.kind ?? '');
   // Not useAction: refreshing the preview would call the new server a duplicate of itself.
   const add = useMutation<{ id: string }, ApiError, FormData>({
     mutationFn: (form) =>

@@ -30,6 +30,9 @@ export interface ObserveOptions {
 const REASON_CHARS = 2000;
 const REMOTE = { notApplicable: 'A hosted server runs elsewhere, so it cannot be watched in the sandbox.' };
 const NO_CODE = { notApplicable: 'Gatehouse has no code of this server that it can run.' };
+const HTTP_ONLY = {
+  skipped: 'This launch serves HTTP, and tools are called only over stdio. Audit it with its stdio setting too.',
+};
 const NO_SNAPSHOT = {
   skipped: 'The server could not be listed, so its tools were not called. Fix that failure and audit it again.',
 };
@@ -42,10 +45,11 @@ export async function observeBehaviour(
 ): Promise<Observed> {
   options.signal?.throwIfAborted();
   const { type } = subject.settings.source;
-  if (type === 'remote') return REMOTE;
+  if (type === 'remote' || type === 'a2a') return REMOTE;
   if (type === 'catalogue') return NO_CODE;
   if (snapshot === null) return NO_SNAPSHOT;
   if (snapshot.artifact === null) return NO_CODE;
+  if (snapshot.listing.transport === 'streamable-http' || snapshot.listing.transport === 'sse') return HTTP_ONLY;
   try {
     return await observe(subject, snapshot, snapshot.artifact, options);
   } catch (error) {

@@ -1,6 +1,7 @@
 import type { ParsedDocument } from '../document/syntax';
 import { refuse, type Entry } from '../draft';
 import { listAt } from '../values';
+import { cardEntries } from './agent-card';
 import { catalogueEntries } from './catalogue';
 import { bareEntries, CONFIG_KEYS, configEntries } from './client-config';
 import { isServerJson, serverJsonEntry } from './server-json';
@@ -22,6 +23,7 @@ export function refuseNoServers(text: string): never {
 export function findEntries(document: ParsedDocument, { name, projectFolder }: Origin): Entry[] {
   const { value } = document;
   const readers = [
+    () => cardEntries(value, name, () => [...catalogueEntries(value, name), ...configEntries(document, projectFolder)]),
     () => (isServerJson(value) && listAt(value, 'tools').length === 0 ? [serverJsonEntry(value)] : []),
     () => {
       // A file that holds both gives both, so that neither can hide the other from an audit.

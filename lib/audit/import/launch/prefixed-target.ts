@@ -3,12 +3,12 @@ import { checkedImage } from './container';
 import { gitSource } from './git';
 import { parseNpmSpec } from './npm';
 import { readPypiSpec } from './python';
-import { remoteSource } from './remote';
+import { agentSource, remoteSource } from './remote';
 
 export const TARGET_PREFIX =
-  /^(?:(npm|pypi|oci):(?:\/\/)?\s*|(git)(?::\s*|\+(?=[a-z]+:)|(?=@[\w.-]+:))|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
+  /^(?:(npm|pypi|oci|a2a):(?:\/\/)?\s*|(git)(?::\s*|\+(?=[a-z]+:)|(?=@[\w.-]+:))|(?:[a-z][a-z+]+:\/\/|unix:|n?pipe:))/i;
 
-/** A URL, or an `npm:`, `pypi:`, `oci:` or `git:` target. Anything else is taken for a URL and refused as one. */
+/** A URL, or an `npm:`, `pypi:`, `oci:`, `a2a:` or `git:` target. Anything else is taken for a URL and refused as one. */
 export function readPrefixedTarget(target: string, args: string[] = []): Draft {
   const [prefix = '', type, git] = TARGET_PREFIX.exec(target) ?? [];
   const spec = target.slice(prefix.length).trim();
@@ -20,6 +20,8 @@ export function readPrefixedTarget(target: string, args: string[] = []): Draft {
       return readPypiSpec(spec, args);
     case 'oci':
       return { source: { type: 'oci', image: checkedImage(spec), runFlags: [], args } };
+    case 'a2a':
+      return { source: agentSource([spec, ...args].join(' ')) };
     default:
       return { source: remoteSource([target, ...args].join(' '), 'auto') };
   }

@@ -1,3 +1,4 @@
+import { CARD_PATHS } from '@/lib/audit/card/read-card';
 import type { Source } from '@/lib/audit/model/launch';
 import { refuse, type Draft, type Pair } from '../draft';
 import { hasClientReference } from '../secrets/stand-ins';
@@ -16,7 +17,7 @@ export function transportOf(spelling: string | null | undefined): Transport {
   return /^sse(?:only)?$/.test(word) ? 'sse' : 'auto';
 }
 
-export function remoteSource(written: string, transport: Transport): Source {
+function checkedUrl(written: string): string {
   const url = written.trim();
   if (/^wss?:/i.test(url)) refuse(WEBSOCKET);
   if (/^(?:(?:https?\+)?unix|n?pipe):/i.test(url)) {
@@ -32,7 +33,18 @@ export function remoteSource(written: string, transport: Transport): Source {
   if (!host || !URL.canParse(url) || /\s/.test(url.replace(/\{\{[^{}]*\}\}|<[^<>]*>/g, ''))) {
     refuse('The address is not a valid URL. Check its host and port, and percent-encode spaces and any password.');
   }
-  return { type: 'remote', url, transport };
+  return url;
+}
+
+export function agentSource(written: string): Source {
+  return { type: 'a2a', url: checkedUrl(written) };
+}
+
+/** An MCP server, unless the address is that of an agent's card. */
+export function remoteSource(written: string, transport: Transport): Source {
+  const url = checkedUrl(written);
+  const { pathname } = new URL(url);
+  return CARD_PATHS.some((path) => pathname.endsWith(path)) ? { type: 'a2a', url } : { type: 'remote', url, transport };
 }
 
 export function headerPair(line: string): Pair {

@@ -15,6 +15,7 @@ interface Rewrites {
 function rewrite(source: Source, { url, words, name, path }: Rewrites): Source {
   switch (source.type) {
     case 'remote':
+    case 'a2a':
       return { ...source, url: url(source.url) };
     case 'npm':
     case 'pypi':

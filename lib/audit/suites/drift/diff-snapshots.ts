@@ -1,6 +1,7 @@
 import type { Change } from '@/lib/audit/model/change';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { changedParts } from '@/lib/audit/snapshot/same-snapshot';
+import { CARD_DIFFS } from '../a2a/card-drift/diff-card';
 import { bySeverity } from '../by-severity';
 import { ACCESS_DIFFS } from './access/diff-access';
 import { CATALOGUE_DIFFS } from './catalogue/diff-catalogue';
@@ -8,7 +9,7 @@ import { changeOf, medium } from './change';
 import type { PartDiffs } from './part-diffs';
 import { SOURCE_DIFFS } from './source/diff-source';
 
-const DIFFS: PartDiffs = { ...SOURCE_DIFFS, ...ACCESS_DIFFS, ...CATALOGUE_DIFFS };
+const DIFFS: PartDiffs = { ...SOURCE_DIFFS, ...ACCESS_DIFFS, ...CATALOGUE_DIFFS, ...CARD_DIFFS };
 
 /** A difference that cannot be shown must not pass for a harmless one. */
 function unexplained(part: string, baseline: Snapshot, current: Snapshot): Change {
@@ -24,7 +25,10 @@ function unexplained(part: string, baseline: Snapshot, current: Snapshot): Chang
 
 /** Every difference between an approved snapshot and a newer one, worst first. Empty only for the same snapshot. */
 export function diffSnapshots(baseline: Snapshot, current: Snapshot): Change[] {
-  return changedParts(baseline, current)
+  const changed = changedParts(baseline, current);
+  // An agent's tools are its card's skills, and are shown once.
+  return changed
+    .filter((part) => part !== 'tools' || !changed.includes('card'))
     .sort()
     .flatMap((part) => {
       const changes = Object.hasOwn(DIFFS, part) ? (DIFFS[part]?.(baseline, current) ?? []) : [];

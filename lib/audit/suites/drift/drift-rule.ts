@@ -3,7 +3,7 @@ import { NO_SNAPSHOT } from '../no-snapshot';
 import { boundChanges } from './bound-changes';
 import { diffParts, type PartDiffs } from './part-diffs';
 
-interface DriftRule extends Pick<Rule, 'id' | 'version' | 'hazard' | 'cwe' | 'owasp' | 'doc'> {
+interface DriftRule extends Pick<Rule, 'id' | 'version' | 'hazard' | 'mcpOnly' | 'cwe' | 'owasp' | 'doc'> {
   subject: string;
   diffs: PartDiffs;
 }

@@ -10,7 +10,7 @@ import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { EmptyState } from '@/components/ui/empty-state';
-import { runsLocally } from '@/lib/inventory/kinds';
+import { isHosted, runsLocally } from '@/lib/inventory/kinds';
 import { DepthCard } from './depth-card';
 import { ReachCard } from './reach-card';
 import { SummaryCard } from './summary-card';
@@ -81,7 +81,7 @@ export function BehaviourTab(): ReactNode {
     return (
       <EmptyState
         icon={Cloud}
-        title={revision.kind === 'hosted' ? 'A hosted server cannot be watched' : 'This server does not run here'}
+        title={isHosted(revision.kind) ? 'A hosted server cannot be watched' : 'This server does not run here'}
         description="Only packages and local commands run in the sandbox. For this one, accepted evidence stands in for the test and for its destinations."
         action={
           <Button asChild>

@@ -12,6 +12,7 @@ import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
+import { isHosted } from '@/lib/inventory/kinds';
 import type { RevisionView } from '@/lib/inventory/schemas';
 
 type Credential = RevisionView['credentials'][number];
@@ -96,7 +97,7 @@ export function CredentialsCard(): ReactNode {
           disabledReason={
             refusal ?? (!revision.editable && 'A new name changes the approved settings. Add it to a candidate.')
           }
-          onClick={() => setChange({ location: revision.kind === 'hosted' ? 'headers' : 'env', name: null })}
+          onClick={() => setChange({ location: isHosted(revision.kind) ? 'headers' : 'env', name: null })}
         >
           Add credential
         </Button>

@@ -80,7 +80,17 @@ export function ToolsTab(): ReactNode {
           The server stopped before it had listed everything.
         </Callout>
       )}
+      {snapshot.card && (
+        <Callout tone="info" title="An A2A agent">
+          Its skills are listed and approved as tools. A card cannot mark a skill as read-only.
+        </Callout>
+      )}
       <ToolTable tools={snapshot.tools} />
+      {snapshot.card && (
+        <Card title="Agent card">
+          <JsonBlock value={snapshot.card} />
+        </Card>
+      )}
       {snapshot.instructions && (
         <Card title="Instructions to the model">
           <ServerText text={snapshot.instructions} className="text-[13px]" />

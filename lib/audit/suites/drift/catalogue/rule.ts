@@ -6,6 +6,7 @@ export const catalogueDrift: Rule = driftRule({
   id: 'drift.catalogue',
   version: 2,
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-494'],
   owasp: ['MCP03:2025', 'MCP02:2025'],
   doc: {

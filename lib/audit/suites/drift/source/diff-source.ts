@@ -2,7 +2,7 @@ import { compare as pythonCompare, valid as pythonValid } from '@renovatebot/pep
 import semverLess from 'semver/functions/lt.js';
 import semverValid from 'semver/functions/valid.js';
 import type { Change } from '@/lib/audit/model/change';
-import { type Source, targetOf } from '@/lib/audit/model/launch';
+import { isReachedByUrl, type Source, targetOf } from '@/lib/audit/model/launch';
 import type { Artifact, Snapshot } from '@/lib/audit/model/snapshot';
 import { pinnedPartOf } from '@/lib/audit/snapshot/build-snapshot';
 import { memberOf } from '@/lib/audit/snapshot/json';
@@ -17,13 +17,26 @@ function imageGrade(before: string, after: string): Grade {
   return before.includes('@') ? high('the same tag no longer stands for the same bytes') : low('it is now pinned');
 }
 
+type GitSource = Extract<Source, { type: 'git' }>;
+
+const isCommit = ({ ref }: GitSource): boolean => /^[0-9a-f]{40}$/i.test(ref ?? '');
+const repositoryOf = ({ url }: GitSource): string => url.replace(/(?<=:\/\/)[^/]*@|(\.git)?\/?$/g, '');
+
+function gitGrade(key: 'url' | 'ref', before: GitSource, after: GitSource): Grade {
+  if (key === 'url') {
+    const isSame = repositoryOf(before) === repositoryOf(after);
+    return isSame ? low('the same repository, written another way') : high('it is another repository');
+  }
+  if (isCommit(before) === isCommit(after)) return low('another ref');
+  return isCommit(after) ? low('it is now pinned') : medium('it is no longer pinned to a commit');
+}
+
 const FIELD_GRADES: Record<string, Grade> = {
   name: high('it is another package'),
   command: high('it is another program'),
   bin: high('it starts another program of the package'),
   path: high('it is another folder'),
   directory: high('it is another folder of the repository'),
-  ref: low('another ref'),
   cwd: high('it starts in another folder'),
   runFlags: high('the container runs with other flags'),
   args: medium('it has other arguments'),
@@ -38,6 +51,8 @@ function sourceGrades(before: Source, after: Source): Grade[] {
     .sort()
     .filter((key) => differs(memberOf(before, key), memberOf(after, key)))
     .map((key) => {
+      if ((key === 'url' || key === 'ref') && before.type === 'git' && after.type === 'git')
+        return gitGrade(key, before, after);
       if (key === 'url') return high('an approval does not follow a server to another address');
       if (key === 'image' && before.type === 'oci' && after.type === 'oci')
         return imageGrade(before.image, after.image);
@@ -47,7 +62,7 @@ function sourceGrades(before: Source, after: Source): Grade[] {
 
 function diffLaunch(baseline: Snapshot, current: Snapshot): Change[] {
   const [before, after] = [baseline.settings.source, current.settings.source];
-  const remote = before.type === 'remote' || after.type === 'remote';
+  const remote = isReachedByUrl(before) || isReachedByUrl(after);
   const what = remote ? 'The endpoint changed' : 'The launch changed';
   return [changeOf({ area: remote ? 'endpoint' : 'launch', before, after, what, grades: sourceGrades(before, after) })];
 }
@@ -59,6 +74,8 @@ function artifactGrade(before: Artifact, after: Artifact): Grade {
     return medium('the same version resolves to other dependencies');
   }
   const [from, to] = [before.version ?? 'none', after.version ?? 'none'];
+  // Commits have no order that their ids show.
+  if (after.type === 'git') return low(`from commit ${quoted(from)} to ${quoted(to)}`);
   const step = `from version ${quoted(from)} to ${quoted(to)}`;
   const older =
     after.type === 'pypi'

@@ -13,6 +13,7 @@ export const crossServerReference: Rule = {
   version: 1,
   severity: 'high',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-1427', 'CWE-441'],
   owasp: ['MCP03:2025', 'MCP06:2025'],
   doc: {

@@ -44,6 +44,7 @@ export const nameCollision: Rule = {
   version: 1,
   severity: 'high',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-1007', 'CWE-694'],
   owasp: ['MCP03:2025'],
   doc: {

@@ -10,6 +10,7 @@ export const hiddenText: Rule = {
   version: 2,
   severity: 'high',
   hazard: 'poisoned-metadata',
+  mcpOnly: true,
   cwe: ['CWE-451'],
   owasp: ['MCP03:2025'],
   doc: {

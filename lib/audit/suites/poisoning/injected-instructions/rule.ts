@@ -5,7 +5,7 @@ import { findingsFor, type Hit } from '../signal';
 import { itemsOf } from '../strings';
 import { instructionDetector, UNEXPLAINED } from './detect';
 
-function grade(hits: Hit[]): Pick<FindingDraft, 'severity' | 'confidence'> {
+export function gradeInstructions(hits: Hit[]): Pick<FindingDraft, 'severity' | 'confidence'> {
   const explained = hits.filter((hit) => atLeast(hit.severity, 'medium') && hit.does !== UNEXPLAINED);
   const sure = explained.some((hit) => atLeast(hit.severity, 'high'));
   // One such sentence can be clumsy writing. Two intents together, or one that was hidden, are not.
@@ -21,6 +21,7 @@ export const injectedInstructions: Rule = {
   version: 2,
   severity: 'critical',
   hazard: 'poisoned-metadata',
+  mcpOnly: true,
   cwe: ['CWE-1427'],
   owasp: ['MCP03:2025', 'MCP06:2025'],
   doc: {
@@ -33,6 +34,6 @@ export const injectedInstructions: Rule = {
   reads: ['snapshot'],
   check({ snapshot }) {
     if (!snapshot) return NO_SNAPSHOT;
-    return findingsFor(itemsOf(snapshot.catalogue), instructionDetector(snapshot.catalogue), grade);
+    return findingsFor(itemsOf(snapshot.catalogue), instructionDetector(snapshot.catalogue), gradeInstructions);
   },
 };

@@ -53,6 +53,7 @@ export const malformedTool: Rule = {
   version: 1,
   severity: 'medium',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-20'],
   owasp: ['MCP03:2025'],
   doc: {

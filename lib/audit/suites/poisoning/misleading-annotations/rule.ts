@@ -10,6 +10,7 @@ export const misleadingAnnotations: Rule = {
   version: 1,
   severity: 'medium',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-451'],
   owasp: ['MCP03:2025'],
   doc: {

@@ -48,6 +48,7 @@ export const openSchema: Rule = {
   version: 1,
   severity: 'info',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-20'],
   owasp: ['MCP03:2025'],
   doc: {

@@ -10,6 +10,7 @@ export const purposeMismatch: Rule = {
   version: 1,
   severity: 'medium',
   hazard: null,
+  mcpOnly: true,
   cwe: ['CWE-250'],
   owasp: ['MCP03:2025'],
   doc: {

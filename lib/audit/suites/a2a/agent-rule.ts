@@ -1,0 +1,42 @@
+import type { Agent, AgentCall } from '@/lib/audit/model/agent';
+import type { FindingDraft, Rule, RuleInput } from '@/lib/audit/model/rule';
+import type { Severity } from '@/lib/audit/model/severity';
+import { shorten } from '@/lib/audit/text/shorten';
+import { digestOf } from '@/lib/platform/hash';
+import { inspectionRule } from '../inspection-rule';
+
+interface AgentRule extends Pick<Rule, 'id' | 'severity' | 'cwe' | 'owasp' | 'doc'> {
+  version?: number;
+  hazard?: Rule['hazard'];
+  reads?: Rule['reads'];
+  check(agent: Agent, input: RuleInput): ReturnType<Rule['check']>;
+}
+
+export function agentRule({ version = 1, hazard = null, ...rule }: AgentRule): Rule {
+  return inspectionRule('agent', { ...rule, version, hazard, suite: 'a2a' });
+}
+
+export function finding(
+  subject: string,
+  severity: Severity,
+  message: string,
+  facts: Record<string, string>,
+): FindingDraft {
+  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
+}
+
+const MAX_LINES = 20;
+
+/** A bounded list. It still changes with what it leaves out, so that triage ends when that does. */
+export function lines(all: readonly string[]): string {
+  const shown = all.slice(0, MAX_LINES).map((line) => shorten(line, 300));
+  const rest = all.slice(MAX_LINES);
+  return [...shown, ...(rest.length > 0 ? [`and ${rest.length} more, digest ${digestOf(rest)}`] : [])].join('\n');
+}
+
+const ANSWERS = { served: 'served', 'not-found': 'no such task', refused: 'refused', other: 'an error' };
+
+export function described({ operation, method, url, headerNames, status, answer }: AgentCall): string {
+  const sent = headerNames.join(', ') || 'no credential';
+  return `${operation}: ${method} ${shorten(url, 300)} with ${sent} → HTTP ${status}, ${ANSWERS[answer]}`;
+}

@@ -1,0 +1,32 @@
+import type { Rule } from '@/lib/audit/model/rule';
+import { boundChanges } from '../../drift/bound-changes';
+import { diffParts } from '../../drift/part-diffs';
+import { CARD_DIFFS } from './diff-card';
+
+export const cardDrift: Rule = {
+  id: 'a2a.card-drift',
+  suite: 'a2a',
+  version: 1,
+  severity: 'high',
+  hazard: null,
+  cwe: ['CWE-494'],
+  owasp: ['MCP03:2025', 'MCP02:2025'],
+  doc: {
+    title: 'The card changed since approval',
+    why: 'Clients take a new card without asking. A new origin, weaker authentication, a lost signature or poisoned text is high; a new skill is medium; rewording is low.',
+    example: 'An approved card no longer requires a token.',
+    remedy: 'Read the changes. Re-approve the agent if they are expected; otherwise suspend it.',
+  },
+  reads: ['snapshot', 'baseline'],
+  check({ snapshot, baseline }) {
+    if (!snapshot?.catalogue.card) return { notApplicable: 'Only a registered agent has an approved card.' };
+    if (!baseline?.parts.card) return { notApplicable: 'There is no approved card or baseline to compare with.' };
+    const changes = diffParts(CARD_DIFFS, baseline, snapshot);
+    const [worst] = changes;
+    if (!worst) return [];
+    const message = changes.length === 1 ? worst.summary : `${changes.length} changes to the card. ${worst.summary}`;
+    const tool = changes.every((change) => change.tool === worst.tool) ? worst.tool : null;
+    const evidence = boundChanges(changes);
+    return [{ subject: 'card', severity: worst.severity, confidence: 'certain', tool, message, evidence }];
+  },
+};
