@@ -45,7 +45,9 @@ export function skillsById(card: Card): Map<string, unknown[]> {
   const groups = new Map<string, unknown[]>();
   for (const skill of listOf(card, 'skills')) {
     const id = skillIdOf(skill);
-    groups.get(id)?.push(skill) ?? groups.set(id, [skill]);
+    const group = groups.get(id) ?? [];
+    group.push(skill);
+    groups.set(id, group);
   }
   return groups;
 }
