@@ -139,6 +139,8 @@ test('a hosted server on loopback is refused until an admin allows the range', a
 
   wikiPath = await addServer(owner, wiki.url, 'wiki');
   await expect(owner.getByText('2 tools audited')).toBeVisible();
+  await call(reviewer, `PUT ${wikiPath}/revisions/live/access-permits`, { isPublic: true });
+  await audited(owner, wikiPath.split('/').at(-1)!);
   await tab(owner, 'Settings').click();
   await owner.getByLabel('Who deploys it').fill('The vendor');
   await owner.getByLabel('How changes are announced').fill('Release notes');

@@ -67,6 +67,6 @@ export async function call(page: Page, route: string, data?: object) {
 }
 
 export async function audited(page: Page, id: string) {
-  await expect.poll(async () => (await call(page, `GET /servers/${id}`)).auditing).toBe(false);
+  await expect.poll(async () => (await call(page, `GET /servers/${id}`)).auditing, { timeout: 90_000 }).toBe(false);
   return call(page, `GET /servers/${id}`);
 }

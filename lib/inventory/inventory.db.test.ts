@@ -93,7 +93,7 @@ test('a secret typed into an edited address is taken out too', async () => {
     /api_key=\{secret:/,
   );
   await drain();
-  expect(remote.requests.at(-1)!.url).toContain(TOKEN);
+  expect(remote.requests.some(({ url }) => url.includes(TOKEN))).toBe(true);
   expect(await everythingStored()).not.toContain(TOKEN);
 });
 

@@ -1,7 +1,6 @@
 import { atLeast } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
 import type { MatrixTally } from '@/lib/connections/summary';
-import { runsLocally } from '@/lib/inventory/kinds';
 import { DAY } from '@/lib/platform/clock';
 import { storable } from '@/lib/platform/fields';
 import { evidenced, freeOf, fresh, gap, met, ofThisSnapshot, type Condition } from './conditions';
@@ -59,8 +58,8 @@ export function authorization(facts: Facts): Condition[] {
   const findings = facts.findings.filter(({ suite, severity }) => suite === 'auth' && atLeast(severity, 'medium'));
   const clean = findings.length > 0 ? [freeOf(findings, 'authorization finding')] : [];
   const evidence = evidenced('authorization', facts, ofThisSnapshot, fresh);
-  // A local server takes no token. What its credential may reach is decided downstream, where no audit looks.
-  if (runsLocally(facts.kind) || facts.kind === 'catalogue') return [...clean, evidence];
+  // The matrix needs an MCP address. What a local server's credential may reach is decided downstream, unobserved.
+  if (facts.kind !== 'hosted') return [...clean, evidence];
 
   const { access, isPublic } = facts;
   if (isPublic && access?.isOpen && 'reason' in access.matrix) {
