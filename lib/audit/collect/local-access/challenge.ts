@@ -19,9 +19,11 @@ async function challenge(
   door: Door,
   control: Knock,
   first: Reply,
+  restarts = false,
 ): Promise<LocalListener['challenges']> {
   const replies = [first];
   const ask = async (changes: Partial<Knock>): Promise<Reply> => {
+    if (restarts) await enclosure.restart();
     const reply = await knock(door, { ...control, ...changes });
     replies.push(reply);
     return reply;
@@ -41,10 +43,12 @@ async function challenge(
     door.speaks === 'streamable-http'
       ? await preflight(door, { ...control, headers })
       : foreignOrigin.headers.get('access-control-allow-origin');
-  await ask({});
+  if (!restarts) await ask({});
   const last = await ask({});
-  // A server that takes one client refuses the rest whatever they send, which is no defence.
-  if (!last.accepted && !rebound.accepted) return null;
+  // A server that takes one client refuses the rest whatever they send, which is no defence. It is started for each.
+  if (!last.accepted && !rebound.accepted) {
+    return restarts ? null : challenge(enclosure, { address, port }, door, control, first, true);
+  }
   const ids = replies.flatMap(({ accepted, sessionId }) => (accepted && sessionId) || []);
   return {
     rebound: answerOf(rebound),
@@ -53,7 +57,7 @@ async function challenge(
     ...(unasked && { unasked: answerOf(unasked) }),
     ...(fromNetwork && { fromNetwork: answerOf(fromNetwork) }),
     cors: allowed === '*' ? 'any' : allowed === headers.origin ? 'reflected' : null,
-    sessionIds: ids.length > 1 ? judgeSessionIds(ids) : null,
+    sessionIds: ids.length > 1 && !restarts ? judgeSessionIds(ids) : null,
   };
 }
 

@@ -24,6 +24,8 @@ export interface Started {
 export interface Enclosure {
   /** Stops what runs, starts the launch, and waits until it shows how it is served. */
   start(launch: Launch, waitMs: number): Promise<Started>;
+  /** Starts the last launch afresh. */
+  restart(): Promise<unknown>;
   /** Every request goes to this socket, whatever host its URL names. No redirect is followed. */
   fetchAt(socket: Listening): Fetch;
 }
@@ -72,8 +74,11 @@ export async function withEnclosure<T>(
         controller.enqueue(chunk);
       },
     });
+  let again: (() => Promise<Started>) | undefined;
   const enclosure: Enclosure = {
+    restart: async () => again?.(),
     async start({ argv, env }, waitMs) {
+      again = () => enclosure.start({ argv, env }, waitMs);
       await child?.stop();
       signal?.throwIfAborted();
       child = supervise(sandboxCommand(namespace.enter({ ...spec, argv, env })), spec.limits);

@@ -21,9 +21,10 @@ export function listOverHttp(staged: SandboxSpec, options: CollectOptions): Prom
       }
       const { speaks } = door;
       const url = new URL(door.path, `http://${control.host}`);
-      const listing = await withDeadline(options, (deadline) =>
-        listThrough(speaks, url, control.fetch, deadline, options),
-      );
+      const list = (): Promise<Omit<LiveListing, 'identity'>> =>
+        withDeadline(options, (deadline) => listThrough(speaks, url, control.fetch, deadline, options));
+      // A server that takes one client has spent it on the search for its endpoint.
+      const listing = await list().catch(() => enclosure.restart().then(list));
       return { ...listing, identity: 'anonymous' };
     }
     return null;

@@ -86,7 +86,12 @@ export function localHttpRule({ judge, ...rule }: LocalHttpRule): Rule {
           return flaw ? [findingOf(exposure, change, flaw)] : [];
         }),
       );
-      return [...new Map(findings.map((finding) => [finding.subject, finding])).values()];
+      const distinct = [...new Map(findings.map((finding) => [finding.subject, finding])).values()];
+      const isUntested = (one: LocalListener): boolean => speaksMcp(one) && one.control.accepted && !one.challenges;
+      if (!http.launches.some(({ listeners }) => listeners.some(isUntested))) return distinct;
+      const gap = 'Its HTTP mode stopped answering the control request, so its refusals prove nothing.';
+      if (http.launches[0]?.listeners.some(isUntested)) return { findings: distinct, gap };
+      return distinct.length > 0 ? distinct : { notApplicable: gap };
     },
   });
 }

@@ -111,7 +111,7 @@ describe('in the sandbox', { timeout: 120_000 }, () => {
   });
 
   it.each([
-    ['http', 'rebinding', ['auth.local-rebinding high']],
+    ['http', 'rebinding,one-client', ['auth.local-rebinding high']],
     ['sse', 'rebinding', ['auth.local-rebinding high']],
     ['http', 'origin', ['auth.local-rebinding medium']],
     ['http', 'cors', ['auth.local-cors high']],
