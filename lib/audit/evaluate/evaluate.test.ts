@@ -19,7 +19,8 @@ it('gives one result per rule, and counts not-applicable as complete', async () 
 });
 
 it('runs only the chosen suites', async () => {
-  expect(await evaluate(inputFor(clean), { suites: ['secrets'] })).toMatchObject([{ suite: 'secrets' }]);
+  const results = await evaluate(inputFor(clean), { suites: ['secrets'] });
+  expect(new Set(results.map(({ suite }) => suite))).toEqual(new Set(['secrets']));
 });
 
 it('keeps a low finding beside a pass', async () => {

@@ -14,7 +14,7 @@ export const anonymousListingRule = boundaryRule('anonymous', {
   reads: ['accessSetup'],
   doc: {
     title: 'It lists its tools without a token',
-    why: 'Anyone who can reach the server learns what it can do, and may be able to call it. It is high when the server is meant to be closed and shows no sign of checking tokens. A server that is recorded as public passes.',
+    why: 'Anyone who can reach the server learns what it can do, and may be able to call it. It is high when the server advertises OAuth and shows no sign of checking tokens. A server that is recorded as public passes.',
     example: '`tools/list` with no Authorization header is answered in full.',
     remedy: 'Require a token on every request. If it is meant to be open, record it as public (`--public`).',
   },
@@ -23,7 +23,8 @@ export const anonymousListingRule = boundaryRule('anonymous', {
     const facts = exchangeFacts(exchange);
     if (protection && !guard) {
       const message = `It lists the same tools with no token or a made-up one, although ${PROTECTIONS[protection]}.`;
-      return { severity: 'high', confidence: 'high', message, facts };
+      // Many open servers take an optional key, for a higher quota.
+      return { severity: protection === 'metadata' ? 'high' : 'medium', confidence: 'high', message, facts };
     }
     const message = `It lists tools without a token, and is not recorded as public. ${guard ? GUARDS[guard] : ''}`;
     return { severity: 'medium', message: message.trim(), facts };
