@@ -43,8 +43,7 @@ export function defaultTerms(server: LoadedServer, assessment: Assessment): Term
   return {
     allowedTools: [...new Set(allowed.map(({ name }) => name))].sort(),
     audience: renewing ? approval.audience : AUDIENCES[stage],
-    // A promotion drops nobody who was let in before it.
-    admits: approval && (renewing || stage !== 'production') ? admitsOf(approval) : defaultAdmits(stage),
+    admits: renewing ? admitsOf(approval) : defaultAdmits(stage),
   };
 }
 

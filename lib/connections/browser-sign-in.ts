@@ -3,11 +3,12 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
+import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import { isLoopback } from '@/lib/audit/collect/oauth/http';
 import { finishSignIn, registerClient, startSignIn, type PendingSignIn } from '@/lib/audit/collect/oauth/sign-in';
 import type { Who } from '@/lib/audit/collect/oauth/test-identity';
 import type { Target } from '@/lib/behaviour/lock-local';
-import { loadServer, lockServer, requireActive } from '@/lib/inventory/load-server';
+import { loadServer, lockServer, requireActive, type LoadedServer } from '@/lib/inventory/load-server';
 import { after, MINUTE, now } from '@/lib/platform/clock';
 import { config } from '@/lib/platform/config';
 import { db, type SignInAttempt } from '@/lib/platform/db';
@@ -15,7 +16,7 @@ import { decrypt, encrypt } from '@/lib/platform/encryption';
 import { AppError, isAppError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { sha256 } from '@/lib/platform/hash';
-import { doWork } from '@/lib/trail/work';
+import { doWork, type Work } from '@/lib/trail/work';
 import { requireAddress, withProvider } from './address';
 import { CALLBACK_PATH, type Completion, type signInInputSchema } from './schemas';
 import { storedSetupOf } from './stored-setup';
@@ -28,6 +29,14 @@ interface Attempt {
   revision: RevisionChoice;
   identity?: Who;
   clientId?: string;
+  /** Set for a person's own sign-in, which the gateway uses and no audit does. */
+  gateway?: 'user';
+}
+
+/** How the gateway takes over once a person's own sign-in has ended. */
+export interface GatewaySignIn {
+  store(work: Work, actor: Actor, server: LoadedServer, given: { origin: string; clientId?: string; secret: Grant }): Promise<void>;
+  refused(actor: Actor, serverId: string): Promise<void>;
 }
 
 const contextOf = ({ stateHash, sessionId, serverId }: Pick<SignInAttempt, 'stateHash' | 'sessionId' | 'serverId'>) =>
@@ -43,9 +52,21 @@ export function redirectUriFor(portalOrigin?: string): string {
 
 export async function beginSignIn(target: Target, input: z.output<typeof signInInputSchema>): Promise<{ url: string }> {
   const { actor, id: serverId, revision } = target;
-  const { identity, scopes, client: given } = input;
   const server = await loadServer(db(), serverId);
   const address = requireAddress(server, target, 'servers:connect');
+  return beginAttempt(actor, server, address, input, { revision });
+}
+
+/** The caller has checked that the actor may. */
+export async function beginAttempt(
+  actor: Actor,
+  server: LoadedServer,
+  address: URL,
+  input: z.output<typeof signInInputSchema>,
+  { revision, gateway }: Pick<Attempt, 'revision' | 'gateway'>,
+): Promise<{ url: string }> {
+  const { identity, scopes, client: given } = input;
+  const serverId = server.id;
   const { sessionId } = actor;
   if (!sessionId) throw new AppError('conflict', 'Connect needs a browser that is signed in to the portal.');
   await requireRoomFor(db(), serverId, address.origin, identity);
@@ -61,13 +82,13 @@ export async function beginSignIn(target: Target, input: z.output<typeof signInI
   });
 
   const key = { stateHash: sha256(pending.state), sessionId, serverId };
-  const attempt: Attempt = { pending, revision, identity, clientId: given?.id };
+  const attempt: Attempt = { pending, revision, identity, clientId: given?.id, gateway };
   await doWork(actor, async (work) => {
     await work.tx.signInAttempt.deleteMany({ where: { sessionId, serverId, problem: { not: null } } });
     const ciphertext = encrypt(JSON.stringify(attempt), contextOf(key));
     await work.tx.signInAttempt.create({ data: { ...key, ciphertext, expiresAt: after(now(), ATTEMPT_LIFETIME) } });
     work.record('connection.started', serverId, {
-      ...{ identity: identity?.name ?? null, origin: address.origin },
+      ...{ identity: identity?.name ?? null, origin: address.origin, gateway },
       issuer: storable(pending.provider.issuer),
       scopes: pending.scopes.map(storable),
     });
@@ -86,16 +107,18 @@ async function spendAttempt({ sessionId = '' }: Actor, state: string): Promise<[
 }
 
 /** `query` is what the browser came back with. */
-export async function completeSignIn(actor: Actor, query: string): Promise<Completion> {
+export async function completeSignIn(actor: Actor, query: string, forGateway: GatewaySignIn): Promise<Completion> {
   const callback = new URLSearchParams(query);
   const [{ stateHash, serverId }, attempt] = await spendAttempt(actor, callback.get('state') ?? '');
-  const { pending, revision, identity, clientId } = attempt;
+  const { pending, revision, identity, clientId, gateway } = attempt;
   const { origin } = pending.provider;
-  const page = `/servers/${serverId}/access${revision === 'candidate' ? '?revision=candidate' : ''}`;
+  const page = `/servers/${serverId}/${gateway ? 'gateway' : 'access'}${revision === 'candidate' ? '?revision=candidate' : ''}`;
   try {
-    const secret = await withProvider((options) => finishSignIn(pending, callback, options));
+    const grant = await withProvider((options) => finishSignIn(pending, callback, options));
+    const secret = { ...grant, redirectUri: pending.redirectUri };
     await doWork(actor, async (work) => {
       const server = await lockServer(work.tx, serverId);
+      if (gateway) return forGateway.store(work, actor, server, { origin, clientId, secret });
       authorize(actor, 'servers:connect', server);
       requireActive(server);
       await storeConnection(work, server, { origin, identity, clientId, secret });
@@ -107,7 +130,8 @@ export async function completeSignIn(actor: Actor, query: string): Promise<Compl
     await doWork(actor, async (work) => {
       // Kept here for the page to show, because text in its address could be anyone's.
       await work.tx.signInAttempt.updateMany({ where: { stateHash }, data: { problem } });
-      work.record('connection.refused', serverId, { identity: identity?.name ?? null, origin, reason: problem });
+      work.record('connection.refused', serverId, { identity: identity?.name ?? null, origin, gateway, reason: problem });
+      if (gateway) work.afterCommit(() => forGateway.refused(actor, serverId));
     });
     return { page, problem };
   }

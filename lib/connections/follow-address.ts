@@ -1,6 +1,8 @@
+import { originOf } from '@/lib/inventory/credentials';
+import { settingsOf } from '@/lib/inventory/load-server';
 import { Prisma } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
 import { GATEHOUSE, type Work } from '@/lib/trail/work';
-import { addressOfRevision } from './address';
 import { aboutOf } from './sealed';
 import { permitsOf } from './stored-setup';
 
@@ -12,7 +14,7 @@ export async function dropStrayConnections(work: Work, serverId: string): Promis
   const select = { stage: true, live: settings, candidate: settings };
   const { stage, live, candidate } = await work.tx.server.findUniqueOrThrow({ where: { id: serverId }, select });
   const retired = stage === 'retired';
-  const origins = retired ? [] : [live, candidate].map((revision) => revision && addressOfRevision(revision)?.origin);
+  const origins = retired ? [] : [live, candidate].map((revision) => revision && storable(originOf(settingsOf(revision).source)));
   for (const stray of connections.filter(({ origin }) => !origins.includes(origin))) {
     await work.tx.connection.delete({ where: { id: stray.id }, select: { id: true } });
     const cause = retired ? 'server-retired' : 'origin-changed';

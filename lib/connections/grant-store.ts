@@ -7,13 +7,13 @@ import { storable } from '@/lib/platform/fields';
 import { doWork, GATEHOUSE, type Work } from '@/lib/trail/work';
 import { aboutOf, seal, unseal } from './sealed';
 
-const NOT_RENEWED = 'The authorization server did not renew the token. Each audit tries again.';
+const NOT_RENEWED = 'The authorization server did not renew the token. It is tried again at the next use.';
 
 export const scopesOf = ({ scopes }: Grant): string[] => [...new Set(scopes.map(storable))].sort();
 
 async function load(tx: Tx, id: string): Promise<{ row: Connection; grant: Grant }> {
   const row = await tx.connection.findUnique({ where: { id } });
-  if (!row) throw new SignInError('lapsed', 'The sign-in was removed or replaced during this audit.');
+  if (!row) throw new SignInError('lapsed', 'The sign-in was removed or replaced meanwhile.');
   return { row, grant: grantSchema.parse(unseal(row)) };
 }
 

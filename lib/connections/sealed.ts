@@ -1,5 +1,6 @@
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import type { SuppliedTokens } from '@/lib/audit/collect/oauth/test-identity';
+import type { Credentials } from '@/lib/audit/model/launch';
 import type { Connection } from '@/lib/platform/db';
 import { decrypt, encrypt } from '@/lib/platform/encryption';
 
@@ -7,7 +8,13 @@ export interface StaticHeaders {
   headers: Record<string, string>;
   badTokens: SuppliedTokens;
 }
-export type Secret = Grant | StaticHeaders;
+export interface StaticValues {
+  values: Credentials;
+}
+export type Secret = Grant | StaticHeaders | StaticValues;
+
+/** Those of lib/gateway/credentials, which no audit opens. */
+export const GATEWAY_PURPOSES = { user: 'gateway-user', shared: 'gateway-shared' } as const;
 
 type Place = Pick<Connection, 'serverId' | 'purpose' | 'userId' | 'name' | 'origin'>;
 
@@ -25,6 +32,7 @@ export function unseal<Kind extends Secret>(connection: Connection): Kind {
 }
 
 /** How events name a connection. */
-export function aboutOf({ purpose, name, origin }: Place): { identity: string | null; origin: string } {
-  return { identity: purpose === 'test-identity' ? name : null, origin };
+export function aboutOf({ purpose, name, origin }: Place): { identity: string | null; origin: string; gateway?: 'user' | 'shared' } {
+  const gateway = (['user', 'shared'] as const).find((kind) => GATEWAY_PURPOSES[kind] === purpose);
+  return { identity: purpose === 'test-identity' ? name : null, origin, ...(gateway && { gateway }) };
 }

@@ -2,6 +2,7 @@ import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import type { Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
 import { addressOfRevision } from '@/lib/connections/address';
+import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
 import { stageName } from '@/lib/inventory/stages';
 import { after, isoOrNull, now } from '@/lib/platform/clock';
 import { db, type Prisma } from '@/lib/platform/db';
@@ -108,12 +109,17 @@ export async function lapsedSignIns(server: Prisma.ServerWhereInput): Promise<Li
     id: true,
     name: true,
     origin: true,
+    purpose: true,
     server: { select: { ...ref.select, live: { select: { settings: true } } } },
   };
   const rows = await db().connection.findMany({ where, select, orderBy: { connectedAt: 'asc' }, take });
   return {
     total: await db().connection.count({ where }),
-    items: rows.map(({ id, name, origin, server }) => {
+    items: rows.map(({ id, name, origin, purpose, server }) => {
+      if (purpose === GATEWAY_PURPOSES.shared) {
+        const text = 'The gateway’s shared credential has lapsed, so calls that need it are denied.';
+        return item(id, server, text, `/servers/${server.id}/gateway`, {});
+      }
       const isLive = server.live && addressOfRevision(server.live)?.origin === origin;
       const text = `${name ? `The test identity ${name}` : 'The sign-in for audits'} has lapsed, so audits are incomplete.`;
       return item(id, server, text, `/servers/${server.id}/access${isLive ? '' : '?revision=candidate'}`, {});

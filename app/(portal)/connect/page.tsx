@@ -13,7 +13,7 @@ export default async function Page(): Promise<ReactNode> {
     <div className="space-y-5">
       <PageHeader
         title="The sign-in was not completed"
-        description="It works once, for ten minutes, in the session that began it. Open the server’s Access tab and connect again."
+        description="It works once, for ten minutes, in the session that began it. Open the server’s Access or Gateway tab and connect again."
       />
       <Button asChild>
         <Link href="/servers">See all servers</Link>

@@ -14,6 +14,7 @@ import {
   signInInputSchema,
   signInStartSchema,
 } from '@/lib/connections/schemas';
+import { ownSignIn } from '@/lib/gateway/credentials/own-sign-in';
 import { nothing, operation } from '../operation';
 
 export const accessOperations = {
@@ -33,10 +34,10 @@ export const accessOperations = {
   }),
   'POST /sign-in-completions': operation({
     summary: 'Finish a sign-in that this session began',
-    permission: 'servers:connect',
+    permission: 'account:manage',
     body: completionInputSchema,
     reply: completionSchema,
-    run: ({ actor, body }) => completeSignIn(actor, body.query),
+    run: ({ actor, body }) => completeSignIn(actor, body.query, ownSignIn),
   }),
   'POST /servers/{id}/revisions/{revision}/connections': operation({
     summary: 'Connect with client credentials, or add a test identity with static headers',

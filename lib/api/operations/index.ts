@@ -4,6 +4,7 @@ import { behaviourOperations } from './behaviour';
 import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
+import { gatewayAccessOperations } from './gateway-access';
 import { installationOperations } from './installation';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
@@ -20,6 +21,7 @@ export const OPERATIONS = {
   ...evidenceOperations,
   ...exfiltrationOperations,
   ...supplyChainOperations,
+  ...gatewayAccessOperations,
   ...postureOperations,
   ...peopleOperations,
   ...installationOperations,

@@ -3,8 +3,8 @@ import { after, now } from '@/lib/platform/clock';
 import type { GatewayToken, Tx } from '@/lib/platform/db';
 import { sha256 } from '@/lib/platform/hash';
 
-const PREFIX = 'gatehouse_gw_';
-export const TOKEN_FORM = new RegExp(`^${PREFIX}[\\w-]{43}$`);
+export const TOKEN_PREFIX = 'gatehouse_gw_';
+export const TOKEN_FORM = new RegExp(`^${TOKEN_PREFIX}[\\w-]{43}$`);
 
 export type Holder = { userId: string } | { workloadId: string };
 
@@ -15,10 +15,10 @@ export async function mintToken(
   name: string,
   lifetimeMs: number,
 ): Promise<{ row: GatewayToken; token: string }> {
-  const token = `${PREFIX}${randomBytes(32).toString('base64url')}`;
+  const token = `${TOKEN_PREFIX}${randomBytes(32).toString('base64url')}`;
   const row = await tx.gatewayToken.create({
     data: {
-      ...{ ...holder, name, tokenHash: sha256(token), prefix: token.slice(0, PREFIX.length + 4) },
+      ...{ ...holder, name, tokenHash: sha256(token), prefix: token.slice(0, TOKEN_PREFIX.length + 4) },
       createdAt: now(),
       expiresAt: after(now(), lifetimeMs),
     },

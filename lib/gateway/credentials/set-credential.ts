@@ -1,0 +1,98 @@
+import { authorize } from '@/lib/access/authorize';
+import type { Actor } from '@/lib/access/permissions';
+import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
+import type { Grant } from '@/lib/audit/collect/oauth/grant';
+import { revokeGrant } from '@/lib/audit/collect/oauth/renew';
+import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
+import { SECRET_PLACEHOLDER, type Credentials, type Settings } from '@/lib/audit/model/launch';
+import { addressOf, withProvider } from '@/lib/connections/address';
+import { aboutOf, unseal, type StaticValues } from '@/lib/connections/sealed';
+import { requireHeaderValue } from '@/lib/inventory/check-settings';
+import { loadServer, lockServer, requireActive, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
+import { db, type Tx } from '@/lib/platform/db';
+import { AppError, found } from '@/lib/platform/errors';
+import { storable } from '@/lib/platform/fields';
+import { doWork } from '@/lib/trail/work';
+import { TOKEN_PREFIX } from '../callers/mint-token';
+import { fillableSlots, gatewayPlace, originFor } from './place';
+import type { CredentialInput } from './schemas';
+import { logAct, requireInAudience, storeGatewayCredential } from './store-credential';
+
+export type Whose = 'own' | 'shared';
+
+function refuse(message: string): never {
+  throw new AppError('invalid', message, { values: message });
+}
+
+function checkedValues(settings: Settings, { values }: Extract<CredentialInput, { method: 'values' }>): Credentials {
+  const slots = fillableSlots(settings);
+  const { source } = settings;
+  const host = 'url' in source ? (/^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)/.exec(source.url)?.[1] ?? '') : '';
+  const inHost = [...host.matchAll(SECRET_PLACEHOLDER)].map(([, name]) => name);
+  for (const { location, name, value } of values) {
+    if (!slots.some((slot) => slot.location === location && slot.name === name)) {
+      refuse(`The server’s settings do not name ${storable(name)}. Give values only for the names that they list.`);
+    }
+    if (value.includes(TOKEN_PREFIX)) refuse('That is a gateway token, which never goes upstream. Give the server’s own.');
+    if (location === 'headers') requireHeaderValue(value, 'values');
+    if (location === 'inline' && inHost.includes(name)) refuse(`${name} is part of the host, which nobody may choose.`);
+  }
+  const at = (location: keyof Credentials): Record<string, string> =>
+    Object.fromEntries(values.filter((one) => one.location === location).map(({ name, value }) => [name, value]));
+  return { env: at('env'), headers: at('headers'), inline: at('inline') };
+}
+
+export function requireHosted(server: LoadedServer): URL {
+  const address = addressOf(settingsOf(server.live).source);
+  if (address) return address;
+  throw new AppError('conflict', `${server.name} is not hosted, so there is nowhere to sign in. Enter values instead.`);
+}
+
+async function secretFor(server: LoadedServer, input: CredentialInput): Promise<Grant | StaticValues> {
+  if (input.method === 'values') return { values: checkedValues(settingsOf(server.live), input) };
+  const address = requireHosted(server);
+  const { issuer, ...client } = input.client;
+  return withProvider(async (options) => {
+    const provider = await findProvider(address, options, issuer);
+    return signInAsClient({ provider, client, scopes: input.scopes }, options);
+  });
+}
+
+const permissionFor = (whose: Whose) => (whose === 'own' ? 'account:manage' : 'callers:manage');
+
+export async function setGatewayCredential(
+  actor: Actor,
+  serverId: string,
+  whose: Whose,
+  input: CredentialInput,
+): Promise<void> {
+  authorize(actor, permissionFor(whose));
+  const check = async (tx: Tx, server: LoadedServer): Promise<void> =>
+    whose === 'own' ? requireInAudience(tx, actor, server) : requireActive(server);
+  const seen = await loadServer(db(), serverId);
+  await check(db(), seen);
+  const place = gatewayPlace(serverId, originFor(settingsOf(seen.live)), whose === 'own' ? actor.id : null);
+  const secret = await secretFor(seen, input);
+  await doWork(actor, async (work) => {
+    const server = await lockServer(work.tx, serverId);
+    await check(work.tx, server);
+    const clientId = input.method === 'values' ? undefined : input.client.id;
+    await storeGatewayCredential(work, actor, server, { place, secret, clientId });
+  });
+}
+
+/** Forgets it, then asks its authorization server, if it has one, to end it too. */
+export async function removeGatewayCredential(actor: Actor, serverId: string, whose: Whose): Promise<void> {
+  authorize(actor, permissionFor(whose));
+  await doWork(actor, async (work) => {
+    const server = await lockServer(work.tx, serverId);
+    const where = gatewayPlace(serverId, originFor(settingsOf(server.live)), whose === 'own' ? actor.id : null);
+    const { id } = found(await work.tx.connection.findFirst({ where, select: { id: true } }), 'credential');
+    // Deleting waits for a renewal under way, and so gives the latest refresh token.
+    const row = await work.tx.connection.delete({ where: { id } });
+    work.record('connection.removed', serverId, { ...aboutOf(row), cause: 'disconnected' });
+    work.afterCommit(() => logAct(actor, row, { kind: 'consent', outcome: 'ok', method: 'withdrawal' }));
+    if (row.method === 'values') return;
+    work.afterCommit(async () => void (await withProvider((options) => revokeGrant(unseal<Grant>(row), options))));
+  });
+}
