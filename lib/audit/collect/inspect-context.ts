@@ -19,6 +19,8 @@ export type Inspected<Part extends InspectionPart> = Facts<Part> | Unobserved;
 export interface InspectContext {
   subject: AuditSubject;
   artifact: Artifact;
+  /** Whether resolving its dependencies was tried, and failed. */
+  isUnresolved?: boolean;
   /** The names of the listed tools. Empty when the server was not listed. */
   toolNames: string[];
   options: InspectOptions;

@@ -32,9 +32,9 @@ export async function identifyServer(
       ? (await import('./git/prepare-git')).identifyGit(source, subject, { ...options, pinnedCommit })
       : identifyLocal(source, subject, options, listed?.hash);
   if (listed) return filesAlone();
-  return prepareServer(subject, options).catch((error: unknown) => {
-    if (error instanceof CollectError && !['unreachable', 'timeout'].includes(error.code)) return filesAlone();
-    throw error;
+  return prepareServer(subject, options).catch(async (error: unknown) => {
+    if (!(error instanceof CollectError) || ['unreachable', 'timeout'].includes(error.code)) throw error;
+    return { ...(await filesAlone()), isUnresolved: error.code === 'install-failed' };
   });
 }
 

@@ -20,4 +20,7 @@ export interface PreparedServer {
 }
 
 /** Enough to inspect a server, though not to start it. */
-export type IdentifiedServer = Pick<PreparedServer, 'artifact' | 'contents'>;
+export interface IdentifiedServer extends Pick<PreparedServer, 'artifact' | 'contents'> {
+  /** Its dependencies could not be resolved, so having no lockfile does not mean that it has none. */
+  isUnresolved?: boolean;
+}

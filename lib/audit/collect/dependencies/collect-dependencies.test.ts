@@ -20,13 +20,18 @@ const json = JSON.stringify;
 const HASH = `sha512-${Buffer.alloc(64, 7).toString('base64')}`;
 const MANIFEST = { dependencies: { web: '^1.0.0' }, devDependencies: { lint: '*' } };
 
-async function treeOf(files: Record<string, string>, artifact: Partial<Artifact> = {}): Promise<Dependencies> {
+async function treeOf(
+  files: Record<string, string>,
+  artifact: Partial<Artifact> = {},
+  more = {},
+): Promise<Dependencies> {
   const folder = folderWith(files);
   const context = {
     subject: { settings: settingsSchema.parse({ source: { type: 'folder', path: folder } }) },
     artifact: { type: 'files', lockfile: null, ...artifact },
     options: inspectOptions(),
     contents: () => folderContents(folder),
+    ...more,
   };
   return dependenciesSchema.parse(await collectDependencies(context as InspectContext));
 }
@@ -286,4 +291,11 @@ describe('SBOMs', () => {
     ['{"bomFormat": "Cyc', 'cut short'],
     ['[]', 'neither'],
   ])('refuse %j', (text, cause) => expect(() => readSbom(text)).toThrow(cause));
+});
+
+it('does not take unresolved or unread dependencies for none', async () => {
+  const script = { 'server.py': '' };
+  expect((await treeOf(script)).gaps).toEqual([]);
+  expect((await treeOf(script, {}, { isUnresolved: true })).gaps).toEqual(['Its dependencies could not be resolved.']);
+  expect((await treeOf({ 'setup.py': '' })).gaps).toEqual(['The dependencies in setup.py are not read.']);
 });

@@ -52,7 +52,11 @@ async function find(context: InspectContext): Promise<Found> {
     ]);
     return imageTree(await rootFileSystem(await inspectedImage(context), context.options));
   }
-  if (lockfile === null) return projectTree(await context.contents(), installationOf(context));
+  if (lockfile === null) {
+    const found = await projectTree(await context.contents(), installationOf(context));
+    const looksEmpty = found.gaps.length === 0 && found.graphs.every(({ nodes }) => nodes.size === 0);
+    return looksEmpty && context.isUnresolved ? { ...found, gaps: ['Its dependencies could not be resolved.'] } : found;
+  }
   const graph = isPythonLockfile(lockfile)
     ? graphOfResolution(parsePythonLockfile(lockfile), RESOLVED)
     : readNpmLock(lockfile, RESOLVED);

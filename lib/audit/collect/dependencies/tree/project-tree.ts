@@ -23,6 +23,7 @@ const OTHER_MANIFESTS = [
   'composer.json',
   'deno.json',
 ];
+const OTHER_PYTHON_MANIFESTS = ['setup.py', 'Pipfile', 'environment.yml'];
 
 /** Where a project lies on this machine, with what is installed for it. */
 export interface Installation {
@@ -131,6 +132,7 @@ export async function projectTree(
 ): Promise<{ graphs: Graph[]; gaps: string[] }> {
   const project = projectOf(contents);
   const graphs = [await npmGraph(project, installation), await pythonGraph(project, installation)];
-  const unread = OTHER_MANIFESTS.filter(project.has).map((name) => `The dependencies in ${name} are not read.`);
+  const manifests = [...OTHER_MANIFESTS, ...(graphs[1] || project.has('pyproject.toml') ? [] : OTHER_PYTHON_MANIFESTS)];
+  const unread = manifests.filter(project.has).map((name) => `The dependencies in ${name} are not read.`);
   return { graphs: graphs.filter((graph) => graph !== null), gaps: [...project.gaps, ...unread] };
 }
