@@ -1,13 +1,13 @@
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { gzipSync } from 'node:zlib';
+import { deflateRawSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import tar from 'tar-stream';
 import { expect, it, vi } from 'vitest';
 import { closedAfterTest, folderWith } from '@/test/fixtures/collecting';
 import { inspectOptions } from '@/test/fixtures/leaks';
 import { startNpmRegistry } from '@/test/fixtures/npm-registry';
-import { wheelOf } from '@/test/fixtures/python-index';
+import { wheelOf, zip } from '@/test/fixtures/python-index';
 import { safePath } from './archive-limits';
 import { folderContents } from './folder-contents';
 import { npmContents } from './npm-contents';
@@ -27,6 +27,21 @@ function unpacked(bytes: Buffer, wrapped: boolean) {
   const fetch = async (work: string) => (writeFileSync(`${work}/archive`, bytes), `${work}/archive`);
   return archiveContents({ hash: 'fixture', label: 'notes', wrapped, fetch }, inspectOptions());
 }
+
+it.each([
+  [1000, true],
+  [999, false],
+  [1001, false],
+])('reads a zip entry of 1000 bytes that claims %i: %s', async (claimed, isRead) => {
+  const bytes = zip({ a: deflateRawSync('x'.repeat(1000)) });
+  const listing = bytes.indexOf('PK\x01\x02');
+  bytes.writeUInt16LE(8, listing + 10);
+  bytes.writeUInt32LE(claimed, listing + 24);
+  let text = '';
+  const reading = readArchive(bytes, async (entry) => void (text = String(await entry.read())));
+  await (isRead ? reading : expect(reading).rejects.toThrow('is damaged'));
+  expect(text).toBe(isRead ? 'x'.repeat(1000) : '');
+});
 
 it('lets no path or link of an archive escape', async () => {
   const outside = folderWith();

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, inflateRawSync } from 'node:zlib';
 import tar from 'tar-stream';
 import yauzl from 'yauzl';
 import { messageOf } from '@/lib/platform/errors';
@@ -39,6 +39,7 @@ const TAR_TYPES: Record<string, ArchiveEntry['type']> = {
   ...{ symlink: 'symlink', link: 'hardlink' },
 };
 const [FILE_TYPE, SYMLINK] = [0o170000, 0o120000];
+const SMALL_ENTRY_BYTES = 256 * 1024;
 
 /**
  * Visits the entries of a tar, tar.gz or zip (a file's path, or the bytes) one at a time, and writes nothing.
@@ -132,6 +133,14 @@ async function* tarEntries(archive: Archive, gzipped: boolean, budget: Budget): 
   }
 }
 
+/** For a small entry, setting up streams costs many times more than unpacking it. */
+function unpackAtOnce(packed: Buffer, { compressionMethod, uncompressedSize }: yauzl.Entry): Buffer {
+  const room = { maxOutputLength: uncompressedSize + 1, chunkSize: Math.max(64, uncompressedSize + 1) };
+  const bytes = compressionMethod === 0 ? packed : inflateRawSync(packed, room);
+  if (bytes.length !== uncompressedSize) throw new Error('an entry does not have the size that it claims');
+  return bytes;
+}
+
 async function* zipEntries(archive: Archive, budget: Budget): AsyncGenerator<RawEntry> {
   // Names are decoded here, because yauzl gives up on the whole archive at the first unsafe one.
   const options = { lazyEntries: true, autoClose: false, decodeStrings: false, validateEntrySizes: true };
@@ -146,6 +155,11 @@ async function* zipEntries(archive: Archive, budget: Budget): AsyncGenerator<Raw
       zip.on('entry', resolve).on('end', resolve).on('error', reject).readEntry();
     });
   async function* contentOf(entry: yauzl.Entry): AsyncGenerator<Buffer> {
+    const isSmall = Math.max(entry.uncompressedSize, entry.compressedSize) <= SMALL_ENTRY_BYTES;
+    if (typeof archive !== 'string' && isSmall && entry.canDecodeFileData()) {
+      const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+      return yield unpackAtOnce(archive.subarray(fileDataStart, fileDataStart + entry.compressedSize), entry);
+    }
     yield* await new Promise<Readable>((resolve, reject) =>
       zip.openReadStream(entry, (error, stream) => (error ? reject(error) : resolve(stream))),
     );
