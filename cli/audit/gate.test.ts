@@ -3,12 +3,14 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { isComplete } from '@/lib/audit/model/rule';
 import { reportSchema } from '@/lib/audit/report/report';
 import { digestOf } from '@/lib/platform/hash';
 import { startHttpServer } from '@/test/fixtures/http-server';
 import { listenOnLoopback } from '@/test/fixtures/loopback';
 import { POISON, toolNamed } from '@/test/fixtures/snapshots';
 import { stdioServerSource } from '@/test/fixtures/stdio-server';
+import { excuseGaps } from './excuse-gaps';
 import { runAudit, type AuditFlags } from './run-audit';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'gatehouse-gate-'));
@@ -218,6 +220,14 @@ exports.status = () => execSync(${command});`;
 
   it('writes a baseline with no path of this machine', () => {
     expect(readFileSync(flags.baseline, 'utf8')).not.toContain(folder);
+  });
+
+  it('is incomplete for a file that cannot be parsed only at the gate, or where the suite is named', async () => {
+    const broken = release({ 'broken.cjs': 'let = (' });
+    const { report } = await audit(broken, { suite: ['source'] });
+    const results = report.servers[0]!.checks.map((check) => ({ ...check, exhaustive: !check.reason }));
+    const unnamed = (more = {}) => isComplete(excuseGaps({ results, ...more } as never, []).results);
+    expect([report.status, unnamed(), unnamed({ gate: {} })]).toEqual(['incomplete', true, false]);
   });
 
   it.each([

@@ -6,6 +6,7 @@ import type { Report } from '@/lib/audit/report/report';
 import { summaryOf, type Verdict, VERDICT_WORDS, verdictOf } from '@/lib/audit/report/summary';
 import { AppError } from '@/lib/platform/errors';
 import { auditTargets } from './audit-targets';
+import { excuseGaps } from './excuse-gaps';
 import { applyExtras } from './extras';
 import { compareWithFile, updateFile } from './file-standard';
 import { chooseSuites, parseEnv, parseHeaders, parseHosts, parseTimeout, wordsOf } from './flags';
@@ -119,7 +120,8 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   );
   if (!audited) return undefined;
 
-  const report = buildReport(audited, problems, flags.failOn);
+  const counted = requireOutside ? audited : audited.map((server) => excuseGaps(server, flags.suite ? suites : []));
+  const report = buildReport(counted, problems, flags.failOn);
   const verdict = verdictOf(report);
   const rendered = await render(report, targets, flags);
   if (flags.behaviour) await writeReport(flags.behaviour, renderBehaviour(audited));

@@ -140,7 +140,9 @@ export function renderSarif(report: Report, locate = NOWHERE): string {
     ...report.servers.flatMap((server) => gapsOf(server).map((gap) => `${server.name}: ${gap}`)),
     ...(findings.length > results.length ? [`Only the worst ${results.length} findings are listed.`] : []),
   ];
-  const unknowns = report.servers.flatMap((server) => unknownsOf(server).map((reason) => `${server.name}: ${reason}`));
+  const unknowns = report.servers.flatMap((server) =>
+    unknownsOf(server).map(({ label, text }) => `${server.name}: ${label}: ${text}`),
+  );
   const driver = {
     name: 'Gatehouse',
     semanticVersion: report.gatehouseVersion,

@@ -1,9 +1,10 @@
 import { GATE_CONDITIONS } from '@/lib/audit/gate/conditions';
 import { DEPTHS } from '@/lib/audit/model/behaviour';
 import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
+import { isInspectionRule } from '@/lib/audit/suites/is-inspection-rule';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { counted, shorten } from '@/lib/audit/text/shorten';
-import { TURNED_OFF } from '@/lib/platform/outside-sources';
+import { SOURCE_TITLES, TURNED_OFF } from '@/lib/platform/outside-sources';
 import type { Report, ReportedFinding, ServerReport } from './report';
 
 const MAX_LIST = 400;
@@ -93,7 +94,6 @@ export function behaviourOf({ behaviour }: ServerReport): string[] {
   ];
 }
 
-const asksOutside = ({ rule }: { rule: string }): boolean => ruleById(rule)?.asksOutside === true;
 const reasonsOf = (checks: ServerReport['checks']): string[] => [
   ...new Set(checks.flatMap(({ reason }) => reason ?? [])),
 ];
@@ -103,11 +103,22 @@ export function gapsOf({ status, checks }: ServerReport): string[] {
   return status === 'complete' ? [] : reasonsOf(checks.filter(({ outcome }) => outcome !== 'not-applicable'));
 }
 
-/** What outside sources could not tell, or were not asked. */
-export function unknownsOf(server: ServerReport): string[] {
-  const unasked = server.checks.filter(
-    (check) => asksOutside(check) && (check.outcome !== 'not-applicable' || check.reason?.startsWith(TURNED_OFF)),
-  );
+/** What outside sources could not tell or were not asked, and what of its files was not read. Each is a labelled line. */
+export function unknownsOf(server: ServerReport): { label: string; text: string }[] {
+  const checks = server.checks.filter(({ rule }) => ruleById(rule)?.asksOutside || isInspectionRule(rule));
   const gaps = gapsOf(server);
-  return reasonsOf(unasked).filter((reason) => !gaps.includes(reason));
+  const unknown = reasonsOf(checks.filter(({ outcome }) => outcome !== 'not-applicable'))
+    .filter((reason) => !gaps.includes(reason))
+    .map((reason) => reason.replace(/^Unknown[.:] /, ''));
+  const unasked = reasonsOf(checks.filter(({ outcome }) => outcome === 'not-applicable'));
+  const off = Object.values(SOURCE_TITLES).filter((title) =>
+    unasked.some((reason) => reason.startsWith(TURNED_OFF) && reason.includes(title)),
+  );
+  const distinct = [...new Set(unknown)].filter(
+    (text) => !unknown.some((more) => more !== text && more.includes(text)),
+  );
+  return [
+    ...distinct.map((text) => ({ label: 'Unknown', text })),
+    ...(off.length > 0 ? [{ label: TURNED_OFF, text: `${off.join('; ')}.` }] : []),
+  ];
 }

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import type { Change } from '@/lib/audit/model/change';
-import { type FindingEvidence, type Outcome, outcomeSchema } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import { type Outcome, outcomeSchema } from '@/lib/audit/model/rule';
+import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import { printable } from '@/lib/audit/text/invisible';
 import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
 import { type GridCell, gridOf } from './matrix-grid';
@@ -81,11 +81,14 @@ function diffLine(change: Change, paint: Paint): string {
   return `${shown.join('')}${pieces.length > MAX_DIFF_PIECES ? '…' : ''}`;
 }
 
-function evidenceLines({ spans = [], changes = [], code = [], facts = {} }: FindingEvidence, paint: Paint): string[] {
+function evidenceLines({ evidence, severity }: ReportedFinding, paint: Paint): string[] {
+  const { spans = [], changes = [], code = [], facts = {} } = evidence;
+  // A minor finding shows only where its path ends, or a dozen of them would bury the rest.
+  const places = atLeast(severity, 'medium') || !code.some(({ note }) => note) ? MAX_PLACES : 1;
   const unshown =
     Math.max(0, spans.length - MAX_SPANS) +
     Math.max(0, changes.length - MAX_CHANGES) +
-    Math.max(0, code.length - MAX_PLACES);
+    Math.max(0, code.length - places);
   return [
     ...spans.slice(0, MAX_SPANS).flatMap(({ pointer, text, start, end, revealed }, index) => {
       const marked = paint('yellow', `»${quote(shorten(text.slice(start, end), MAX_QUOTE))}«`);
@@ -100,7 +103,7 @@ function evidenceLines({ spans = [], changes = [], code = [], facts = {} }: Find
       return [...(changes.length > 1 ? [title] : []), `  ${diffLine(change, paint)}`];
     }),
     ...code
-      .slice(-MAX_PLACES)
+      .slice(-places)
       .flatMap(({ file, line, text, note }) => [
         `${paint('dim', `at ${quote(file)}:${line}`)}${note ? ` ${quote(note)}` : ''}`,
         ...(text ? [`  ${quote(shorten(text, MAX_QUOTE))}`] : []),
@@ -114,14 +117,14 @@ function evidenceLines({ spans = [], changes = [], code = [], facts = {} }: Find
 }
 
 function findingLines(finding: ReportedFinding, server: ServerReport, paint: Paint): string[] {
-  const { severity, rule, confidence, cwe, owasp, message, evidence, remedy } = finding;
+  const { severity, rule, confidence, cwe, owasp, message, remedy } = finding;
   const labels = [`confidence: ${confidence}`, ...cwe, ...owasp].join(', ');
   return [
     '',
     `${paint(SEVERITY_STYLES[severity], severity.toUpperCase())} ${rule} ${paint('dim', `(${labels})`)}`,
     ...indent([
       printable(message),
-      ...evidenceLines(evidence, paint),
+      ...evidenceLines(finding, paint),
       ...notesOn(finding, server).map(quote),
       `${paint('bold', 'Fix:')} ${remedy}`,
     ]),
@@ -166,7 +169,7 @@ function serverLines(server: ServerReport, paint: Paint): string[] {
         const [first, ...rest] = barred(gap);
         return [`${paint('yellow', 'Not fully checked:')} ${first}`, ...rest];
       }),
-      ...unknownsOf(server).map((reason) => `${paint('yellow', 'Unknown:')} ${quote(reason)}`),
+      ...unknownsOf(server).map(({ label, text }) => `${paint('yellow', `${label}:`)} ${quote(text)}`),
       ...matrixLines(server, paint),
       ...inReadingOrder(server).flatMap((finding) => findingLines(finding, server, paint)),
     ]),

@@ -61,12 +61,12 @@ async function forgeSignals(repository: URL, options: InspectOptions): Promise<S
 }
 
 export const collectRepository: Collector<'repository'> = async (context) => {
-  const { options } = context;
+  const { options, artifact } = context;
+  if (artifact.type === 'files') return { notApplicable: 'Local files are not tied to a repository.' };
   const turnedOff = SOURCES.filter((name) => options.sources.off.includes(name)).map((name) => SOURCE_TITLES[name]);
   if (turnedOff.length === SOURCES.length) return { notApplicable: `Turned off: ${turnedOff.join('; ')}.` };
   const release = await context.part('release');
   if (!isObserved<Release>(release)) return release;
-  if (release.type === 'local') return { notApplicable: 'Local files are not tied to a repository.' };
   if (!release.repository) return { skipped: 'It names no repository, so its upkeep is unknown.' };
 
   const { url } = release.repository;

@@ -94,7 +94,7 @@ function serverView(server: ServerReport): Markup {
 ${snapshot && markup`<code class="soft">${snapshot.digest}</code>`}
 ${behaviourOf(server).map((line) => markup`<p class="soft">${line}</p>`)}
 ${gapsOf(server).map((gap) => markup`<p class="incomplete">Not fully checked:</p><pre>${gap}</pre>`)}
-${unknownsOf(server).map((reason) => markup`<p class="incomplete">Unknown: ${reason}</p>`)}
+${unknownsOf(server).map(({ label, text }) => markup`<p class="incomplete">${label}: ${text}</p>`)}
 ${findings.length === 0 && status === 'complete' && markup`<p class="passed">No findings.</p>`}
 ${inReadingOrder(server).map((finding) => findingView(finding, server))}
 ${matrixView(server)}
