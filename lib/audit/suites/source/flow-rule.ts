@@ -10,6 +10,8 @@ interface FlowRule extends Pick<Rule, 'id' | 'severity' | 'hazard' | 'cwe' | 'ow
   reaches: Partial<Record<SinkKind, string>>;
 }
 
+const NOT_FOLLOWED = 'No tool handler was recognised, so what reaches its dangerous calls is not known.';
+
 function groupedByTool(flows: Flow[]): Flow[][] {
   const groups = new Map<string | null, Flow[]>();
   for (const flow of flows) groups.set(flow.tool, [...(groups.get(flow.tool) ?? []), flow]);
@@ -49,11 +51,12 @@ export function flowRule({ reaches, ...rule }: FlowRule): Rule {
   return inspectionRule('code', {
     ...rule,
     suite: 'source',
-    version: 1,
-    check: (code) =>
-      withGap(
-        code,
-        groupedByTool(code.flows).flatMap((flows) => findingOf(flows, reaches)),
-      ),
+    version: 2,
+    check(code) {
+      const findings = groupedByTool(code.flows).flatMap((flows) => findingOf(flows, reaches));
+      const checked = withGap(code, findings);
+      const isBlind = code.handlers === 0 && code.sinks.some(({ kind }) => kind in reaches);
+      return isBlind && Array.isArray(checked) ? { findings, gap: NOT_FOLLOWED, awaitsSetup: true } : checked;
+    },
   });
 }

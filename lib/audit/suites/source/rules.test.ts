@@ -189,6 +189,12 @@ it('says what it did not analyse, and does not pass what it could not parse', as
   expect(Object.values(left!.evidence.facts!)).toEqual(['Nothing', 'b.go', 'a.js', 'tests/a.ts']);
 });
 
+it('does not pass a dangerous call when it recognised no handler', async () => {
+  const files = { 'a.js': `${IMPORTS}export const run = (line) => exec(line);` };
+  expect(await check(shellRule, files)).toMatchObject({ findings: [], awaitsSetup: true });
+  expect(await check(sqlRule, files)).toEqual([]);
+});
+
 describe('drift.sinks', () => {
   const approved = 'const run = (line) => exec(line); run("git status"); spawn("node", ["chunk-A1B2C3D4.js"]);';
   it.each([
