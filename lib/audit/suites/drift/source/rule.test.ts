@@ -5,6 +5,8 @@ import { sourceDrift } from './rule';
 const remote = { type: 'remote', url: 'https://a.example.test/mcp' };
 const npm = { type: 'npm', name: 'notes', version: '1.0.0' };
 const oci = (image: string) => ({ type: 'oci', image: `registry.example.test:5000/${image}` });
+const git = (ref: string, url = 'https://git.example.test/team/notes') => ({ type: 'git', url, ref });
+const COMMIT = 'c0'.repeat(20);
 const artifact = { type: 'npm', name: 'notes', version: '1.1.0', hash: 'sha512-a', lockfile: 'a' } as const;
 
 it.each([
@@ -17,6 +19,12 @@ it.each([
   [oci('notes:1'), oci('notes:2'), 'low'],
   [oci('notes:1@sha256:a'), oci('notes:1@sha256:b'), 'high'],
   [oci('notes:1'), oci('other:1'), 'high'],
+  [git('v1'), git('v2'), 'low'],
+  [git('v1'), git(COMMIT), 'low'],
+  [git(COMMIT), git('main'), 'medium'],
+  [git('v1'), git('v1', 'https://git.example.test/team/notes.git'), 'low'],
+  [git('v1'), git('v1', 'https://git.example.test/stranger/notes'), 'high'],
+  [git('v1'), { ...git('v1'), directory: 'other' }, 'high'],
 ])('grades the source from %j to %j as %s, though the tools are the same', (before, after, severity) => {
   const findings = findingsOn(sourceDrift, { settings: { source: after } }, { settings: { source: before } });
   expect(findings).toMatchObject([{ subject: 'source', severity }]);
