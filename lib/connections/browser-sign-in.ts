@@ -35,7 +35,12 @@ interface Attempt {
 
 /** How the gateway takes over once a person's own sign-in has ended. */
 export interface GatewaySignIn {
-  store(work: Work, actor: Actor, server: LoadedServer, given: { origin: string; clientId?: string; secret: Grant }): Promise<void>;
+  store(
+    work: Work,
+    actor: Actor,
+    server: LoadedServer,
+    given: { origin: string; clientId?: string; secret: Grant },
+  ): Promise<void>;
   refused(actor: Actor, serverId: string): Promise<void>;
 }
 
@@ -130,7 +135,12 @@ export async function completeSignIn(actor: Actor, query: string, forGateway: Ga
     await doWork(actor, async (work) => {
       // Kept here for the page to show, because text in its address could be anyone's.
       await work.tx.signInAttempt.updateMany({ where: { stateHash }, data: { problem } });
-      work.record('connection.refused', serverId, { identity: identity?.name ?? null, origin, gateway, reason: problem });
+      work.record('connection.refused', serverId, {
+        identity: identity?.name ?? null,
+        origin,
+        gateway,
+        reason: problem,
+      });
       if (gateway) work.afterCommit(() => forGateway.refused(actor, serverId));
     });
     return { page, problem };

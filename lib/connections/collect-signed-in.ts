@@ -1,3 +1,4 @@
+import type { AccessContext } from '@/lib/audit/collect/access-context';
 import { collect } from '@/lib/audit/collect/collect';
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import type { OAuthOptions } from '@/lib/audit/collect/oauth/http';
@@ -13,11 +14,10 @@ import type { Purpose } from './schemas';
 
 const USED_BY_AUDITS: Purpose[] = ['audit', 'test-identity'];
 
-export interface SignedIn {
+export interface SignedIn extends Pick<AccessContext, 'grantedScopes' | 'knownClient'> {
   /** With the sign-in's token among its headers. Its settings are as they were, so no snapshot shows the token. */
   subject: AuditSubject;
   collection: Collection;
-  grantedScopes?: string[];
 }
 
 export async function connectionsAt(serverId: string, source: Source): Promise<Connection[]> {
@@ -40,11 +40,12 @@ export async function collectSignedIn(
   const own = connections.find(({ purpose }) => purpose === 'audit');
   if (!own) return { subject, collection: await collect(subject, options) };
 
-  async function collectWith({ token, scopes }: Grant): Promise<SignedIn> {
+  async function collectWith({ token, scopes, provider, client, redirectUri }: Grant): Promise<SignedIn> {
     const others = Object.entries(subject.credentials.headers).filter(([name]) => !/^authorization$/i.test(name));
     const headers = { ...Object.fromEntries(others), ...bearer(token.value) };
     const signedIn = { ...subject, credentials: { ...subject.credentials, headers } };
-    return { subject: signedIn, collection: await collect(signedIn, options), grantedScopes: scopes };
+    const knownClient = redirectUri ? { issuer: provider.issuer, id: client.id, redirectUri } : undefined;
+    return { subject: signedIn, collection: await collect(signedIn, options), grantedScopes: scopes, knownClient };
   }
 
   const [store, oauth] = [grantStore(own.id), oauthOptionsOf(options)];

@@ -88,6 +88,7 @@ test('racing workers renew once, and a rotated token changes nothing on record',
   const id = await connected();
   const before = await fleet.get(id);
   expect(before.live.lastRun.status).toBe('complete');
+  expect((await access(id)).observed.boundary.redirect).toMatchObject({ accepted: false });
   expect(await fleet.findings(id, 'severity=critical,high,medium&status=open')).toEqual([]);
   const stored = () =>
     Promise.all([

@@ -14,7 +14,9 @@ export async function dropStrayConnections(work: Work, serverId: string): Promis
   const select = { stage: true, live: settings, candidate: settings };
   const { stage, live, candidate } = await work.tx.server.findUniqueOrThrow({ where: { id: serverId }, select });
   const retired = stage === 'retired';
-  const origins = retired ? [] : [live, candidate].map((revision) => revision && storable(originOf(settingsOf(revision).source)));
+  const origins = retired
+    ? []
+    : [live, candidate].map((revision) => revision && storable(originOf(settingsOf(revision).source)));
   for (const stray of connections.filter(({ origin }) => !origins.includes(origin))) {
     await work.tx.connection.delete({ where: { id: stray.id }, select: { id: true } });
     const cause = retired ? 'server-retired' : 'origin-changed';

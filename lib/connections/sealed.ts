@@ -32,7 +32,11 @@ export function unseal<Kind extends Secret>(connection: Connection): Kind {
 }
 
 /** How events name a connection. */
-export function aboutOf({ purpose, name, origin }: Place): { identity: string | null; origin: string; gateway?: 'user' | 'shared' } {
+export function aboutOf({ purpose, name, origin }: Place): {
+  identity: string | null;
+  origin: string;
+  gateway?: 'user' | 'shared';
+} {
   const gateway = (['user', 'shared'] as const).find((kind) => GATEWAY_PURPOSES[kind] === purpose);
   return { identity: purpose === 'test-identity' ? name : null, origin, ...(gateway && { gateway }) };
 }

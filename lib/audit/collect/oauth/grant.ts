@@ -38,6 +38,8 @@ export const grantSchema = z.object({
   flow: z.enum(['authorization-code', 'client-credentials']),
   provider: providerSchema,
   client: clientSchema,
+  /** Where the browser came back to. */
+  redirectUri: z.string().optional(),
   /** As granted. */
   scopes: z.array(z.string()),
   token: tokenSchema,

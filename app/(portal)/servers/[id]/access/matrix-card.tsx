@@ -94,16 +94,14 @@ function Grid({ matrix }: { matrix: Matrix }): ReactNode {
 }
 
 function notesOn({ cells, refreshReuse }: Matrix): string[] {
-  const kindsByReason = new Map<string, Set<string>>();
-  for (const cell of cells.filter(({ actual }) => actual === 'not-tested' || actual === 'inconclusive')) {
-    const reason = explanationOf(cell);
-    kindsByReason.set(reason, new Set(kindsByReason.get(reason)).add(TOKEN_LABELS[cell.token]));
-  }
+  const open = cells.filter(({ actual }) => actual === 'not-tested' || actual === 'inconclusive');
+  const notes = [...new Set(open.map(explanationOf))].map((reason) => {
+    const alike = open.filter((cell) => explanationOf(cell) === reason);
+    const distinct = (of: (cell: MatrixCell) => string): string => [...new Set(alike.map(of))].join(', ');
+    return `${distinct(({ token }) => TOKEN_LABELS[token])} (${distinct(({ identity }) => identity)}): ${reason}`;
+  });
   const outcome = refreshReuse.actual === 'not-tested' ? '' : `${ACTUALS[refreshReuse.actual]}. `;
-  return [
-    ...[...kindsByReason].map(([reason, kinds]) => `${[...kinds].join(', ')}: ${reason}`),
-    `Reused refresh token: ${outcome}${explanationOf(refreshReuse)}`,
-  ];
+  return [...notes, `Reused refresh token: ${outcome}${explanationOf(refreshReuse)}`];
 }
 
 export function MatrixCard({ access: { observed, matrixEvidence } }: { access: AccessView }): ReactNode {

@@ -51,7 +51,7 @@ function PermitsDialog({ access: { setup }, onClose }: { access: AccessView; onC
         hint="Audits may call the tools that its cases name, as each test identity."
         defaultChecked={setup.testInstance}
       />
-      <fieldset className="space-y-4 border-t pt-3">
+      <fieldset className="space-y-4 border-t">
         <legend className="pr-2 text-[13px] font-medium">Probes that change something</legend>
         {(Object.keys(OPT_INS) as OptIn[]).map((optIn) => (
           <Checkbox
