@@ -22,6 +22,8 @@ export const callEventSchema = z.object({
   kind: z.enum(CALL_EVENT_KINDS),
   /** `gatehouse`, or the name of the gateway that sent it. */
   source: z.string(),
+  /** The id that another gateway gave it. */
+  sourceEventId: text.optional(),
   traceId: text,
   spanId: text,
   sessionId: text,
@@ -30,6 +32,8 @@ export const callEventSchema = z.object({
   actor: text,
   workload: text,
   tenant: text,
+  /** The id of the caller's gateway token. */
+  tokenId: text.optional(),
   /** The upstream credential that was used: `user`, `shared` or `none`. */
   credential: text,
   /** Made by the synthetic agent, and so left out of usage. */
@@ -57,3 +61,8 @@ export const callEventSchema = z.object({
   durationMs: count,
 });
 export type CallEvent = z.infer<typeof callEventSchema>;
+
+export const OWN_SOURCE = 'gatehouse';
+
+/** What a writer must say. Left out, the id is random, the time is now, the source is ours and the rest is empty. */
+export type NewCallEvent = Pick<CallEvent, 'kind' | 'outcome'> & Partial<CallEvent>;
