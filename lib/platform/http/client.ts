@@ -7,6 +7,8 @@ export interface HttpClientOptions extends AddressPolicy {
   timeoutMs: number;
   /** For all bodies that this client reads, after decompression. */
   maxBytes: number;
+  /** For a client that lives long: `maxBytes` holds for each body. */
+  countsEachBody?: boolean;
   /** Headers that go to this origin and no other. */
   credentials?: { origin: string; headers: Record<string, string> };
   /** Hears of a body that was cut short, for callers whose stream is read by a library that swallows errors. */
@@ -68,6 +70,7 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
       finish();
       return null;
     }
+    let bodyBytes = 0;
     return new ReadableStream({
       async pull(controller) {
         try {
@@ -77,7 +80,8 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
             return controller.close();
           }
           bytesRead += value.byteLength;
-          if (bytesRead <= options.maxBytes) return controller.enqueue(value);
+          bodyBytes += value.byteLength;
+          if ((options.countsEachBody ? bodyBytes : bytesRead) <= options.maxBytes) return controller.enqueue(value);
           await reader.cancel();
           throw new OutboundError(
             'too-large',

@@ -16,6 +16,8 @@ export interface LiveListing extends Listed {
   identity: string;
 }
 
+type Lister = Omit<Session, 'call' | 'read' | 'takeLog'>;
+
 interface List {
   key: 'tools' | 'prompts' | 'resources' | 'resourceTemplates';
   method: ListMethod;
@@ -33,7 +35,7 @@ const METHOD_NOT_FOUND = -32601;
 const UNADVERTISED_WAIT_MS = 2000;
 
 /** Reads every page of every list. Throws when not even a part of the tools could be read. */
-export async function listCatalogue(session: Session, explain: (error: unknown) => CollectError): Promise<Listed> {
+export async function listCatalogue(session: Lister, explain: (error: unknown) => CollectError): Promise<Listed> {
   const { instructions = null, serverInfo, protocolVersion } = session;
   const catalogue: Catalogue = {
     tools: [],
@@ -71,7 +73,7 @@ function isNotOffered(error: unknown): boolean {
 }
 
 /** Adds to `entries` as it goes, so that what was read outlives a failure. */
-async function readPages(session: Session, list: List, entries: unknown[], timeoutMs?: number): Promise<void> {
+async function readPages(session: Lister, list: List, entries: unknown[], timeoutMs?: number): Promise<void> {
   const cursors = new Set<string>();
   let cursor: unknown;
   for (let page = 0; page < LIST_LIMITS.pages; page++) {
