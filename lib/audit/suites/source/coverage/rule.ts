@@ -37,7 +37,7 @@ export const coverageRule = inspectionRule('code', {
     if (unanalysed.length > 0) {
       const total = unanalysed.reduce((sum, { count }) => sum + count, 0);
       const lists = unanalysed.map(({ reason, files, count }) => [
-        reason,
+        reason.replace(/\.$/, ''),
         files.join(', ') + (count > files.length ? ` and ${count - files.length} more` : ''),
       ]);
       findings.push(
