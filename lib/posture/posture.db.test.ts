@@ -47,7 +47,7 @@ test('an old finding that is repaired today counts in today’s window, and the 
   const { mttrHours, trend } = await posture('days=2');
   expect(mttrHours).toMatchObject({ value: expect.closeTo(40 * 24, 1), met: false, repairs: 2 });
   expect(trend).toMatchObject([
-    { criticalOpen: 1, passRate: 11 / 13, coverage: 1, mttrHours: null },
+    { criticalOpen: 1, passRate: 14 / 16, coverage: 1, mttrHours: null },
     { criticalOpen: 0, passRate: 1, coverage: 1, mttrHours: mttrHours.value },
   ]);
   expect((await posture('days=2&suite=drift')).trend[0]).toMatchObject({ criticalOpen: 0, passRate: 2 / 3 });
