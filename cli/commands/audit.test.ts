@@ -84,7 +84,7 @@ it('takes the servers of one config for neighbours, and separate targets for str
 
 it('reports targets in the order given, past one that hangs', async () => {
   const [hanging, live] = [await serve({ intercept: () => true }), await serve()];
-  const { status, servers } = await auditJson(hanging.url, poisoned, live.url, '--timeout', '4');
+  const { status, servers } = await auditJson(hanging.url, poisoned, live.url, '--timeout', '4', '--public');
   expect(status).toBe(1);
   expect(servers).toMatchObject([
     { target: hanging.url, status: 'incomplete', snapshot: null, failure: { code: 'timeout' }, findings: [] },
