@@ -14,6 +14,7 @@ export const CONTROLS = {
   'destination-list': 'The allowed destinations',
   'option-list': 'The allowed command options',
   tenant: 'The caller’s tenant',
+  'output-fields': 'The allowed output fields',
   rate: 'The rate limit',
   'session-calls': 'The limit on calls in a session',
   records: 'The limit on records',
