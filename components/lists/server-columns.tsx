@@ -1,5 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { EnforcementBadge } from '@/components/gateway/enforcement-badge';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { StageBadge } from '@/components/status/stage-badge';
 import { ServerText } from '@/components/text/server-text';
@@ -30,6 +31,7 @@ function stageCell(server: ServerSummary): ReactNode {
   return (
     <div className="flex max-w-64 flex-wrap gap-1">
       <StageBadge stage={stage} />
+      <EnforcementBadge server={server} />
       {changed && <Badge tone="serious">Changed</Badge>}
       {hasCandidate && <Badge tone="info">Candidate</Badge>}
       {requestedStage && (

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { audienceText } from '@/components/gateway/audience-text';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { DescriptionList } from '@/components/ui/description-list';
@@ -34,6 +35,7 @@ export function ApprovalFacts({ approval }: { approval: ApprovalSummary }): Reac
         },
         { label: approval.expired ? 'Expired' : 'Expires', value: <Time value={approval.expiresAt} format="date" /> },
         { label: 'Audience', value: approval.audience },
+        { label: 'Let in', value: audienceText(approval.admits) },
         {
           label: 'Allowed tools',
           value: allowedTools.length > 0 ? <ServerText mono text={allowedTools.join(', ')} limit={240} /> : 'None',

@@ -10,6 +10,7 @@ export const TABS = {
   'supply-chain': 'Supply chain',
   behaviour: 'Behaviour',
   access: 'Access',
+  gateway: 'Gateway',
   findings: 'Findings',
   worksheet: 'Worksheet',
   evidence: 'Evidence',

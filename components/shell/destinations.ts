@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  Bot,
   Braces,
   CircleUser,
   Gauge,
@@ -42,6 +43,7 @@ const DESTINATIONS: Destination[] = [
   { href: '/rules', label: 'Rules', icon: BookOpen, permission: 'fleet:read', group: 'Governance' },
   { href: '/policy', label: 'Policy', icon: Scale, permission: 'fleet:read', group: 'Governance' },
   { href: '/people', label: 'People', icon: Users, permission: 'people:manage', group: 'Administration' },
+  { href: '/workloads', label: 'Workloads', icon: Bot, permission: 'callers:manage', group: 'Administration' },
   { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
   { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
   { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },

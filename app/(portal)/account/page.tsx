@@ -2,6 +2,7 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
 import { PageHeader } from '@/components/ui/page-header';
+import { GatewayTokensCard } from './gateway-tokens-card';
 import { PasswordCard } from './password-card';
 import { SessionsCard } from './sessions-card';
 import { TokensCard } from './tokens-card';
@@ -12,10 +13,11 @@ export default async function AccountPage(): Promise<ReactNode> {
   await requirePage('account:manage');
   return (
     <div className="max-w-4xl space-y-6">
-      <PageHeader title="Account" description="Your password, where you are signed in, and your API tokens." />
+      <PageHeader title="Account" description="Your password, where you are signed in, and your tokens." />
       <PasswordCard />
       <SessionsCard />
       <TokensCard />
+      <GatewayTokensCard />
     </div>
   );
 }

@@ -42,6 +42,17 @@ const COLUMNS: Column<UserView>[] = [
   { key: 'person', header: 'Person', cell: (person) => <Person person={person} /> },
   { key: 'role', header: 'Role', cell: ({ role }) => ROLE_LABELS[role] },
   {
+    key: 'groups',
+    header: 'Groups',
+    className: WIDE,
+    cell: ({ groups, tenant }) => (
+      <div className="max-w-56 wrap-anywhere">
+        <p className="line-clamp-2">{groups.join(', ') || <span className="text-muted">None</span>}</p>
+        {tenant && <p className="text-xs text-muted">Tenant: {tenant}</p>}
+      </div>
+    ),
+  },
+  {
     key: 'servers',
     header: 'Servers owned',
     className: WIDE,

@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { MembershipFields, membershipOf } from '@/components/gateway/membership-fields';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { DropdownMenu, DropdownMenuItem, DropdownMenuSeparator } from '@/components/ui/dropdown-menu';
@@ -54,6 +55,22 @@ function RoleDialog({ person, onClose }: DialogProps): ReactNode {
   );
 }
 
+function GroupsDialog({ person, onClose }: DialogProps): ReactNode {
+  const change = useAction('PATCH /users/{id}');
+  return (
+    <FormDialog
+      open
+      onOpenChange={onClose}
+      title={`Groups and tenant of ${person.name}`}
+      description="The gateway applies a change within 5 seconds."
+      submitLabel="Save"
+      onSubmit={(form) => change.mutateAsync({ id: person.id, body: membershipOf(form) }).then(() => toast.success('Saved.'))}
+    >
+      <MembershipFields of={person} />
+    </FormDialog>
+  );
+}
+
 function ResetDialog({ person, onClose }: DialogProps): ReactNode {
   const reset = useAction('POST /users/{id}/password-resets');
   if (reset.data) return <IssuedLink invitation={reset.data} onClose={onClose} />;
@@ -62,7 +79,7 @@ function ResetDialog({ person, onClose }: DialogProps): ReactNode {
       open
       onOpenChange={onClose}
       title={`Reset the password of ${person.name}?`}
-      description="Their password, sessions and API tokens stop working now. You get a link with which they set a new password."
+      description="Their password, sessions and tokens stop working now. You get a link with which they set a new password."
       danger
       submitLabel="Reset password"
       onSubmit={() => reset.mutateAsync({ id: person.id }).then(() => false)}
@@ -77,7 +94,7 @@ function SignOutDialog({ person, onClose }: DialogProps): ReactNode {
       open
       onOpenChange={onClose}
       title={`Sign ${person.name} out everywhere?`}
-      description={`This ends ${countOf(person.sessions, 'session')} and revokes ${countOf(person.tokens, 'API token')}. They can sign in again with their password.`}
+      description={`This ends ${countOf(person.sessions, 'session')} and revokes ${countOf(person.tokens + person.gatewayTokens, 'token')}. They can sign in again with their password.`}
       danger
       submitLabel="Sign out everywhere"
       onSubmit={() => signOut.mutateAsync({ id: person.id }).then(() => toast.success(`${person.name} is signed out.`))}
@@ -97,7 +114,7 @@ function AccessDialog({ person, onClose }: DialogProps): ReactNode {
       title={`${verb} ${person.name}?`}
       description={
         disabled
-          ? 'They are signed out, lose their API tokens and cannot sign in. Their history stays.'
+          ? 'They are signed out, lose their tokens and upstream credentials, and cannot sign in. Their history stays.'
           : 'They can sign in again, in the role that they had.'
       }
       confirmName={disabled ? person.email : undefined}
@@ -111,7 +128,7 @@ function AccessDialog({ person, onClose }: DialogProps): ReactNode {
   );
 }
 
-const DIALOGS = { role: RoleDialog, reset: ResetDialog, signOut: SignOutDialog, access: AccessDialog };
+const DIALOGS = { role: RoleDialog, groups: GroupsDialog, reset: ResetDialog, signOut: SignOutDialog, access: AccessDialog };
 
 export function PersonActions({ person }: { person: UserView }): ReactNode {
   const isMe = useMe().id === person.id;
@@ -128,6 +145,7 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
         }
       >
         <DropdownMenuItem onSelect={() => setOpen('role')}>Change role</DropdownMenuItem>
+        <DropdownMenuItem onSelect={() => setOpen('groups')}>Set groups and tenant</DropdownMenuItem>
         <DropdownMenuItem
           onSelect={() => setOpen('reset')}
           disabledReason={isMe ? 'Change your own on the Account page.' : whileDisabled}
@@ -136,7 +154,7 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
         </DropdownMenuItem>
         <DropdownMenuItem
           onSelect={() => setOpen('signOut')}
-          disabledReason={person.sessions + person.tokens === 0 && 'They have no session or token.'}
+          disabledReason={person.sessions + person.tokens + person.gatewayTokens === 0 && 'They have no session or token.'}
         >
           Sign out everywhere
         </DropdownMenuItem>

@@ -4,7 +4,7 @@ import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import { revokeGrant } from '@/lib/audit/collect/oauth/renew';
 import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
-import { SECRET_PLACEHOLDER, type Credentials, type Settings } from '@/lib/audit/model/launch';
+import type { Credentials, Settings } from '@/lib/audit/model/launch';
 import { addressOf, withProvider } from '@/lib/connections/address';
 import { aboutOf, unseal, type StaticValues } from '@/lib/connections/sealed';
 import { requireHeaderValue } from '@/lib/inventory/check-settings';
@@ -24,18 +24,22 @@ function refuse(message: string): never {
   throw new AppError('invalid', message, { values: message });
 }
 
+/** A secret in the address must not choose another host, or another path on it. */
+function leadsElsewhere({ source }: Settings, name: string, value: string): boolean {
+  const [, host = '', path = ''] = ('url' in source && /^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)([^?#]*)/.exec(source.url)) || [];
+  const placeholder = `{secret:${name}}`;
+  return host.includes(placeholder) || (path.includes(placeholder) && /[/\\?]|%(2f|5c)|^(\.|%2e)+$/i.test(value));
+}
+
 function checkedValues(settings: Settings, { values }: Extract<CredentialInput, { method: 'values' }>): Credentials {
   const slots = fillableSlots(settings);
-  const { source } = settings;
-  const host = 'url' in source ? (/^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)/.exec(source.url)?.[1] ?? '') : '';
-  const inHost = [...host.matchAll(SECRET_PLACEHOLDER)].map(([, name]) => name);
   for (const { location, name, value } of values) {
     if (!slots.some((slot) => slot.location === location && slot.name === name)) {
       refuse(`The server’s settings do not name ${storable(name)}. Give values only for the names that they list.`);
     }
     if (value.includes(TOKEN_PREFIX)) refuse('That is a gateway token, which never goes upstream. Give the server’s own.');
     if (location === 'headers') requireHeaderValue(value, 'values');
-    if (location === 'inline' && inHost.includes(name)) refuse(`${name} is part of the host, which nobody may choose.`);
+    if (location === 'inline' && leadsElsewhere(settings, name, value)) refuse(`That value of ${name} would change the server’s address. Give the secret alone.`);
   }
   const at = (location: keyof Credentials): Record<string, string> =>
     Object.fromEntries(values.filter((one) => one.location === location).map(({ name, value }) => [name, value]));

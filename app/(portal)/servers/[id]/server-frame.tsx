@@ -8,6 +8,7 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { EnforcementBadge } from '@/components/gateway/enforcement-badge';
 import { AuditButton } from '@/components/servers/audit-button';
 import { Pending } from '@/components/servers/pending';
 import { pollInterval, ServerContext, TABS, type ServerScope, type Tab } from '@/components/servers/server-context';
@@ -98,6 +99,7 @@ export function ServerFrame({ id, children }: { id: string; children: ReactNode 
           badges={
             <>
               <StageBadge stage={server.stage} />
+              <EnforcementBadge server={server} />
               {server.changed && <Badge tone="warning">Changed since approval</Badge>}
               {server.provisional && <Badge tone="info">Provisional</Badge>}
             </>

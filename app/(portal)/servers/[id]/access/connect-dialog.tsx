@@ -20,7 +20,7 @@ const METHOD_HINTS: Record<Method, string> = {
   headers: 'A token or key that does not change.',
 };
 
-function Secret({ name, required }: { name: string; required?: boolean }): ReactNode {
+export function Secret({ name, required }: { name: string; required?: boolean }): ReactNode {
   return <Input name={name} type="password" required={required} autoComplete="new-password" />;
 }
 
@@ -40,7 +40,7 @@ function WhoFields({ earlier }: { earlier: ConnectionView | null }): ReactNode {
   );
 }
 
-function ClientFields({ earlier, needsSecret }: { earlier: ConnectionView | null; needsSecret: boolean }): ReactNode {
+export function ClientFields({ earlier, needsSecret }: { earlier: Pick<ConnectionView, 'issuer' | 'clientId'> | null; needsSecret: boolean }): ReactNode {
   return (
     <>
       <Field

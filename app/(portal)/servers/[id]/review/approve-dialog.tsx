@@ -4,8 +4,10 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { AudiencePicker } from '@/components/gateway/audience-picker';
 import { textOf } from '@/components/servers/form-text';
 import { PathPreview } from '@/components/servers/path-preview';
+import { useServer } from '@/components/servers/server-context';
 import { ToolPicker } from '@/components/servers/tool-picker';
 import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';
@@ -36,6 +38,8 @@ export function ApproveDialog({
   const { teamOfOne } = useMe();
   const approve = useAction('POST /requests/{id}/approvals');
   const [allowedTools, setAllowedTools] = useState(decision.terms.allowedTools);
+  const [admits, setAdmits] = useState(decision.terms.admits);
+  const { server } = useServer();
   const stage = stageName(decision.stage);
 
   async function submit(form: FormData): Promise<void> {
@@ -43,6 +47,7 @@ export function ApproveDialog({
       basis: decision.basis,
       allowedTools,
       audience: textOf(form, 'audience'),
+      admits,
       note: textOf(form, 'note'),
     };
     const { approval, approversStillNeeded } = await approve.mutateAsync({ id: requestId, body });
@@ -73,7 +78,8 @@ export function ApproveDialog({
         <h3 className="text-[13px] font-medium">Exfiltration paths with these tools</h3>
         <PathPreview decision={decision} allowedTools={allowedTools} />
       </section>
-      <Field label="Audience" hint="Who may use it at this stage.">
+      <AudiencePicker serverId={server.id} value={admits} names={decision.audienceNames} onChange={setAdmits} />
+      <Field label="Audience" hint="In words, for the record and for other gateways.">
         <Input name="audience" required maxLength={500} defaultValue={decision.terms.audience} />
       </Field>
       <Field label="Note" optional>

@@ -1,0 +1,33 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/api/hooks';
+import { useServer } from '@/components/servers/server-context';
+import { Loaded } from '@/components/shell/loaded';
+import { Callout } from '@/components/ui/callout';
+import { AudienceCard } from './audience-card';
+import { CredentialsCard } from './credentials-card';
+import { EndpointCard } from './endpoint-card';
+import { EnforcementCard } from './enforcement-card';
+
+const REFRESH_MS = 15_000;
+
+export function GatewayTab(): ReactNode {
+  const { server, choice } = useServer();
+  const query = useApi('GET /servers/{id}/gateway', { id: server.id }, { refetchInterval: REFRESH_MS });
+  return (
+    <Loaded query={query}>
+      {(view) => (
+        <div className="space-y-5">
+          {choice === 'candidate' && <Callout tone="info">A gateway serves only the live revision, which this tab shows.</Callout>}
+          <EnforcementCard view={view} />
+          <EndpointCard view={view} />
+          <div className="grid items-start gap-5 lg:grid-cols-2">
+            <AudienceCard view={view} />
+            <CredentialsCard view={view} />
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}
