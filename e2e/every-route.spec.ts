@@ -8,7 +8,13 @@ import { audited, call, PASSWORD, startPortal, type Portal } from './support/por
 test.describe.configure({ mode: 'serial' });
 
 /** The pages that not every role may open. */
-const RESTRICTED: Record<string, string> = { '/people': 'A', '/workloads': 'AR', '/settings': 'A', '/trail': 'AR', '/servers/new': 'ARO' };
+const RESTRICTED: Record<string, string> = {
+  '/people': 'A',
+  '/workloads': 'AR',
+  '/settings': 'A',
+  '/trail': 'AR',
+  '/servers/new': 'ARO',
+};
 
 /** Read from the tree, so that a new page is walked without being listed. */
 const PAGES = readdirSync('app/(portal)', { recursive: true, encoding: 'utf8' })

@@ -26,7 +26,13 @@ interface AudiencePickerProps {
 function MemberButton({ member, adds, onClick }: { member: Member; adds?: boolean; onClick: () => void }): ReactNode {
   const label = `${adds ? 'Add' : 'Remove'} ${KINDS[member.kind].toLowerCase()} ${member.name}`;
   return (
-    <Button size="sm" variant={adds ? 'ghost' : 'secondary'} className="max-w-full" aria-label={label} onClick={onClick}>
+    <Button
+      size="sm"
+      variant={adds ? 'ghost' : 'secondary'}
+      className="max-w-full"
+      aria-label={label}
+      onClick={onClick}
+    >
       {adds && <Plus aria-hidden />}
       <span className="text-muted">{KINDS[member.kind]}</span>
       <bdi className="truncate">{member.name}</bdi>
@@ -58,7 +64,8 @@ export function AudiencePicker({ serverId, value, names, onChange }: AudiencePic
     setTyped('');
     onChange({ ...value, [member.kind]: [...value[member.kind], member.id] });
   }
-  const remove = ({ kind, id }: Member): void => onChange({ ...value, [kind]: value[kind].filter((one) => one !== id) });
+  const remove = ({ kind, id }: Member): void =>
+    onChange({ ...value, [kind]: value[kind].filter((one) => one !== id) });
 
   return (
     <fieldset className="min-w-0 space-y-2">

@@ -42,7 +42,11 @@ export function TokenTable({ label, tokens, readAt, loading, empty, onRevoke }: 
       key: 'expires',
       header: 'Expires',
       cell: ({ expiresAt }) =>
-        Date.parse(expiresAt) < readAt ? <Badge tone="warning">Expired</Badge> : <Time value={expiresAt} format="date" />,
+        Date.parse(expiresAt) < readAt ? (
+          <Badge tone="warning">Expired</Badge>
+        ) : (
+          <Time value={expiresAt} format="date" />
+        ),
     },
     {
       key: 'actions',

@@ -31,7 +31,12 @@ export const userSchema = z.object({
 export type UserView = z.infer<typeof userSchema>;
 
 export const userQuerySchema = pageQuerySchema.extend({ q: textField(200).optional() });
-export const userChangeSchema = z.strictObject({ role: roleSchema.optional(), disabled: z.boolean().optional(), groups: groupsField.optional(), tenant: tenantField.optional() });
+export const userChangeSchema = z.strictObject({
+  role: roleSchema.optional(),
+  disabled: z.boolean().optional(),
+  groups: groupsField.optional(),
+  tenant: tenantField.optional(),
+});
 
 export const invitationInputSchema = z.strictObject({ email: emailField, role: roleSchema });
 export const invitationSchema = z.object({

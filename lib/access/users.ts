@@ -43,7 +43,9 @@ export async function listUsers(actor: Actor, query: z.output<typeof userQuerySc
   const [users, total] = await Promise.all([
     db().user.findMany({
       where,
-      include: { _count: { select: { sessions: { where: activeSessions() }, tokens: true, gatewayTokens: true, servers: true } } },
+      include: {
+        _count: { select: { sessions: { where: activeSessions() }, tokens: true, gatewayTokens: true, servers: true } },
+      },
       orderBy: { email: 'asc' },
       ...pageArgs(query),
     }),
@@ -91,7 +93,10 @@ export async function changeUser(actor: Actor, id: string, input: z.output<typeo
     if (changes.length === 0) return;
 
     const disabledAt = next.disabled ? (user.disabledAt ?? now()) : null;
-    await tx.user.update({ where: { id }, data: { role: next.role, groups: next.groups, tenant: next.tenant, disabledAt } });
+    await tx.user.update({
+      where: { id },
+      data: { role: next.role, groups: next.groups, tenant: next.tenant, disabledAt },
+    });
     if ((await tx.user.count({ where: peopleWho('people:manage') })) === 0) {
       throw new AppError('conflict', 'This is the last admin. Make someone else an admin first.');
     }

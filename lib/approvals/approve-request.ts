@@ -37,7 +37,11 @@ function chooseTerms(offered: Terms, input: Partial<Terms>, assessment: Assessme
   if (allowedTools.some((name) => !known.has(name))) {
     throw new AppError('invalid', 'An allowed tool is not in this snapshot. Choose from the decision’s `tools`.');
   }
-  return { allowedTools, audience: input.audience ?? offered.audience, admits: normalAdmits(input.admits ?? offered.admits) };
+  return {
+    allowedTools,
+    audience: input.audience ?? offered.audience,
+    admits: normalAdmits(input.admits ?? offered.admits),
+  };
 }
 
 /** The table is computed again under the server's lock, and must be the one that the reviewer read. */

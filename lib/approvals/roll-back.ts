@@ -59,7 +59,11 @@ async function termsAt(tx: Tx, { serverId, snapshotId }: LoadedApproval, stage: 
   const last = await tx.approval.findFirst({ where: { serverId, stage }, orderBy: { id: 'desc' } });
   if (last) return { ...last, admits: admitsOf(last) };
   const tools = toolsOf((await readSnapshot(tx, snapshotId)).catalogue).filter((tool) => isUsualAt(stage, tool));
-  return { allowedTools: tools.map(({ name }) => storable(name)), audience: AUDIENCES[stage], admits: defaultAdmits(stage) };
+  return {
+    allowedTools: tools.map(({ name }) => storable(name)),
+    audience: AUDIENCES[stage],
+    admits: defaultAdmits(stage),
+  };
 }
 
 /** The approval to put in force. It never allows more, or for longer, than one that was granted. */
@@ -73,7 +77,13 @@ async function restored(
   if (input.to === 'stage') {
     if (rung(input.stage) >= rung(current.stage)) refuse(`Choose a stage below ${stageName(current.stage)}.`);
     const { allowedTools, audience, admits } = await termsAt(tx, current, input.stage as DeployedStage);
-    return { ...current, stage: input.stage, allowedTools: alsoIn(current, allowedTools), audience, admits: narrowerOf(admits, admitsOf(current)) };
+    return {
+      ...current,
+      stage: input.stage,
+      allowedTools: alsoIn(current, allowedTools),
+      audience,
+      admits: narrowerOf(admits, admitsOf(current)),
+    };
   }
   if (input.to === 'fewer-tools') {
     const allowedTools = current.allowedTools.filter((name) => !input.withhold.includes(name));
@@ -101,7 +111,14 @@ async function restored(
   });
   const { expiresAt, warnedAt, expiryRecordedAt } = earlier.expiresAt < current.expiresAt ? earlier : current;
   const admits = narrowerOf(admitsOf(earlier), admitsOf(current));
-  return { ...earlier, allowedTools: alsoIn(earlier, last.allowedTools), admits, expiresAt, warnedAt, expiryRecordedAt };
+  return {
+    ...earlier,
+    allowedTools: alsoIn(earlier, last.allowedTools),
+    admits,
+    expiresAt,
+    warnedAt,
+    expiryRecordedAt,
+  };
 }
 
 export async function rollBack(actor: Actor, serverId: string, input: Input): Promise<void> {

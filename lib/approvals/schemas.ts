@@ -106,7 +106,9 @@ export const approveInputSchema = z.strictObject({
   basis: requiredText(100),
   allowedTools: z.array(z.string().max(1000)).max(10_000).optional(),
   audience: requiredText(500).optional().describe('In words, for the record. `admits` is what is enforced.'),
-  admits: admitsSchema.optional().describe('Whom the gateway lets in besides the owner. Default: the decision’s `terms`.'),
+  admits: admitsSchema
+    .optional()
+    .describe('Whom the gateway lets in besides the owner. Default: the decision’s `terms`.'),
   note: textField(2000).default(''),
 });
 export const approveResultSchema = z.object({

@@ -48,12 +48,18 @@ export function defaultTerms(server: LoadedServer, assessment: Assessment): Term
 }
 
 /** Those given on this very table, by people who may still approve. */
-export async function standingVotes(tx: Tx, request: { votes: unknown; stage: string } | null, basis: string): Promise<Vote[]> {
+export async function standingVotes(
+  tx: Tx,
+  request: { votes: unknown; stage: string } | null,
+  basis: string,
+): Promise<Vote[]> {
   const votes = ((request?.votes ?? []) as Vote[]).filter((vote) => vote.basis === basis);
   if (!request || votes.length === 0) return [];
   const entitled = await tx.user.findMany({
     where: { id: { in: votes.map(({ id }) => id) }, ...peopleWho('stages:decide') },
     select: { id: true },
   });
-  return votes.filter((vote) => entitled.some(({ id }) => id === vote.id)).map((vote) => ({ ...vote, admits: admitsOf({ ...vote, stage: request.stage }) }));
+  return votes
+    .filter((vote) => entitled.some(({ id }) => id === vote.id))
+    .map((vote) => ({ ...vote, admits: admitsOf({ ...vote, stage: request.stage }) }));
 }

@@ -1,6 +1,9 @@
 import type { Tx } from './db';
 
 /** Makes transactions that name the same thing take turns, where there is no single row to lock. */
-export async function takeTurn(tx: Tx, name: 'people' | 'policy' | 'settings' | 'server-names' | 'workloads'): Promise<void> {
+export async function takeTurn(
+  tx: Tx,
+  name: 'people' | 'policy' | 'settings' | 'server-names' | 'workloads',
+): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`gatehouse:${name}`}))`;
 }

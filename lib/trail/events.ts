@@ -30,7 +30,12 @@ export const EVENTS = {
   'token.revoked': event('Revoked an API token', { name: text }),
   'gateway-token.created': event('Created a gateway token', { name: text, holder: text }),
   'gateway-token.revoked': event('Revoked a gateway token', { name: text, holder: text }),
-  'workload.added': event('Added a workload', { name: text, owner: text, groups: z.array(text), tenant: text.nullable() }),
+  'workload.added': event('Added a workload', {
+    name: text,
+    owner: text,
+    groups: z.array(text),
+    tenant: text.nullable(),
+  }),
   'workload.changed': event('Changed a workload', { name: text, changes }),
   'own-gateway.recorded': event('Recorded the company’s own gateway', { name: text.nullable() }),
   'settings.changed': event('Changed settings', { changes }),

@@ -44,7 +44,11 @@ export function GatewayTokensCard(): ReactNode {
         }
       />
       {creating && (
-        <NewTokenDialog title="New gateway token" create={(body) => create.mutateAsync({ body })} onClose={() => setCreating(false)} />
+        <NewTokenDialog
+          title="New gateway token"
+          create={(body) => create.mutateAsync({ body })}
+          onClose={() => setCreating(false)}
+        />
       )}
     </Card>
   );

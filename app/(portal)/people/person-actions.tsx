@@ -64,7 +64,9 @@ function GroupsDialog({ person, onClose }: DialogProps): ReactNode {
       title={`Groups and tenant of ${person.name}`}
       description="The gateway applies a change within 5 seconds."
       submitLabel="Save"
-      onSubmit={(form) => change.mutateAsync({ id: person.id, body: membershipOf(form) }).then(() => toast.success('Saved.'))}
+      onSubmit={(form) =>
+        change.mutateAsync({ id: person.id, body: membershipOf(form) }).then(() => toast.success('Saved.'))
+      }
     >
       <MembershipFields of={person} />
     </FormDialog>
@@ -128,7 +130,13 @@ function AccessDialog({ person, onClose }: DialogProps): ReactNode {
   );
 }
 
-const DIALOGS = { role: RoleDialog, groups: GroupsDialog, reset: ResetDialog, signOut: SignOutDialog, access: AccessDialog };
+const DIALOGS = {
+  role: RoleDialog,
+  groups: GroupsDialog,
+  reset: ResetDialog,
+  signOut: SignOutDialog,
+  access: AccessDialog,
+};
 
 export function PersonActions({ person }: { person: UserView }): ReactNode {
   const isMe = useMe().id === person.id;
@@ -154,7 +162,9 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
         </DropdownMenuItem>
         <DropdownMenuItem
           onSelect={() => setOpen('signOut')}
-          disabledReason={person.sessions + person.tokens + person.gatewayTokens === 0 && 'They have no session or token.'}
+          disabledReason={
+            person.sessions + person.tokens + person.gatewayTokens === 0 && 'They have no session or token.'
+          }
         >
           Sign out everywhere
         </DropdownMenuItem>

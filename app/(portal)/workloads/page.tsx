@@ -10,7 +10,10 @@ export default async function WorkloadsPage(): Promise<ReactNode> {
   await requirePage('callers:manage');
   return (
     <div className="max-w-4xl space-y-6">
-      <PageHeader title="Workloads" description="Agents and services that call through the gateway under their own name." />
+      <PageHeader
+        title="Workloads"
+        description="Agents and services that call through the gateway under their own name."
+      />
       <WorkloadsView />
     </div>
   );

@@ -57,7 +57,11 @@ export function WorkloadCard({ workload, readAt }: { workload: WorkloadView; rea
       />
       {dialog === 'edit' && <WorkloadDialog workload={workload} onClose={close} />}
       {dialog === 'token' && (
-        <NewTokenDialog title={`New token for ${name}`} create={(body) => create.mutateAsync({ id, body })} onClose={close} />
+        <NewTokenDialog
+          title={`New token for ${name}`}
+          create={(body) => create.mutateAsync({ id, body })}
+          onClose={close}
+        />
       )}
     </Card>
   );

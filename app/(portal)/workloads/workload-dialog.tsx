@@ -12,7 +12,13 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
 import type { WorkloadView } from '@/lib/gateway/callers/schemas';
 
-export function WorkloadDialog({ workload, onClose }: { workload: WorkloadView | null; onClose: () => void }): ReactNode {
+export function WorkloadDialog({
+  workload,
+  onClose,
+}: {
+  workload: WorkloadView | null;
+  onClose: () => void;
+}): ReactNode {
   const add = useAction('POST /workloads');
   const change = useAction('PATCH /workloads/{id}');
 

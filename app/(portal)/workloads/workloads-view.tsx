@@ -18,7 +18,11 @@ const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString };
 export function WorkloadsView(): ReactNode {
   const [{ q, cursor }, setParams] = useQueryStates(PARAMS);
   const [adding, setAdding] = useState(false);
-  const query = useApi('GET /workloads', { query: { q, cursor: cursor ?? undefined } }, { placeholderData: keepPreviousData });
+  const query = useApi(
+    'GET /workloads',
+    { query: { q, cursor: cursor ?? undefined } },
+    { placeholderData: keepPreviousData },
+  );
   return (
     <div className="space-y-3">
       <div className="flex justify-between gap-2">
@@ -34,14 +38,20 @@ export function WorkloadsView(): ReactNode {
             <EmptyState
               icon={Bot}
               title={q ? 'No workload matches' : 'No workloads'}
-              description={q ? 'Try part of its name.' : 'Add one for each agent or service that needs a gateway token.'}
+              description={
+                q ? 'Try part of its name.' : 'Add one for each agent or service that needs a gateway token.'
+              }
             />
           ) : (
             <>
               {items.map((workload) => (
                 <WorkloadCard key={workload.id} workload={workload} readAt={query.dataUpdatedAt} />
               ))}
-              <Pager noun="workload" {...{ total, cursor, nextCursor }} onCursorChange={(next) => setParams({ cursor: next })} />
+              <Pager
+                noun="workload"
+                {...{ total, cursor, nextCursor }}
+                onCursorChange={(next) => setParams({ cursor: next })}
+              />
             </>
           )
         }

@@ -42,7 +42,9 @@ export const gatewayAccessOperations = {
   'POST /gateway-tokens': operation({
     summary: 'Create a gateway token for oneself',
     permission: 'account:manage',
-    body: gatewayTokenInputSchema, reply: issuedGatewayTokenSchema, status: 201,
+    body: gatewayTokenInputSchema,
+    reply: issuedGatewayTokenSchema,
+    status: 201,
     run: ({ actor, body }) => createOwnToken(actor, body),
   }),
   'DELETE /gateway-tokens/{id}': operation({
@@ -54,31 +56,38 @@ export const gatewayAccessOperations = {
   'GET /callers': operation({
     summary: 'Find groups, people and workloads for an audience',
     permission: 'callers:manage',
-    query: directoryQuerySchema, reply: directorySchema,
+    query: directoryQuerySchema,
+    reply: directorySchema,
     run: ({ actor, query }) => searchDirectory(actor, query),
   }),
   'GET /workloads': operation({
     summary: 'List workload identities',
     permission: 'callers:manage',
-    query: workloadQuerySchema, reply: pageOf(workloadSchema),
+    query: workloadQuerySchema,
+    reply: pageOf(workloadSchema),
     run: ({ actor, query }) => listWorkloads(actor, query),
   }),
   'POST /workloads': operation({
     summary: 'Add a workload identity',
     permission: 'callers:manage',
-    body: workloadInputSchema, reply: workloadSchema, status: 201,
+    body: workloadInputSchema,
+    reply: workloadSchema,
+    status: 201,
     run: ({ actor, body }) => addWorkload(actor, body),
   }),
   'PATCH /workloads/{id}': operation({
     summary: 'Change or disable a workload identity',
     permission: 'callers:manage',
-    body: workloadChangeSchema, reply: nothing,
+    body: workloadChangeSchema,
+    reply: nothing,
     run: ({ actor, id, body }) => changeWorkload(actor, id, body),
   }),
   'POST /workloads/{id}/tokens': operation({
     summary: 'Create a gateway token for a workload',
     permission: 'callers:manage',
-    body: gatewayTokenInputSchema, reply: issuedGatewayTokenSchema, status: 201,
+    body: gatewayTokenInputSchema,
+    reply: issuedGatewayTokenSchema,
+    status: 201,
     run: ({ actor, id, body }) => createWorkloadToken(actor, id, body),
   }),
   'DELETE /workload-tokens/{id}': operation({
@@ -96,19 +105,23 @@ export const gatewayAccessOperations = {
   'PUT /servers/{id}/own-gateway': operation({
     summary: 'Record that the company’s own gateway enforces a server’s stage',
     permission: 'settings:manage',
-    body: ownGatewayInputSchema, reply: nothing,
+    body: ownGatewayInputSchema,
+    reply: nothing,
     run: ({ actor, id, body }) => recordOwnGateway(actor, id, body),
   }),
   'PUT /servers/{id}/own-credential': operation({
     summary: 'Set the credential that the gateway uses for one’s own calls',
     permission: 'account:manage',
-    body: ownCredentialInputSchema, reply: nothing,
+    body: ownCredentialInputSchema,
+    reply: nothing,
     run: ({ actor, id, body }) => setGatewayCredential(actor, id, 'own', body),
   }),
   'POST /servers/{id}/own-sign-ins': operation({
     summary: 'Begin an OAuth sign-in that the gateway uses for one’s own calls',
     permission: 'account:manage',
-    body: ownSignInInputSchema, reply: signInStartSchema, status: 201,
+    body: ownSignInInputSchema,
+    reply: signInStartSchema,
+    status: 201,
     run: ({ actor, id, body }) => beginOwnSignIn(actor, id, body),
   }),
   'DELETE /servers/{id}/own-credential': operation({
@@ -120,7 +133,8 @@ export const gatewayAccessOperations = {
   'PUT /servers/{id}/shared-credential': operation({
     summary: 'Set the credential that the gateway shares among the approved audience',
     permission: 'callers:manage',
-    body: sharedCredentialInputSchema, reply: nothing,
+    body: sharedCredentialInputSchema,
+    reply: nothing,
     run: ({ actor, id, body }) => setGatewayCredential(actor, id, 'shared', body),
   }),
   'DELETE /servers/{id}/shared-credential': operation({

@@ -38,5 +38,8 @@ export async function syntheticToken(): Promise<string> {
  */
 export async function setSyntheticPasses(tx: Tx, taskId: string, serverIds: string[]): Promise<void> {
   await tx.syntheticPass.deleteMany({ where: { taskId } });
-  await tx.syntheticPass.createMany({ data: serverIds.map((serverId) => ({ taskId, serverId })), skipDuplicates: true });
+  await tx.syntheticPass.createMany({
+    data: serverIds.map((serverId) => ({ taskId, serverId })),
+    skipDuplicates: true,
+  });
 }

@@ -68,7 +68,10 @@ export async function changeWorkload(
   await doWork(actor, async (work) => {
     const { name, description, groups, tenant, owner, synthetic, disabledAt } = await lockWorkload(work.tx, id);
     if (synthetic && (ownerId || input.groups?.length)) {
-      throw new AppError('conflict', 'The synthetic identity has no owner or groups. Its tasks decide what it may call.');
+      throw new AppError(
+        'conflict',
+        'The synthetic identity has no owner or groups. Its tasks decide what it may call.',
+      );
     }
     const nextOwner = ownerId && ownerId !== owner?.id ? await requireOwner(work.tx, ownerId) : owner;
     const before = { description, groups, tenant, disabled: disabledAt !== null, owner: owner?.email ?? null };

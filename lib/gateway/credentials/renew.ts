@@ -1,23 +1,25 @@
 import type { Grant, GrantStore } from '@/lib/audit/collect/oauth/grant';
 import { canRenew, currentGrant } from '@/lib/audit/collect/oauth/renew';
+import { logEvent } from '@/lib/calls/writer';
 import { OAUTH_TIMEOUT_MS } from '@/lib/connections/address';
 import { grantStore, scopesOf } from '@/lib/connections/grant-store';
 import { now } from '@/lib/platform/clock';
 import { readSettings } from '@/lib/settings/read-settings';
-import { logCredentialEvent, scopeText, type CredentialEvent } from './log-credential';
+import { scopeText, type CredentialEvent } from './credential-event';
 
 type About = Omit<CredentialEvent, 'kind' | 'outcome'>;
 
 export const hasExpired = ({ token }: Grant): boolean => token.expiresAt !== null && token.expiresAt <= now().getTime();
-export const isDue = (grant: Grant): boolean => hasExpired(grant) || (canRenew(grant) && grant.renewAt <= now().getTime());
+export const isDue = (grant: Grant): boolean =>
+  hasExpired(grant) || (canRenew(grant) && grant.renewAt <= now().getTime());
 
-async function logRenewal(about: About, before: Grant, after: Grant): Promise<void> {
+function logRenewal(about: About, before: Grant, after: Grant): void {
   const scope = scopeText(scopesOf(after));
   const renewed = after.token !== before.token;
   const errorClass = renewed ? null : after.lapsed ? 'sign-in-lapsed' : 'provider-unavailable';
-  await logCredentialEvent({ ...about, kind: 'token-refresh', outcome: renewed ? 'ok' : 'error', errorClass, scope });
+  logEvent({ ...about, kind: 'token-refresh', outcome: renewed ? 'ok' : 'error', errorClass, scope });
   if (scopesOf(before).join(' ') !== scopesOf(after).join(' ')) {
-    await logCredentialEvent({ ...about, kind: 'scope-change', outcome: 'ok', scope });
+    logEvent({ ...about, kind: 'scope-change', outcome: 'ok', scope });
   }
 }
 
@@ -42,6 +44,6 @@ export async function renewGrant(connectionId: string, about: About, refused?: s
     failed = isDue(grant);
     return grant;
   } finally {
-    if (change && (failed || change[0] !== change[1])) await logRenewal(about, ...change);
+    if (change && (failed || change[0] !== change[1])) logRenewal(about, ...change);
   }
 }

@@ -26,7 +26,8 @@ function refuse(message: string): never {
 
 /** A secret in the address must not choose another host, or another path on it. */
 function leadsElsewhere({ source }: Settings, name: string, value: string): boolean {
-  const [, host = '', path = ''] = ('url' in source && /^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)([^?#]*)/.exec(source.url)) || [];
+  const [, host = '', path = ''] =
+    ('url' in source && /^\w+:\/\/(?:[^/?#]*@)?([^/?#]*)([^?#]*)/.exec(source.url)) || [];
   const placeholder = `{secret:${name}}`;
   return host.includes(placeholder) || (path.includes(placeholder) && /[/\\?]|%(2f|5c)|^(\.|%2e)+$/i.test(value));
 }
@@ -37,9 +38,11 @@ function checkedValues(settings: Settings, { values }: Extract<CredentialInput, 
     if (!slots.some((slot) => slot.location === location && slot.name === name)) {
       refuse(`The server’s settings do not name ${storable(name)}. Give values only for the names that they list.`);
     }
-    if (value.includes(TOKEN_PREFIX)) refuse('That is a gateway token, which never goes upstream. Give the server’s own.');
+    if (value.includes(TOKEN_PREFIX))
+      refuse('That is a gateway token, which never goes upstream. Give the server’s own.');
     if (location === 'headers') requireHeaderValue(value, 'values');
-    if (location === 'inline' && leadsElsewhere(settings, name, value)) refuse(`That value of ${name} would change the server’s address. Give the secret alone.`);
+    if (location === 'inline' && leadsElsewhere(settings, name, value))
+      refuse(`That value of ${name} would change the server’s address. Give the secret alone.`);
   }
   const at = (location: keyof Credentials): Record<string, string> =>
     Object.fromEntries(values.filter((one) => one.location === location).map(({ name, value }) => [name, value]));

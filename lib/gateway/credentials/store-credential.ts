@@ -1,5 +1,6 @@
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import type { Actor } from '@/lib/access/permissions';
+import { logEvent } from '@/lib/calls/writer';
 import { scopesOf } from '@/lib/connections/grant-store';
 import { aboutOf, seal, type StaticValues } from '@/lib/connections/sealed';
 import { requireActive, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
@@ -9,13 +10,16 @@ import { AppError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import type { Work } from '@/lib/trail/work';
 import { audienceOf, isInAudience } from '../callers/audience';
-import { logCredentialEvent, scopeText, type CredentialEvent } from './log-credential';
+import { scopeText, type CredentialEvent } from './credential-event';
 import { originFor, type Place } from './place';
 
 export async function isPersonInAudience(tx: Tx, id: string, server: LoadedServer): Promise<boolean> {
   if (!server.approval) return false;
   const { groups } = await tx.user.findUniqueOrThrow({ where: { id }, select: { groups: true } });
-  return isInAudience({ kind: 'person', id, groups, synthetic: false, passes: [] }, audienceOf(server, server.approval));
+  return isInAudience(
+    { kind: 'person', id, groups, synthetic: false, passes: [] },
+    audienceOf(server, server.approval),
+  );
 }
 
 export async function requireInAudience(tx: Tx, actor: Actor, server: LoadedServer): Promise<void> {
@@ -31,7 +35,7 @@ export async function logAct(
   event: Pick<CredentialEvent, 'kind' | 'outcome' | 'scope' | 'errorClass' | 'method'>,
 ): Promise<void> {
   const { tenant } = await db().user.findUniqueOrThrow({ where: { id: actor.id }, select: { tenant: true } });
-  await logCredentialEvent({ ...event, serverId, actor: actor.email, tenant, credential: userId ? 'user' : 'shared' });
+  logEvent({ ...event, serverId, actor: actor.email, tenant, credential: userId ? 'user' : 'shared' });
 }
 
 /** Replaces what was in that place. Hold the server's lock. */

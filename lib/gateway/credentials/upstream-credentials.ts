@@ -11,7 +11,7 @@ import { isInAudience, type Audience } from '../callers/audience';
 import type { Caller } from '../callers/caller';
 import { freshCache } from '../callers/fresh-cache';
 import type { Denial } from '../controls';
-import { scopeText } from './log-credential';
+import { scopeText } from './credential-event';
 import { gatewayPlace, originFor } from './place';
 import { hasExpired, isDue, renewGrant } from './renew';
 

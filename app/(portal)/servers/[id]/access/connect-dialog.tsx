@@ -40,7 +40,13 @@ function WhoFields({ earlier }: { earlier: ConnectionView | null }): ReactNode {
   );
 }
 
-export function ClientFields({ earlier, needsSecret }: { earlier: Pick<ConnectionView, 'issuer' | 'clientId'> | null; needsSecret: boolean }): ReactNode {
+export function ClientFields({
+  earlier,
+  needsSecret,
+}: {
+  earlier: Pick<ConnectionView, 'issuer' | 'clientId'> | null;
+  needsSecret: boolean;
+}): ReactNode {
   return (
     <>
       <Field

@@ -25,7 +25,11 @@ export interface CredentialProps {
   credentials: GatewayView['credentials'];
 }
 
-export function CredentialDialog({ whose, credentials, onClose }: CredentialProps & { onClose: () => void }): ReactNode {
+export function CredentialDialog({
+  whose,
+  credentials,
+  onClose,
+}: CredentialProps & { onClose: () => void }): ReactNode {
   const { id } = useServer().server;
   const { slots, canSignIn, redirectUri, [whose]: earlier } = credentials;
   const isOwn = whose === 'own';
@@ -37,7 +41,9 @@ export function CredentialDialog({ whose, credentials, onClose }: CredentialProp
 
   async function submit(form: FormData): Promise<void> {
     const text = (name: string): string => textOf(form, name).trim();
-    const scopes = text('scopes').split(/[\s,]+/).filter(Boolean);
+    const scopes = text('scopes')
+      .split(/[\s,]+/)
+      .filter(Boolean);
     const client = { id: text('clientId'), secret: text('secret'), issuer: text('issuer') };
     if (way === 'values') {
       const values = slots.map((slot, at) => ({ ...slot, value: text(`value-${at}`) })).filter(({ value }) => value);

@@ -42,14 +42,20 @@ function CredentialRow({ whose, credentials, refusal }: CredentialProps & { refu
             Set by <bdi>{credential.connectedByName}</bdi>, <Time value={credential.connectedAt} />.
           </p>
         )}
-        {credential && credential.scopes.length > 0 && <ServerText mono text={credential.scopes.join(' ')} limit={200} />}
+        {credential && credential.scopes.length > 0 && (
+          <ServerText mono text={credential.scopes.join(' ')} limit={200} />
+        )}
         {credential?.problem && <ServerText text={credential.problem} className="block text-warning" />}
       </div>
       <Button size="sm" disabledReason={refusal} onClick={() => setDialog('set')}>
         {credential ? 'Replace' : 'Set'}
       </Button>
       {credential && (
-        <Button size="sm" disabledReason={whose === 'shared' && whyNot('callers:manage')} onClick={() => setDialog('remove')}>
+        <Button
+          size="sm"
+          disabledReason={whose === 'shared' && whyNot('callers:manage')}
+          onClick={() => setDialog('remove')}
+        >
           Remove
         </Button>
       )}

@@ -34,7 +34,9 @@ export function EndpointCard({ view }: { view: GatewayView }): ReactNode {
     >
       {endpoint && config ? (
         <div className="space-y-3">
-          {!served && <Callout tone="warning">The gateway denies every call until this server has an approval in force.</Callout>}
+          {!served && (
+            <Callout tone="warning">The gateway denies every call until this server has an approval in force.</Callout>
+          )}
           {served && !audience?.includesCaller && (
             <Callout tone="warning">You are not in this stage’s audience, so your calls would be denied.</Callout>
           )}
@@ -62,7 +64,11 @@ export function EndpointCard({ view }: { view: GatewayView }): ReactNode {
         />
       )}
       {creating && (
-        <NewTokenDialog title="New gateway token" create={(body) => create.mutateAsync({ body })} onClose={() => setCreating(false)} />
+        <NewTokenDialog
+          title="New gateway token"
+          create={(body) => create.mutateAsync({ body })}
+          onClose={() => setCreating(false)}
+        />
       )}
     </Card>
   );

@@ -61,7 +61,13 @@ export function EnforcementCard({ view: { enforcement } }: { view: GatewayView }
         onSubmit={(form) => record.mutateAsync({ id: server.id, body: { name: textOf(form, 'name').trim() || null } })}
       >
         <Field label="Its name" hint={recordedByName && 'Leave it empty to withdraw the record.'}>
-          <Input name="name" required={!recordedByName} maxLength={100} autoComplete="off" defaultValue={gateway ?? ''} />
+          <Input
+            name="name"
+            required={!recordedByName}
+            maxLength={100}
+            autoComplete="off"
+            defaultValue={gateway ?? ''}
+          />
         </Field>
       </FormDialog>
     </>

@@ -19,7 +19,9 @@ export function GatewayTab(): ReactNode {
     <Loaded query={query}>
       {(view) => (
         <div className="space-y-5">
-          {choice === 'candidate' && <Callout tone="info">A gateway serves only the live revision, which this tab shows.</Callout>}
+          {choice === 'candidate' && (
+            <Callout tone="info">A gateway serves only the live revision, which this tab shows.</Callout>
+          )}
           <EnforcementCard view={view} />
           <EndpointCard view={view} />
           <div className="grid items-start gap-5 lg:grid-cols-2">
