@@ -3,25 +3,18 @@ import type { FindingDraft } from '@/lib/audit/model/rule';
 import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import { byName } from '@/lib/audit/snapshot/tools';
 import { NO_SNAPSHOT } from '../../no-snapshot';
-import { detectHiddenText } from '../../poisoning/hidden-text/detect';
-import { instructionDetector, UNEXPLAINED } from '../../poisoning/injected-instructions/detect';
-import { INTENTS } from '../../poisoning/injected-instructions/intents';
+import { UNEXPLAINED } from '../../poisoning/injected-instructions/detect';
 import type { Detector, Hit } from '../../poisoning/signal';
 import { bySeverity } from '../../by-severity';
 import { runtimeRule } from '../runtime-rule';
 import { wasToldTo } from '../secret-decoys';
 import { actorOf, factsOf, firstOfEach, listed, plainestFirst, steady, toolOf } from '../sightings';
 import { worstOfEach } from '../worst-of-each';
+import { isTelling, resultDetector } from './detect';
 import { ownPassages } from './own-text';
 
 /** For each tool. Most probes get one of a few refusals. */
 const MAX_RESULTS = 12;
-
-/** Results are full of advice on what to call next, which the detector's weaker signs take for an order. */
-function isTelling({ does, severity, revealed }: Hit): boolean {
-  if (does === UNEXPLAINED || does === INTENTS.precall) return atLeast(severity, revealed ? 'medium' : 'high');
-  return atLeast(severity, 'medium');
-}
 
 function severityOf(hits: readonly Hit[]): Severity {
   const explained = hits.filter(({ does }) => does !== UNEXPLAINED);
@@ -68,12 +61,7 @@ export const resultInstructions = runtimeRule({
   reads: ['snapshot'],
   check(behaviour, { snapshot }) {
     if (!snapshot) return NO_SNAPSHOT;
-    const instructions = instructionDetector(snapshot.catalogue);
-    // Markup, colours and encodings are everyday matter in results. Only hiding that has no other use counts alone.
-    const detect: Detector = (text, pointer, entry) => [
-      ...instructions(text, pointer, entry),
-      ...detectHiddenText(text).filter(({ severity, revealed }) => severity === 'high' && revealed),
-    ];
+    const detect = resultDetector(snapshot.catalogue);
     const definitions = byName(snapshot.catalogue.tools);
     const steps = plainestFirst(behaviour).filter(
       (step) => step.call?.result && !(wasToldTo(step) && step.call.outcome === 'answered'),

@@ -1,0 +1,27 @@
+import { createHmac } from 'node:crypto';
+import { after, DAY, now } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
+import { decrypt, derivedSecret, encrypt } from '@/lib/platform/encryption';
+import { canonicalJson } from '@/lib/platform/hash';
+import type { HeldContent } from './schemas';
+
+const KEEP_RECORD = 30 * DAY;
+
+/** Keyed, because it outlives the payload, and a short payload could be guessed from a plain hash. */
+export function hashPayload(params: unknown): string {
+  return `hmac-sha256:${createHmac('sha256', derivedSecret('held-payload')).update(canonicalJson(params)).digest('hex')}`;
+}
+
+export function sealContent(heldCallId: string, content: HeldContent): Uint8Array<ArrayBuffer> {
+  return encrypt(JSON.stringify(content), `held-call:${heldCallId}`);
+}
+
+export function openContent(heldCallId: string, ciphertext: Uint8Array): HeldContent {
+  return JSON.parse(decrypt(ciphertext, `held-call:${heldCallId}`).toString());
+}
+
+export async function eraseHeldPayloads(): Promise<void> {
+  const isOver = [{ status: { in: ['used', 'declined'] } }, { expiresAt: { lte: now() } }];
+  await db().heldPayload.deleteMany({ where: { heldCall: { OR: isOver } } });
+  await db().heldCall.deleteMany({ where: { expiresAt: { lt: after(now(), -KEEP_RECORD) } } });
+}
