@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { runDelivery } from '@/lib/alerts/run-delivery';
 import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
 import { closeDb } from '@/lib/platform/db';
 import { closeQueues } from '@/lib/platform/queue';
@@ -11,7 +12,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort(
 
 prepareToEvaluate();
 consumeAudits(stop.signal);
-await runScheduler(stop.signal);
+await Promise.all([runScheduler(stop.signal), runDelivery(stop.signal)]);
 await closeQueues();
 await closeDb();
 process.exit(0);

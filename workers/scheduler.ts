@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpiredAccess } from '@/lib/access/sessions';
+import { queueDigests } from '@/lib/alerts/sources/digests';
+import { catchUpOnFindings, forgetOldDeliveries } from '@/lib/alerts/upkeep';
 import { recordApprovalExpiries } from '@/lib/approvals/watch-expiry';
 import { forgetExpiredAttempts } from '@/lib/connections/browser-sign-in';
 import { lapseExpiredExceptions } from '@/lib/findings/revoke-exception';
@@ -16,6 +18,9 @@ const CHORES: Record<string, { every: number; run: () => Promise<unknown> }> = {
   'requeue lost audits': { every: MINUTE, run: requeueLostRuns },
   'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
   'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },
+  'queue digests': { every: 5 * MINUTE, run: queueDigests },
+  'catch up on alerts': { every: HOUR, run: catchUpOnFindings },
+  'forget old deliveries': { every: HOUR, run: forgetOldDeliveries },
   'record posture': { every: 5 * MINUTE, run: recordToday },
   'forget expired sign-ins': { every: HOUR, run: forgetExpiredAttempts },
   'forget expired sessions': { every: HOUR, run: forgetExpiredAccess },

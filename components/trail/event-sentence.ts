@@ -46,6 +46,12 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'workload.changed': ({ name, changes }) => `changed the workload ${name}: ${fields(changes)}`,
   'own-gateway.recorded': ({ name }) =>
     name ? `recorded that ${name} enforces the stage` : 'withdrew the record of the company’s own gateway',
+  'alert-channel.added': ({ name, target }) => `added the alert channel ${name}, which sends to ${target}`,
+  'alert-channel.changed': ({ name, changes }) => `changed the alert channel ${name}: ${fields(changes)}`,
+  'alert-channel.removed': ({ name }) => `removed the alert channel ${name}`,
+  'alert-channel.tested': ({ name, delivered }) =>
+    `tested the alert channel ${name} (${delivered ? 'delivered' : 'not delivered'})`,
+  'alert.retried': ({ channel, title }) => `retried sending “${title}” to ${channel}`,
   'settings.changed': ({ changes }) => `changed settings: ${fields(changes)}`,
   'policy.changed': ({ version }) => `published version ${version} of the policy`,
   'server.added': ({ target }) => `added the server from ${target}`,

@@ -1,4 +1,5 @@
 import type { Actor } from '@/lib/access/permissions';
+import { followEvents } from '@/lib/alerts/follow-events';
 import { transaction, type Tx } from '@/lib/platform/db';
 import { log } from '@/lib/platform/log';
 import { appendEvents, type PendingEvent } from './append-events';
@@ -39,6 +40,7 @@ export async function doWork<Result>(author: Author, change: (work: Work) => Pro
   };
   const result = await transaction(async (tx) => {
     const value = await change(workBy(tx, author));
+    await followEvents(tx, events);
     await appendEvents(tx, events);
     return value;
   });

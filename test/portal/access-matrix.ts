@@ -36,6 +36,8 @@ const BY_AUDIENCE = {
     GET /callers, GET /workloads, POST /workloads, PATCH /workloads/{id}, POST /workloads/{id}/tokens,
     DELETE /workload-tokens/{id}, PUT /servers/{id}/shared-credential, DELETE /servers/{id}/shared-credential`,
   AT: `GET /settings, PATCH /settings, GET /settings/model, GET /settings/sources, PUT /settings/advisories,
+    GET /alert-channels, POST /alert-channels, PATCH /alert-channels/{id}, DELETE /alert-channels/{id},
+    POST /alert-channels/{id}/tests, GET /alert-deliveries, POST /alert-deliveries/{id}/retries,
     PUT /servers/{id}/own-gateway`,
   A: `GET /users, PATCH /users/{id}, DELETE /users/{id}/sessions, POST /users/{id}/password-resets, GET /invitations,
     POST /invitations, DELETE /invitations/{id}, POST /policies, POST /pattern-trials`,

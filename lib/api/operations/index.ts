@@ -1,4 +1,5 @@
 import { accessOperations } from './access';
+import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
 import { behaviourOperations } from './behaviour';
 import { evidenceOperations } from './evidence';
@@ -24,6 +25,7 @@ export const OPERATIONS = {
   ...gatewayAccessOperations,
   ...postureOperations,
   ...peopleOperations,
+  ...alertOperations,
   ...installationOperations,
 };
 export type Operations = typeof OPERATIONS;

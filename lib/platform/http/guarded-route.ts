@@ -44,16 +44,20 @@ export async function networkOf(url: URL): Promise<AddressKind> {
   return kinds.includes('public') ? 'public' : (kinds.find((kind) => kind !== 'loopback') ?? kinds[0] ?? 'public');
 }
 
-export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy, tls?: TlsOptions): GuardedRoutes {
-  const refusalOf = (host: string, { address }: LookupAddress): string | null =>
-    addressRefusal(host, address, allowedRanges, allowHint);
+function refusalOf({ allowedRanges, allowHint }: AddressPolicy, host: string, found: LookupAddress): string | null {
+  return addressRefusal(host, found.address, allowedRanges, allowHint);
+}
 
-  // The socket gets only addresses that passed, so a name cannot change between the check and the connection.
-  const lookup: LookupFunction = (host, options, callback) => {
+/**
+ * A socket gets only addresses that passed, so a name cannot change between the check and the connection.
+ * Node does not look up an IP literal, so the caller judges those.
+ */
+export function guardedLookup(policy: AddressPolicy): LookupFunction {
+  return (host, options, callback) => {
     resolve(host).then(
       (found) => {
-        const permitted = found.filter((entry) => refusalOf(host, entry) === null);
-        const refusal = found.map((entry) => refusalOf(host, entry)).find(Boolean);
+        const permitted = found.filter((entry) => refusalOf(policy, host, entry) === null);
+        const refusal = found.map((entry) => refusalOf(policy, host, entry)).find(Boolean);
         if (!permitted[0]) callback(new OutboundError('address-refused', refusal ?? `${host} has no address.`), []);
         else if (options.all) callback(null, permitted);
         else callback(null, permitted[0].address, permitted[0].family);
@@ -61,6 +65,11 @@ export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy,
       (error: NodeJS.ErrnoException) => callback(error, []),
     );
   };
+}
+
+export function createGuardedRoutes(policy: AddressPolicy, tls?: TlsOptions): GuardedRoutes {
+  const { allowedRanges, allowHint } = policy;
+  const lookup = guardedLookup(policy);
   const connect = { lookup, autoSelectFamily: true };
   const direct = new Agent({ connect: { ...tls, ...connect } });
   const proxied = PROXY_VARIABLES.some((name) => process.env[name])
@@ -76,7 +85,7 @@ export function createGuardedRoutes({ allowedRanges, allowHint }: AddressPolicy,
       if (!proxied || literalAddresses(host).some((ip) => classifyAddress(ip) === 'loopback')) return direct;
       // The proxy picks among the addresses, so all must pass. Where only the proxy can resolve names, it decides.
       const found = await resolve(host).catch(() => []);
-      const refusal = found.map((entry) => refusalOf(host, entry)).find(Boolean);
+      const refusal = found.map((entry) => refusalOf(policy, host, entry)).find(Boolean);
       if (refusal) throw new OutboundError('address-refused', refusal);
       return proxied;
     },

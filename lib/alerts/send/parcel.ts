@@ -1,0 +1,26 @@
+import type { Message } from '../message';
+
+export const SEND_TIMEOUT_MS = 15_000;
+
+/** One attempt's message, with what is known only when it is sent. */
+export interface Parcel {
+  /** The same on every attempt, so that a receiver can drop a repeat. */
+  id: string;
+  sequence: number;
+  message: Message;
+  link: string;
+  recipient: string | null;
+}
+
+/** Its message is stored and shown, so it holds nothing that the receiver wrote, which might echo a secret. */
+export class SendError extends Error {
+  override name = 'SendError';
+
+  constructor(
+    message: string,
+    /** `isFinal`: the receiver refused this very message, and would again. */
+    readonly advice: { isFinal?: boolean; waitMs?: number } = {},
+  ) {
+    super(message);
+  }
+}

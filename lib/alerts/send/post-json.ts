@@ -1,0 +1,46 @@
+import { HOUR } from '@/lib/platform/clock';
+import { createHttpClient } from '@/lib/platform/http/client';
+import { SEND_TIMEOUT_MS, SendError } from './parcel';
+
+export interface Post {
+  url: string;
+  body: string;
+  headers?: Record<string, string>;
+}
+
+/** These are about the message. Any other status is about the receiver or its settings, which may be repaired. */
+const FINAL_STATUSES = [400, 413, 422];
+
+/** Retry-After is a number of seconds or a date. */
+export function waitAskedFor(header: string | null): number | undefined {
+  if (!header) return undefined;
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return wait > 0 ? Math.min(wait, HOUR) : undefined;
+}
+
+function adviceOn(status: number): string {
+  if (status < 400) return ' Redirects are not followed, so give the final address.';
+  if (status === 401 || status === 403) return ' Check the channel’s secret.';
+  if (status === 404 || status === 405 || status === 410) return ' Check the channel’s address.';
+  return FINAL_STATUSES.includes(status) ? ' It refused the message. Check the channel’s settings.' : '';
+}
+
+export async function postJson({ url, body, headers }: Post, allowedRanges: string[]): Promise<void> {
+  const client = createHttpClient({ allowedRanges, timeoutMs: SEND_TIMEOUT_MS, maxBytes: 65_536, keepsRedirects: true });
+  try {
+    const response = await client.fetch(url, {
+      method: 'POST',
+      body,
+      headers: { 'content-type': 'application/json', ...headers },
+    });
+    await response.body?.cancel().catch(() => {});
+    const { ok, status } = response;
+    if (ok) return;
+    throw new SendError(`${new URL(url).host} answered with status ${status}.${adviceOn(status)}`, {
+      isFinal: FINAL_STATUSES.includes(status),
+      waitMs: waitAskedFor(response.headers.get('retry-after')),
+    });
+  } finally {
+    await client.close();
+  }
+}
