@@ -18,7 +18,7 @@ export class SandboxTransport implements Transport {
 
   constructor(
     private readonly child: Sandboxed,
-    private readonly deadline: Deadline,
+    private readonly deadline: Pick<Deadline, 'signal' | 'fail'>,
   ) {}
 
   get stderr(): string {

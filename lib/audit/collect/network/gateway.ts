@@ -5,11 +5,11 @@ import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { literalAddresses } from '@/lib/platform/http/address';
 import type { AddressPolicy } from '@/lib/platform/http/guarded-route';
-import { explainNetworkError } from '@/lib/platform/http/outbound-error';
+import { explainNetworkError, OutboundError } from '@/lib/platform/http/outbound-error';
 import { MEGABYTE } from '../limits';
 import type { SandboxSpec } from '../sandbox/spec';
 import { AddressBook } from './address-book';
-import { parseHostPattern } from './host-pattern';
+import { parseHostPattern, type HostPattern } from './host-pattern';
 import { openNamespace } from './namespace';
 import { USUAL_PORTS, WEB_PORTS } from './ports';
 import { answerQuery } from './resolver';
@@ -27,13 +27,21 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
+export interface GatewayOptions extends AddressPolicy {
+  /** In both directions together. */
+  maxBytes?: number;
+  /** Told of every lookup and connection that is refused, by the list or by the address guard. */
+  onRefused?(destination: string): void;
+}
+
 const MAX_NOTES = 20;
 const MAX_BYTES = 256 * MEGABYTE;
 const HOST_NAME = /^[\w.-]{1,253}$/;
 const EXTRA_AUTHORITIES = '/etc/ssl/extra-authorities.pem';
 
-export async function openGateway(hosts: readonly string[], policy: AddressPolicy): Promise<Gateway> {
-  const patterns = hosts.map(parseHostPattern);
+export async function openGateway(hosts: readonly (string | HostPattern)[], options: GatewayOptions): Promise<Gateway> {
+  const { maxBytes = MAX_BYTES, onRefused, ...policy } = options;
+  const patterns = hosts.map((host) => (typeof host === 'string' ? parseHostPattern(host) : host));
   const book = new AddressBook();
   const [refused, problems] = [new Set<string>(), new Set<string>()];
   const note = (notes: Set<string>, text: string): void => void (notes.size < MAX_NOTES && notes.add(text));
@@ -43,9 +51,14 @@ export async function openGateway(hosts: readonly string[], policy: AddressPolic
 
   function count(chunk: Buffer): void {
     bytes += chunk.length;
-    if (bytes <= MAX_BYTES) return;
-    problems.add(`Its network was cut after ${MAX_BYTES / MEGABYTE} MB.`);
+    if (bytes <= maxBytes) return;
+    problems.add(`Its network was cut after ${maxBytes / MEGABYTE} MB.`);
     closing.abort();
+  }
+
+  function refuse(destination: string): void {
+    note(refused, destination);
+    onRefused?.(destination);
   }
 
   async function pass(socket: Socket): Promise<void> {
@@ -54,9 +67,10 @@ export async function openGateway(hosts: readonly string[], policy: AddressPolic
     // The sandbox finds localhost in its hosts file, so that name arrives as an address.
     const names = literalAddresses('localhost').includes(addressed) ? [addressed, 'localhost'] : [addressed];
     const host = names.find((name) => patterns.some(({ ports, matches }) => ports.includes(port) && matches(name)));
+    const written = isIP(addressed) === 6 ? `[${addressed}]` : addressed;
+    const destination = WEB_PORTS.includes(port) ? written : `${written}:${port}`;
     if (!host) {
-      const name = isIP(addressed) === 6 ? `[${addressed}]` : addressed;
-      note(refused, WEB_PORTS.includes(port) ? name : `${name}:${port}`);
+      refuse(destination);
       return void socket.resetAndDestroy();
     }
     try {
@@ -66,6 +80,7 @@ export async function openGateway(hosts: readonly string[], policy: AddressPolic
       socket.on('close', () => upstream.destroy());
       socket.on('data', count).pipe(upstream).on('data', count).pipe(socket);
     } catch (error) {
+      if (error instanceof OutboundError && error.fault === 'address-refused') onRefused?.(destination);
       if (!closing.signal.aborted) note(problems, explainNetworkError(error, host).message);
       socket.destroy();
     }
@@ -81,7 +96,7 @@ export async function openGateway(hosts: readonly string[], policy: AddressPolic
       answerQuery(query, (name) => {
         if (!HOST_NAME.test(name)) return null;
         if (patterns.some(({ matches }) => matches(name))) return book.addressOf(name);
-        note(refused, name);
+        refuse(name);
         return null;
       }),
   });

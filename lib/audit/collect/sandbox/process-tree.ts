@@ -56,12 +56,18 @@ function unescapeMount(folder: string): string {
   return Buffer.from(bytes, 'latin1').toString();
 }
 
-/** Orphans in the sandbox pass to its own init, so no process can leave the tree. */
-export function measureTree(root: number): TreeUsage {
-  const all = readdirSync('/proc')
-    .map(Number)
-    .filter(Number.isInteger)
-    .map((pid) => ({ pid, fields: statFields(pid).map(Number) }));
+let table = { readAt: -Infinity, all: [] as { pid: number; fields: number[] }[] };
+
+/**
+ * Orphans in the sandbox pass to its own init, so no process can leave the tree. With `maxAgeMs`, many sandboxes share
+ * one reading of the machine's processes, which is good for measuring but not for killing.
+ */
+export function measureTree(root: number, maxAgeMs = 0): TreeUsage {
+  if (performance.now() - table.readAt >= maxAgeMs) {
+    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+    table = { readAt: performance.now(), all: pids.map((pid) => ({ pid, fields: statFields(pid).map(Number) })) };
+  }
+  const { all } = table;
   const tree = all.filter(({ pid }) => pid === root);
   for (const { pid } of tree) tree.push(...all.filter(({ fields }) => fields[1] === pid));
   const ticks = tree.flatMap(({ fields }) => fields.slice(11, 15));

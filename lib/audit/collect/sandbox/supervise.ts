@@ -33,7 +33,7 @@ const MAX_FILES = 100_000;
 const GONE_WAIT_MS = 2000;
 
 /** Runs a command line and holds its whole process tree to the limits. The caller bounds the time, and stops it. */
-export function supervise({ argv, inputs }: SandboxCommand, limits: Limits): Sandboxed {
+export function supervise({ argv, inputs }: SandboxCommand, limits: Limits, watchMs = WATCH_INTERVAL_MS): Sandboxed {
   const [file = '', ...args] = argv;
   const stdio = onlyPipes(3 + inputs.length);
   const child = spawn(file, args, {
@@ -55,11 +55,11 @@ export function supervise({ argv, inputs }: SandboxCommand, limits: Limits): San
 
   const maxFiles = limits.files ?? MAX_FILES;
   const watch = setInterval(() => {
-    const usage = measureTree(child.pid ?? -1);
+    const usage = measureTree(child.pid ?? -1, watchMs / 2);
     if (usage.memoryBytes > limits.memoryBytes) void stop(`it used over ${limits.memoryBytes / MEGABYTE} MB of memory`);
     else if (usage.cpuSeconds > limits.cpuSeconds) void stop(`it used over ${limits.cpuSeconds} s of processor time`);
     else if (countFiles(usage.pids) > maxFiles) void stop(`it made over ${maxFiles} files`);
-  }, WATCH_INTERVAL_MS);
+  }, watchMs);
 
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
     stderr = (stderr + chunk).slice(-STDERR_CHARS);
