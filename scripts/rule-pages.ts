@@ -1,8 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { withRuleSections } from '@/lib/audit/suites/manual';
-import { RULES } from '@/lib/audit/suites/registry';
+import { ALL_RULES } from '@/lib/audit/suites/registry';
 
-for (const suite of new Set(RULES.map((rule) => rule.suite))) {
+for (const suite of new Set(ALL_RULES.map((rule) => rule.suite))) {
   const file = new URL(`../docs/rules/${suite}.md`, import.meta.url);
   await writeFile(file, withRuleSections(await readFile(file, 'utf8'), suite));
 }

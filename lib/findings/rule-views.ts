@@ -8,7 +8,7 @@ import {
 import type { Rule } from '@/lib/audit/model/rule';
 import { customPattern } from '@/lib/audit/suites/poisoning/custom-pattern/rule';
 import { modelOpinion } from '@/lib/audit/suites/poisoning/model-opinion/rule';
-import { RULES } from '@/lib/audit/suites/registry';
+import { ALL_RULES } from '@/lib/audit/suites/registry';
 import { listPolicies } from '@/lib/policy/current-policy';
 import type { Policy } from '@/lib/policy/schemas';
 import type { RuleView } from './schemas';
@@ -43,7 +43,7 @@ export async function listRules(): Promise<RuleView[]> {
       if (!patterns.has(pattern.id)) patterns.set(pattern.id, patternView(pattern, age > 0));
     }
   }
-  return [...RULES.map((rule) => builtInView(rule, newestFirst[0])), ...patterns.values()];
+  return [...ALL_RULES.map((rule) => builtInView(rule, newestFirst[0])), ...patterns.values()];
 }
 
 /** The rule that explains a finding: for a pattern's finding, that pattern. */

@@ -11,6 +11,7 @@ import type { ModelOpinion } from './model-opinion';
 import type { Neighbourhood } from './neighbourhood';
 import type { Confidence, Severity } from './severity';
 import type { Snapshot } from './snapshot';
+import type { Telemetry } from './telemetry';
 import type { Unobserved } from './unobserved';
 
 /** Every suite in the design. `RULES` says which have rules. */
@@ -27,6 +28,7 @@ export const SUITES = [
   'auth',
   'a2a',
   'synthetic',
+  'telemetry',
 ] as const;
 export const suiteSchema = z.enum(SUITES);
 export type Suite = z.infer<typeof suiteSchema>;
@@ -88,6 +90,8 @@ export interface RuleInput extends Inspection, Access {
   /** What it was made of when it was approved. Absent when that was not inspected. */
   approvedTraits?: Traits;
   accessSetup?: AccessSetup;
+  /** What the call log shows. No audit has it. */
+  telemetry?: Telemetry;
 }
 
 /** What the decision table makes of a rule's findings. */

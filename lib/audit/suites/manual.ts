@@ -1,5 +1,5 @@
 import type { Rule, Suite } from '@/lib/audit/model/rule';
-import { RULES } from './registry';
+import { ALL_RULES } from './registry';
 
 function sectionOf({ id, severity, cwe, owasp, doc }: Rule): string {
   const ids = [...cwe, ...owasp].join(', ');
@@ -14,6 +14,6 @@ function sectionOf({ id, severity, cwe, owasp, doc }: Rule): string {
 /** A suite's page of the manual: its introduction as written, then each rule as the rule describes itself. */
 export function withRuleSections(page: string, suite: Suite): string {
   const [introduction = ''] = page.split(/^## `/m);
-  const sections = RULES.filter((rule) => rule.suite === suite).map(sectionOf);
+  const sections = ALL_RULES.filter((rule) => rule.suite === suite).map(sectionOf);
   return `${[introduction.trim(), ...sections].join('\n\n')}\n`;
 }

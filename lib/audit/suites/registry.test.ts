@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { withRuleSections } from './manual';
-import { ruleById, RULES } from './registry';
+import { ALL_RULES, ruleById } from './registry';
 
 const files = readdirSync(import.meta.dirname, { recursive: true, encoding: 'utf8' });
 const idsWith = (name: string) =>
   files.filter((file) => file.endsWith(`/${name}`)).map((file) => file.split('/').slice(0, -1).join('.'));
-const ids = RULES.map(({ id }) => id);
+const ids = ALL_RULES.map(({ id }) => id);
 
 it('has a folder for each rule, and a rule for each folder', () => {
   expect(idsWith('rule.ts').sort()).toEqual(ids.toSorted());
@@ -22,7 +22,7 @@ it('has a test for each rule, beside it or in its suite’s folder', () => {
   expect([...idsWith('rule.test.ts'), ...imported]).toEqual(expect.arrayContaining(ids));
 });
 
-it.each([...new Set(RULES.map(({ suite }) => suite))])(
+it.each([...new Set(ALL_RULES.map(({ suite }) => suite))])(
   'describes the %s rules as `npm run docs:rules` does',
   (suite) => {
     const page = readFileSync(new URL(`../../../docs/rules/${suite}.md`, import.meta.url), 'utf8');
@@ -30,7 +30,7 @@ it.each([...new Set(RULES.map(({ suite }) => suite))])(
   },
 );
 
-it.each(RULES)('gives $id a doc, and finds it by its id', (rule) => {
+it.each(ALL_RULES)('gives $id a doc, and finds it by its id', (rule) => {
   expect(Object.values(rule.doc)).not.toContain('');
   expect(rule.id.startsWith(`${rule.suite}.`)).toBe(true);
   expect(ruleById(rule.id)).toBe(rule);

@@ -11,7 +11,9 @@ import { PROVENANCE_RULES } from './provenance/rules';
 import { RUNTIME_RULES } from './runtime/rules';
 import { SECRETS_RULES } from './secrets/rules';
 import { SOURCE_RULES } from './source/rules';
+import { TELEMETRY_RULES } from './telemetry/rules';
 
+/** The rules that an audit runs. */
 export const RULES: readonly Rule[] = [
   ...POISONING_RULES,
   ...DRIFT_RULES,
@@ -26,7 +28,10 @@ export const RULES: readonly Rule[] = [
   ...A2A_RULES,
 ];
 
-const BY_ID = new Map(RULES.map((rule) => [rule.id, rule]));
+/** With those that judge live traffic, apart from any audit. */
+export const ALL_RULES: readonly Rule[] = [...RULES, ...TELEMETRY_RULES];
+
+const BY_ID = new Map(ALL_RULES.map((rule) => [rule.id, rule]));
 
 export function ruleById(id: string): Rule | undefined {
   return BY_ID.get(id);
