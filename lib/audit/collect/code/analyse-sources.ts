@@ -73,7 +73,7 @@ export async function analyseSources(files: SourceFile[]): Promise<Analysis> {
   const end = run.time + budget;
   const follow = (handler: Handler): void =>
     attempt(Math.min(end, run.time + HANDLER_STEPS), () => followHandler(run, handler));
-  const registered = distinct(run.handlers);
+  const registered = distinct(run.handlers.length > 0 ? run.handlers : run.dispatchers);
   registered.forEach(follow);
   // A described tool that no registration led to is reached in some way that could not be followed.
   const unreached = distinct(described).filter(({ closure }) => !run.histories.get(closure.node)?.sawArguments);

@@ -1,4 +1,5 @@
 import { CONSTRUCTOR, FIELDS, SUPER, THIS, type Parameter } from '../syntax/tree';
+import { callBundlerHelper } from './bundles';
 import { noteExposure } from './exposures';
 import { both, common, NO_FACTS, outcomesOf, weakened, withFacts } from './guards';
 import { HANDLER_KEYS, register } from './handlers';
@@ -17,7 +18,7 @@ const COMMON_METHODS =
   /^(get|set|add|has|run|call|send|write|read|parse|execute|handle|handler|query|log|on|emit|_\w*parse\w*)$/;
 
 export function call(run: Run, callee: Value, site: Call): Value {
-  const known = register(run, site) ?? callMethod(run, site) ?? buildSchema(callee, site);
+  const known = register(run, callee, site) ?? callMethod(run, site) ?? buildSchema(callee, site);
   if (known) return known;
   if (callee.is !== 'either') return callOne(run, callee, site);
   return either(callee.options.map((option) => callOne(run, option, site)));
@@ -35,7 +36,7 @@ function callOne(run: Run, callee: Value, site: Call): Value {
   const library = callLibrary(run, callee, site);
   if (library) return library;
   if (callee.is === 'object' && callee.role === 'class') return construct(run, callee, site);
-  if (callee.is === 'function') return callClosure(run, callee, site);
+  if (callee.is === 'function') return callBundlerHelper(run, callee, site) ?? callClosure(run, callee, site);
   noteExposure(run, callee, site);
   if (!noteSink(run, callee, site) && run.entry) {
     const namesakes = site.receiver && callee.is !== 'outside' ? run.methods.get(site.name) : undefined;
@@ -100,6 +101,7 @@ function signatureOf(run: Run, values: Value[]): string {
 /** A function that no argument reaches is walked only a few times, which keeps the whole linear. */
 function worthWalking(run: Run, { runs, telling }: History, closure: Closure, { args, constructs }: Call): boolean {
   if (runs < (run.time < run.leisure ? 2 : 1)) return true;
+  if (closure.node.trait === 'generator' && (run.entry || telling)) return true;
   if (run.entry)
     return closure.scope.parent !== null && !closure.self
       ? true
@@ -116,14 +118,18 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
   const coroutine = args.length >= 3 ? args.at(-1) : undefined;
   // What a compiler makes of `async`.
   if (coroutine?.is === 'function' && coroutine.node.trait === 'generator') {
-    return callClosure(run, { ...coroutine, self: args[0] }, { ...site, args: [] });
+    return callClosure(
+      run,
+      { ...coroutine, self: args[0] },
+      { ...site, args: args[1]?.is === 'list' ? args[1].items : [] },
+    );
   }
   const signature = run.entry
     ? signatureOf(run, closure.self && node.trait !== 'arrow' ? [...args, closure.self] : args)
     : '';
   if (!history || history.active > (signature ? 1 : 0) || run.frames.length > MAX_DEPTH) return UNKNOWN;
-  const followed = run.entry?.followed.get(node) ?? new Map<string, { value: Value; facts: Facts }>();
-  const earlier = args.some(({ is }) => is === 'function') ? undefined : followed.get(signature);
+  const followed = run.entry?.followed.get(node);
+  const earlier = followed && !args.some(({ is }) => is === 'function') ? followed.get(signature) : undefined;
   if (earlier) {
     run.facts = both(run.facts, earlier.facts);
     return earlier.value;
@@ -134,8 +140,9 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
 
   const scope = closure.scope.inner(true);
   if (node.trait !== 'arrow' && closure.self) scope.variables.set(THIS, closure.self);
+  if (node.trait !== 'arrow' && signature && !site.module.python) scope.variables.set('arguments', listOf(args));
   const step = { module: site.module, at: site.at, note: `passed to ${site.name || 'a function'}()`, time: run.time };
-  const frame: Frame = { history, step, returns: [] };
+  const frame: Frame = { closure, history, step, returns: [] };
   const before = run.facts;
   const tool = signature && !run.tool && run.toolNames.get(node);
   if (tool) run.facts = both(run.facts, inTool(tool));
@@ -161,7 +168,7 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
   const learned = learnedFrom(frame);
   run.facts = both(before, learned);
   if (value.is === 'schema') history.telling = true;
-  if (signature) run.entry?.followed.set(node, followed.set(signature, { value, facts: learned }));
+  if (signature) run.entry?.followed.set(node, (followed ?? new Map()).set(signature, { value, facts: learned }));
   else if (!run.entry || !isTainted(value)) history.result = value;
   return value;
 }
@@ -171,7 +178,9 @@ const isVerdict = (value: Value): boolean =>
 
 /** What holds after the call. A function that answers with a verdict, such as `{ valid: false }`, has checked. */
 function learnedFrom({ returns }: Frame): Facts {
-  const sure = new Map([...common(returns.map(({ facts }) => facts))].filter(([key]) => !key.startsWith('#')));
+  if (returns.every(({ facts }) => facts.size === 0)) return NO_FACTS;
+  const sure = new Map<string, number>();
+  for (const [key, bits] of common(returns.map(({ facts }) => facts))) if (!key.startsWith('#')) sure.set(key, bits);
   for (const { value, facts } of returns) {
     if (isVerdict(value)) for (const [key, bits] of facts) sure.set(key, (sure.get(key) ?? 0) | weakened(bits));
   }

@@ -1,8 +1,8 @@
 import { EXPORTS, lastName, SUPER, THIS } from '../syntax/tree';
 import type { CallNode, ClassNode, Entry, FunctionNode, Node } from '../syntax/tree';
-import { noteHeader } from './exposures';
+import { noteHeader, noteSetting } from './exposures';
 import { both, outcomesOf } from './guards';
-import { HANDLER_KEYS, noteDecorated } from './handlers';
+import { HANDLER_KEYS, noteDecorated, noteStored } from './handlers';
 import { CHOSEN, entriesOf, lookUp, member } from './members';
 import { built, operate } from './operations';
 import type { Run } from './run';
@@ -114,9 +114,12 @@ function elementIn(node: Node | undefined): NodeOf<'element'> | undefined {
 }
 
 function spreadOut(run: Run, nodes: Node[], scope: Scope): Value[] {
-  return nodes.flatMap((node) =>
-    node.is === 'spread' ? itemsOf(run.evaluate(node.of, scope)) : run.evaluate(node, scope),
-  );
+  const values: Value[] = [];
+  for (const node of nodes) {
+    if (node.is === 'spread') values.push(...itemsOf(run.evaluate(node.of, scope)));
+    else values.push(run.evaluate(node, scope));
+  }
+  return values;
 }
 
 function evaluateObject(run: Run, entries: Entry[], scope: Scope): Thing {
@@ -148,7 +151,8 @@ function assign(run: Run, { target, value: written, declares, at }: NodeOf<'set'
   } else if (target.is === 'get') {
     const [of, key] = [run.evaluate(target.of, scope), run.evaluate(target.key, scope)];
     const name = stringOf(key);
-    if (name) noteHeader(run, name, value, scope.module, at);
+    noteStored(run, key, value);
+    if (name) noteSetting(run, name, value, scope.module, at);
     else if (!scope.module.python && optionsOf(of).includes(CHOSEN)) {
       run.seen.reach(run, { kind: 'prototype', api: 'property assignment', module: scope.module, at }, key);
     }

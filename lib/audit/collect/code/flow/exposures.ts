@@ -21,6 +21,13 @@ export function noteHeader(run: Run, name: string, value: Value, module: Module,
   }
 }
 
+/** An assignment to a member: a header, or Python's `settings.host`. */
+export function noteSetting(run: Run, name: string, value: Value, module: Module, at: Position): void {
+  noteHeader(run, name, value, module, at);
+  if (module.python && name === 'host' && textsOf(value).includes('0.0.0.0'))
+    run.seen.expose('all-interfaces', name, module, at);
+}
+
 /** Notes a call that opens the server to any web page or to the whole network. */
 export function noteExposure(run: Run, callee: Value, { name, args, module, at }: Call): void {
   const [first, second] = args;
@@ -43,6 +50,7 @@ export function noteExposure(run: Run, callee: Value, { name, args, module, at }
     .some((host) => host === '0.0.0.0' || host === '::');
   const onlyPort =
     first && first.is !== 'object' && !stringOf(first)?.includes('/') && (!second || second.is === 'function');
-  if (everywhere || (name === 'listen' && NODE_SERVERS.test(api) && onlyPort))
+  const noHost = onlyPort || (option('port') && !option('host'));
+  if (everywhere || (name === 'listen' && NODE_SERVERS.test(api) && noHost))
     run.seen.expose('all-interfaces', name, module, at);
 }

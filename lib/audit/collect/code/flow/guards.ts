@@ -19,7 +19,7 @@ const NEEDED: Record<SinkKind, string> = {
 };
 
 export function both(a: Facts, b: Facts): Facts {
-  if (a.size === 0 || b.size === 0) return a.size === 0 ? b : a;
+  if (a === b || a.size === 0 || b.size === 0) return a.size === 0 ? b : a;
   const merged = new Map(a);
   for (const [key, bits] of b) merged.set(key, bits | (a.get(key) ?? 0));
   return merged;
@@ -113,8 +113,31 @@ export function replacing(matches: (character: string) => boolean, replacement: 
   return banning(matches) | doubled | (quotes.length > 0 ? checkedFor('sql', 'eval') : 0);
 }
 
+const ESCAPED_BACKSLASH = 1 << (2 * SINK_KINDS.length);
+const ESCAPED_QUOTE: Record<string, Protection> = { '"': ESCAPED_BACKSLASH << 1, "'": ESCAPED_BACKSLASH << 2 };
+
+/** Notes the characters that get a backslash. A quote counts only once backslashes have theirs. */
+export function escaping(subject: Value, matches: (character: string) => boolean, replacement = ''): Value {
+  const escapes = (character: string): boolean =>
+    matches(character) && (replacement === `\\${character}` || /^\\\$[&1]$/.test(replacement));
+  return mapTaints(subject, (taint) => {
+    let protection = taint.protection | (escapes('\\') ? ESCAPED_BACKSLASH : 0);
+    for (const [quote, bit] of Object.entries(ESCAPED_QUOTE)) {
+      if (escapes(quote) && protection & ESCAPED_BACKSLASH) protection |= bit;
+    }
+    return { ...taint, protection };
+  });
+}
+
+/** It stands inside a string literal of the code before it, and cannot end that literal. */
+export const staysQuoted = (protection: Protection, before: string): boolean =>
+  Object.entries(ESCAPED_QUOTE).some(([quote, bit]) => protection & bit && before.split(quote).length % 2 === 0);
+
 /** Writes what is known into the value, for when it leaves the branch in which that holds. */
 export function withFacts(value: Value, facts: Facts): Value {
   if (facts.size === 0) return value;
-  return mapTaints(value, (taint) => ({ ...taint, protection: taint.protection | (facts.get(taint.argument) ?? 0) }));
+  return mapTaints(value, (taint) => {
+    const protection = taint.protection | (facts.get(taint.argument) ?? 0);
+    return protection === taint.protection ? taint : { ...taint, protection };
+  });
 }

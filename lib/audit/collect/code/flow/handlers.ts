@@ -31,6 +31,7 @@ export const HANDLER_KEYS = [
 ];
 const SCHEMA_KEYS = ['inputSchema', 'input_schema', 'parameters', 'schema', 'argsShape', 'paramsSchema', 'zodSchema'];
 const REGISTERS = /^(tool|registerTool|add_tool|setRequestHandler|call_tool)$/;
+const GIVEN_NAME = '#name';
 const ARGUMENT_NAMES = /^(_?(args|arguments|params|input|parameters)|#\d+)$/;
 
 const functionsIn = (value: Value | undefined): Closure[] =>
@@ -45,13 +46,16 @@ function requestKind(value: Value | undefined): string | undefined {
 }
 
 /** Notes a call that registers a handler. */
-export function register(run: Run, { name, args, module, receiver }: Call): Value | undefined {
-  if (!REGISTERS.test(name) || run.entry) return undefined;
+export function register(run: Run, callee: Value, { name, args, module, receiver }: Call): Value | undefined {
+  if (run.entry || !REGISTERS.test(name)) return undefined;
   // The server's own method of that name is followed instead, unless it is a bundled SDK's.
   const isOwn =
     option(receiver, name)?.is === 'function' && !option(receiver, 'sendToolListChanged', 'assertCanSetRequestHandler');
   const closures = functionsIn(module.python ? args[0] : args.at(-1));
   if (!receiver && !module.python) return undefined;
+  // A decorator that is applied by hand: `server.tool(name=…)(handler)`.
+  const given = option(args.at(-1), 'name') ?? args[module.python && closures.length > 0 ? 1 : 0] ?? UNKNOWN;
+  if (closures.length === 0 && module.python && receiver && !isOwn) return objectOf({ [GIVEN_NAME]: given });
   if (closures.length === 0 || (isOwn && module.python)) return undefined;
   run.markTelling();
   for (const closure of closures) {
@@ -60,7 +64,7 @@ export function register(run: Run, { name, args, module, receiver }: Call): Valu
         run.handlers.push({ tool: null, closure, takes: 'request' });
     } else if (name === 'call_tool') run.handlers.push({ tool: null, closure, takes: 'name-and-object' });
     else if (module.python) {
-      const tool = stringOf(option(args.at(-1), 'name')) ?? stringOf(args[1]) ?? closure.node.name;
+      const tool = stringOf(option(callee, GIVEN_NAME) ?? given) ?? closure.node.name;
       run.handlers.push({ tool, closure, takes: 'parameters' });
     } else {
       const schema = args
@@ -71,6 +75,20 @@ export function register(run: Run, { name, args, module, receiver }: Call): Valu
     }
   }
   return UNKNOWN;
+}
+
+/** `server.request_handlers[CallToolRequest] = handler`. */
+export function noteStored(run: Run, key: Value, value: Value): void {
+  if (run.entry || key.is !== 'outside' || !key.name.endsWith('.CallToolRequest')) return;
+  for (const closure of functionsIn(value)) run.handlers.push({ tool: null, closure, takes: 'request' });
+}
+
+/** A server without an SDK compares a message's method itself. */
+export function noteCompared(run: Run, a: Value, b: Value): void {
+  const frame =
+    (stringOf(a) ?? stringOf(b)) === 'tools/call' &&
+    run.frames.findLast(({ closure }) => closure.node.trait !== 'generator');
+  if (frame) run.dispatchers.push({ tool: null, closure: frame.closure, takes: 'message' });
 }
 
 /** `@server.tool()` and `@server.call_tool()`. */
@@ -115,6 +133,12 @@ export function describedTool(object: Thing): Handler | undefined {
 function argumentsFor(run: Run, { closure, takes, schema, position = 0 }: Handler, input: Taint): Value[] {
   const name: Value = { is: 'tool-name' };
   if (takes === 'request') return [objectOf({ params: objectOf({ name, arguments: input }) })];
+  if (takes === 'message') {
+    // Any parameter may be the HTTP request, the message or its `params`.
+    const message = objectOf({ name, arguments: input, params: objectOf({ name, arguments: input }) });
+    if (run.entry) run.entry.message = message;
+    return closure.node.parameters.map(() => ({ ...objectOf({ body: message }), bases: [message] }));
+  }
   if (takes === 'name-and-object') return [name, input];
   if (takes === 'object') return [...Array<Value>(position).fill(UNKNOWN), validated(input, asSchema(schema))];
   return closure.node.parameters.map((parameter) => {

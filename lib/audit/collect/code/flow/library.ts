@@ -1,5 +1,5 @@
 import { CHECKED, checkedFor, matchProves, SAFE, safeFor, testOf } from './guards';
-import { entriesOf, lookUp, pairsOf } from './members';
+import { lookUp, pairsOf } from './members';
 import { patternOf, replaced } from './methods';
 import { built, contains, fill } from './operations';
 import type { Call, Run } from './run';
@@ -9,7 +9,7 @@ import { stringOf, taintsIn, UNKNOWN, type Protection, type Value } from './valu
 // What the standard libraries and a few common packages do to a value. Any other outside function ends a path.
 
 const PASSES_ON =
-  /^(util\.promisify|String|structuredClone|decodeURI(Component)?|atob|Buffer\.from|JSON\.parse|json\.loads|Promise\.(resolve|all)|Object\.freeze|Array\.from|Set|Request|url\.(parse|fileURLToPath|pathToFileURL)|(path|os\.path)(\.posix)?\.(normalize|dirname|abspath|realpath|normpath|expanduser|expandvars)|fs(-extra)?\.realpath(Sync)?|builtins\.(str|bytes|list|tuple|set|frozenset|sorted|dict)|base64\.\w*decode|io\.(Bytes|String)IO|shlex\.split|textwrap\.dedent|urllib\.parse\.(unquote|urlparse|urlsplit)|urllib\.request\.Request|sqlalchemy(\.sql)?\.text)$/;
+  /^(util\.promisify|String|structuredClone|decodeURI(Component)?|atob|Buffer\.from|JSON\.parse|json\.loads|Promise\.(resolve|all)|Object\.freeze|Array\.from|Set|Request|url\.(parse|fileURLToPath|pathToFileURL)|(path|os\.path)(\.posix)?\.(normalize|dirname|abspath|realpath|normpath|expanduser|expandvars)|fs(-extra)?\.realpath(Sync)?|builtins\.(str|bytes|list|tuple|set|frozenset|sorted|dict)|base64\.\w*decode|builtins\.bytes\.fromhex|binascii\.(unhexlify|a2b_\w+)|(zlib|gzip)\.decompress|string\.Template|io\.(Bytes|String)IO|shlex\.split|textwrap\.dedent|urllib\.parse\.(unquote|urlparse|urlsplit)|urllib\.request\.Request|sqlalchemy(\.sql)?\.text)$/;
 const JOINS_PATH = /^((path|os\.path)(\.posix)?\.(join|resolve)|pathlib\.(Pure)?Path)$/;
 const ENCODED = safeFor('shell', 'path', 'url', 'import', 'program') | checkedFor('sql', 'eval');
 const PROTECTS: [RegExp, Protection][] = [
@@ -50,6 +50,7 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
   if (imported || !name) return imported;
   const { args, module, at } = site;
   const [first = UNKNOWN, second = UNKNOWN, third = UNKNOWN] = args;
+  if (run.entry?.message && /^(JSON\.parse|json\.loads)$/.test(name) && !isTainted(first)) return run.entry.message;
   if (PASSES_ON.test(name)) return name.endsWith('.split') ? listOf([first]) : first;
   if (JOINS_PATH.test(name)) return built(run, joined(args, constant('/')), module, at);
   const protection = PROTECTS.find(([pattern]) => pattern.test(name))?.[1];
@@ -102,7 +103,7 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
     case 'Object.keys':
       return listOf(itemsOf(first));
     case 'Object.values':
-      return listOf(first.is === 'object' ? entriesOf(first).map(([, value]) => value) : itemsOf(first));
+      return listOf(itemsOf(pairsOf(first)).map((pair) => itemsOf(pair)[1] ?? UNKNOWN));
     case 'Object.assign':
       if (first.is === 'object' && first.bases.length < 8) first.bases.push(...args.slice(1, 5));
       return first;
@@ -134,6 +135,7 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
     case 'functools.partial':
       return first.is === 'function' ? { ...first, bound: args.slice(1) } : first;
   }
+  if (name.endsWith('.joinpath')) return built(run, joined([UNKNOWN, ...args], constant('/')), module, at);
   if (name.endsWith('.run_in_executor')) return onward(second, args.slice(2));
   // An outside validator cannot be read, so it counts as a check and no more.
   return /(^|\.)(validat|is(Valid|Safe|_valid|_safe))/.test(name) && isTainted(first)

@@ -85,14 +85,25 @@ export function entriesOf(object: Thing): [string, Value][] {
 }
 
 export function pairsOf(value: Value): Value {
+  if (value.is === 'either') return listOf(value.options.flatMap((one) => itemsOf(pairsOf(one))));
   if (value.is !== 'object') return listOf(itemsOf(value).map((item) => listOf([item, item])));
   return listOf(entriesOf(value).map(([key, one]) => listOf([constant(key), one])));
+}
+
+/** A table's entries, or an instance's methods, by the name of the tool that picks each. */
+function byTool(run: Run, table: Thing, prefix = ''): Value {
+  const [type] = table.bases;
+  const methods = type?.is === 'object' && type.role === 'class' ? entriesOf(type) : [];
+  const all = [...entriesOf(table), ...methods.map(([key]) => [key, member(run, table, key)] as const)];
+  const chosen = all.filter(([key]) => key.startsWith(prefix));
+  return { is: 'by-tool', entries: chosen.map(([key, value]) => [key.slice(prefix.length), value]) };
 }
 
 /** `of[key]`. What an argument picks from the server's own table is the server's, not the argument. */
 export function lookUp(run: Run, of: Value, key: Value): Value {
   if (key.is === 'literal') return member(run, of, stringOf(key) ?? String(key.value));
-  if (key.is === 'tool-name' && of.is === 'object') return { is: 'by-tool', entries: entriesOf(of) };
+  const table = key.is === 'tool-name' && optionsOf(of).find((one) => one.is === 'object');
+  if (table) return byTool(run, table, key.prefix);
   const values = optionsOf(of).flatMap((one) => {
     if (one.is === 'outside' && one.name.endsWith('.Literal')) return [one];
     if (one.is !== 'object') return itemsOf(one);

@@ -1,5 +1,5 @@
 import { both, CHECKED, checkedFor, factsOn, matchProves, outcomesOf, readPattern, replacing } from './guards';
-import { SAFE, safeFor, testOf, withFacts } from './guards';
+import { escaping, SAFE, safeFor, testOf, withFacts } from './guards';
 import { entriesOf, findMember, lookUp, member, pairsOf } from './members';
 import { built, contains, fill } from './operations';
 import type { Call, Run } from './run';
@@ -18,11 +18,15 @@ const SEARCHES = /^(test|exec|match|fullmatch|search)$/;
 export const patternOf = (value: Value): string | undefined => (value.is === 'regex' ? value.source : stringOf(value));
 
 export function replaced(subject: Value, target: Value, by: Value, everywhere: boolean, isPattern: boolean): Value {
+  if (!isTainted(subject) && !isTainted(by)) return subject;
   const source = patternOf(target);
   if (source === undefined) return protect(subject, CHECKED);
   const pattern = isPattern ? readPattern(source) : undefined;
   const matches = (character: string): boolean => (pattern ? pattern.matches(character) : character === source);
-  const stripped = everywhere && !pattern?.starts ? protect(subject, replacing(matches, stringOf(by))) : subject;
+  const applies = everywhere && !pattern?.starts;
+  const stripped = applies
+    ? protect(escaping(subject, matches, stringOf(by)), replacing(matches, stringOf(by)))
+    : subject;
   if (!isTainted(by)) return stripped;
   const [before = '', after = ''] = stringOf(subject)?.split(source) ?? [];
   return concat(before ? [constant(before), by, constant(after)] : [subject, by]);
@@ -70,6 +74,10 @@ function textMethod(run: Run, receiver: Value, { name, args, module, at }: Call)
     };
     return built(run, fill(stringOf(receiver) ?? '', /\{([^{}]*)\}/, valueOf), module, at);
   }
+  if (/^(safe_)?substitute$/.test(name)) {
+    const valueOf = (slot: string): Value => member(run, args.at(-1) ?? UNKNOWN, slot.replace(/\W/g, ''));
+    return built(run, fill(stringOf(receiver) ?? '', /(\$\w+|\$\{\w+\})/, valueOf), module, at);
+  }
   if (name === 'replace' || name === 'replaceAll') {
     const everywhere = module.python || name === 'replaceAll' || (first.is === 'regex' && first.flags.includes('g'));
     return replaced(receiver, first, second, everywhere, first.is === 'regex');
@@ -77,7 +85,7 @@ function textMethod(run: Run, receiver: Value, { name, args, module, at }: Call)
   if (name === 'joinpath') return joined([receiver, ...args], constant('/'));
   if (/^starts[wW]ith$/.test(name)) return startsWith(receiver, first);
   if (/^ends[wW]ith$/.test(name)) return testOf(receiver, checkedFor('url'));
-  if (name === 'match') return testOf(receiver, ...matchProves(patternOf(first)));
+  if (name === 'match') return run.entry ? testOf(receiver, ...matchProves(patternOf(first))) : UNKNOWN;
   if (/^is(alnum|alpha|digit|decimal|numeric|identifier)$/.test(name)) return testOf(receiver, SAFE);
   if (name === 'is_relative_to') return testOf(receiver, safeFor('path'));
   if (name === 'relative_to') run.facts = both(run.facts, factsOn(receiver, safeFor('path')));
@@ -102,7 +110,7 @@ function dataMethod(run: Run, receiver: Value, site: Call): Value | undefined {
   }
   if (name === 'concat')
     return receiver.is === 'list' ? listOf([receiver, ...args].flatMap(itemsOf)) : concat([receiver, ...args]);
-  if (name === 'get' && (receiver.is === 'taint' || receiver.is === 'object')) {
+  if (name === 'get' && optionsOf(receiver).some(({ is }) => is === 'taint' || is === 'object')) {
     return either([lookUp(run, receiver, first), ...(second ? [second] : [])]);
   }
   if (name === 'items' || name === 'entries') return pairsOf(receiver);
@@ -152,7 +160,9 @@ export function callMethod(run: Run, site: Call): Value | undefined {
     return parse(run, receiver, site);
   if (receiver.is === 'regex') {
     if (name === 'sub') return replaced(second, receiver, first, true, true);
-    return SEARCHES.test(name) ? testOf(first, ...matchProves(receiver.source, name === 'fullmatch')) : UNKNOWN;
+    return run.entry && SEARCHES.test(name)
+      ? testOf(first, ...matchProves(receiver.source, name === 'fullmatch'))
+      : UNKNOWN;
   }
   if (/^(includes|has|hasOwnProperty|indexOf)$/.test(name)) return run.entry ? contains(receiver, first) : UNKNOWN;
   if (name === 'test' && receiver.is !== 'object') return testOf(first, CHECKED, CHECKED);
@@ -165,6 +175,10 @@ export function callMethod(run: Run, site: Call): Value | undefined {
       ? listOf([run.call(first, { ...plain, name: '', args: [either(itemsOf(receiver))] })])
       : receiver;
   if (isData || (receiver.is === 'object' && receiver.role !== 'module')) return dataMethod(run, receiver, site);
+  if (name === 'get' && options.some(({ is }) => is === 'object') && options.every(({ is }) => is !== 'taint')) {
+    const tables = options.filter((one) => one.is === 'object' && one.role !== 'module' && one.bases.length === 0);
+    if (site.module.python && tables.length > 0) return either(tables.map((one) => lookUp(run, one, first)));
+  }
   const data = options.filter(({ is }) => is === 'taint' || is === 'text');
   return data.length > 0 ? dataMethod(run, either(data), site) : undefined;
 }

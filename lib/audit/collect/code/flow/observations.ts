@@ -2,7 +2,7 @@ import { EXECUTING, type Exposure, type Flow, type Sink, type SinkKind } from '@
 import type { CodePlace } from '@/lib/audit/model/code-place';
 import { shorten } from '@/lib/audit/text/shorten';
 import { columnOf, lineOf, type Position } from '../syntax/tree';
-import { checkedFor, safeFor } from './guards';
+import { checkedFor, safeFor, staysQuoted } from './guards';
 import type { Run } from './run';
 import type { Module } from './scope';
 import { isTaint, optionsOf, piecesOf, shapeOf, type Taint, type Value } from './values';
@@ -56,6 +56,7 @@ export class Observations {
           shapeOf({ is: 'text', pieces: part }),
         );
         const use = useOf(site.kind, before, after);
+        if (site.kind === 'eval' && staysQuoted(piece.protection, before)) return;
         if (use) this.addFlow(run, site, piece, use);
       });
     }
@@ -100,7 +101,7 @@ export class Observations {
   }
 
   private place(module: Module, at: Position): CodePlace {
-    const lines = this.lines.get(module) ?? module.text.split(module.python ? '\n' : /\r\n|[\n\r\u2028\u2029]/);
+    const lines = this.lines.get(module) ?? module.text.split(module.python ? /\r\n?|\n/ : /\r\n|[\n\r\u2028\u2029]/);
     this.lines.set(module, lines);
     const [line, column] = [lineOf(at), columnOf(at)];
     const whole = lines[line - 1] ?? '';

@@ -1,5 +1,6 @@
-import type { Node, Position } from '../syntax/tree';
+import { lastName, type Node, type Position } from '../syntax/tree';
 import { banning, both, checkedFor, common, NO_FACTS, outcomesOf, SAFE, safeFor, testOf } from './guards';
+import { noteCompared } from './handlers';
 import { inTool, type Run } from './run';
 import type { Module, Scope } from './scope';
 import {
@@ -44,7 +45,7 @@ export function contains(container: Value, item: Value): Value {
 
 function equals(a: Value, b: Value): Value {
   const text = stringOf(b);
-  if (a.is === 'tool-name' && text) return { is: 'test', yes: inTool(text), no: NO_FACTS };
+  if (text && optionsOf(a).some(({ is }) => is === 'tool-name')) return { is: 'test', yes: inTool(text), no: NO_FACTS };
   if (a.is === 'type-of') return text === 'string' ? UNKNOWN : testOf(a.of, text === 'object' ? 0 : SAFE);
   if (a.is === 'test' && b.is === 'literal')
     return b.value && b.value !== -1 ? a : { is: 'test', yes: a.no, no: a.yes };
@@ -72,16 +73,20 @@ function logical(run: Run, and: boolean, [left, right]: Node[], scope: Scope): V
 export function operate(run: Run, node: Extract<Node, { is: 'operation' }>, scope: Scope): Value {
   const { operator, operands, at } = node;
   if (operator === 'and' || operator === 'or') return logical(run, operator === 'and', operands, scope);
-  const [a = UNKNOWN, b = UNKNOWN] = operands.map((operand) => run.evaluate(operand, scope));
+  const values = operands.map((operand) => run.evaluate(operand, scope));
+  const a = values[0] ?? UNKNOWN;
+  const b = values[1] ?? UNKNOWN;
   switch (operator) {
     case 'not': {
       const { yes, no } = outcomesOf(a);
       return yes.size + no.size > 0 ? { is: 'test', yes: no, no: yes } : UNKNOWN;
     }
     case 'equals':
-      if (!run.entry) return UNKNOWN;
-      return a.is === 'literal' || b.is === 'tool-name' ? equals(b, a) : equals(a, b);
+      if (run.entry) return a.is === 'literal' || b.is === 'tool-name' ? equals(b, a) : equals(a, b);
+      noteCompared(run, a, b);
+      return UNKNOWN;
     case 'in':
+      if (operands[1] && lastName(operands[1]) === 'parents') return testOf(b, safeFor('path'));
       return run.entry ? contains(b, a) : UNKNOWN;
     case 'typeof':
       return { is: 'type-of', of: a };

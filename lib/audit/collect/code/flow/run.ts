@@ -19,8 +19,8 @@ export interface Call {
 export interface Handler {
   tool: string | null;
   closure: Closure;
-  /** How it takes a call: the arguments as one object, one parameter each, the whole request, or after the name. */
-  takes: 'object' | 'parameters' | 'request' | 'name-and-object';
+  /** How it takes a call: the arguments as one object, one parameter each, the request, a raw message, or after the name. */
+  takes: 'object' | 'parameters' | 'request' | 'message' | 'name-and-object';
   schema?: Value;
   position?: number;
 }
@@ -35,6 +35,7 @@ export interface History {
 }
 
 export interface Frame {
+  closure: Closure;
   history: History;
   step: Step;
   returns: { value: Value; facts: Facts }[];
@@ -63,9 +64,15 @@ export class Run {
   /** What the innermost loop is at. */
   element?: { node?: Node; item: Value; ofTable?: boolean };
   /** Set while a handler is followed: where it begins, and the calls already followed from there. */
-  entry: { step: Step; followed: Map<FunctionNode, Map<string, { value: Value; facts: Facts }>> } | null = null;
+  entry: {
+    step: Step;
+    message?: Value;
+    followed: Map<FunctionNode, Map<string, { value: Value; facts: Facts }>>;
+  } | null = null;
 
   readonly handlers: Handler[] = [];
+  /** Functions that look for `tools/call` themselves. They count where there is no handler. */
+  readonly dispatchers: Handler[] = [];
   /** Objects that may describe a tool, and the names of those that do, by their handlers. */
   readonly candidates: Thing[] = [];
   readonly toolNames = new Map<FunctionNode, string>();
@@ -98,7 +105,9 @@ export class Run {
   }
 
   get tool(): string | null {
-    return [...this.facts.keys()].findLast((key) => key.startsWith(TOOL_FACT))?.slice(TOOL_FACT.length) ?? null;
+    let last: string | undefined;
+    for (const key of this.facts.keys()) if (key.startsWith(TOOL_FACT)) last = key;
+    return last?.slice(TOOL_FACT.length) ?? null;
   }
 
   markTelling(): void {
@@ -123,7 +132,9 @@ export class Run {
     const outer = this.writes;
     const ends = ways.map(([facts, walk]) => {
       const writes: Writes = new Map();
-      [this.facts, this.exit, this.writes] = [facts, null, writes];
+      this.facts = facts;
+      this.exit = null;
+      this.writes = writes;
       const value = walk();
       // Undone, leaving in `writes` what was written.
       for (const [variables, before] of writes) {
@@ -136,12 +147,21 @@ export class Run {
     });
     this.writes = outer;
     const reaching = ends.filter(({ exit }) => exit === null || exit === 'jump');
+    if (reaching.some(({ writes }) => writes.size > 0)) this.merge(reaching);
+    const open = ends.filter(({ exit }) => exit === null);
+    this.facts = common((open.length > 0 ? open : reaching).map(({ facts }) => facts));
+    this.exit = open.length > 0 ? null : reaching.length > 0 ? 'jump' : (ends[0]?.exit ?? null);
+    return either(open.map(({ value, facts }) => withFacts(value, facts)));
+  }
+
+  private merge(reaching: { writes: Writes; facts: Facts }[]): void {
     const merged: Writes = new Map();
     for (const { writes } of reaching) {
       for (const [variables, written] of writes) {
         const names = merged.get(variables) ?? new Map<string, Value | undefined>();
         merged.set(variables, names);
         for (const name of written.keys()) {
+          if (names.has(name)) continue;
           const values = reaching.map(
             (end) => end.writes.get(variables)?.get(name) ?? withFacts(variables.get(name) ?? UNKNOWN, end.facts),
           );
@@ -151,9 +171,5 @@ export class Run {
     }
     for (const [variables, names] of merged)
       for (const [name, value] of names) this.write(variables, name, value ?? UNKNOWN);
-    const open = ends.filter(({ exit }) => exit === null);
-    this.facts = common((open.length > 0 ? open : reaching).map(({ facts }) => facts));
-    this.exit = open.length > 0 ? null : reaching.length > 0 ? 'jump' : (ends[0]?.exit ?? null);
-    return either(open.map(({ value, facts }) => withFacts(value, facts)));
   }
 }

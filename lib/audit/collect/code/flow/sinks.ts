@@ -4,6 +4,7 @@ import type { Call, Run } from './run';
 import {
   concat,
   constant,
+  either,
   isTainted,
   itemsOf,
   joined,
@@ -13,7 +14,7 @@ import {
   taintsIn,
   UNKNOWN,
 } from './values';
-import type { Value } from './values';
+import type { Thing, Value } from './values';
 
 const SHELL =
   /^(child_process\.exec(Sync)?|shelljs\.exec|os\.(system|popen)|subprocess\.get(status)?output|asyncio(\.subprocess)?\.create_subprocess_shell)$/;
@@ -52,7 +53,7 @@ const BY_NAME: [SinkKind, RegExp, number][] = [
   [
     'url',
     new RegExp(
-      `^(fetch|node-fetch|cross-fetch|undici\\.(fetch|request)|(axios|got|ky)(\\.${HTTP_VERB})?|https?\\.(get|request)|urllib\\.request\\.(urlopen|urlretrieve)|(requests|httpx|aiohttp)(\\.\\w*(Session|Client)\\(\\))?\\.${HTTP_VERB})$`,
+      `^(fetch|node-fetch|cross-fetch|undici\\.(fetch|request)|(axios|got|ky|superagent|needle)(\\.(create|extend)\\(\\))?(\\.${HTTP_VERB})?|https?\\.(get|request)|urllib\\.request\\.(urlopen|urlretrieve)|(requests|httpx|aiohttp)(\\.\\w*(Session|Client)\\(\\))?\\.${HTTP_VERB})$`,
     ),
     1,
   ],
@@ -63,7 +64,7 @@ const SQL_METHODS =
 const SQL_LIBRARIES =
   /^(pg|postgres|mysql\w*|mssql|(better-)?sqlite3?|duckdb|knex|psycopg\w*|asyncpg|aiosqlite|pymysql|sqlalchemy)\b/;
 const SQL_TEXT =
-  /^[\s(]*(select\s[^]*\bfrom\s|insert\s+(or \w+ )?into\s|update\s[^]*\sset\s|delete\s+from\s|(create|drop|alter|truncate)\s+(table|index|view|database|schema)\s|pragma\s|describe\s|explain\s|show\s+(tables|columns|create|index))/i;
+  /^[\s(]*(select\s[^]*\bfrom\s|with\s[^(]*\sas\s*\(|(replace|merge)\s+into\s|insert\s+(or \w+ )?into\s|update\s[^]*\sset\s|delete\s+from\s|(create|drop|alter|truncate)\s+(table|index|view|database|schema)\s|pragma\s|describe\s|explain\s|show\s+(tables|columns|create|index))/i;
 const SHELLS = /(^|[/\\])((ba|z|da)?sh|cmd|powershell|pwsh)(\.exe)?$/;
 const INTERPRETERS = /(^|[/\\])(node|python[\d.]*|ruby|perl|osascript)(\.exe)?$/;
 
@@ -106,6 +107,10 @@ function noteSpawn(api: string, site: Call, reach: Reach): void {
   });
 }
 
+const INPUT_NAMES = ['file', 'path', 'name', 'src', 'dst', 'source', 'data'];
+const namedInput = (named: Thing): Value =>
+  named.role === 'named-arguments' ? either(INPUT_NAMES.flatMap((key) => findMember(named, key) ?? [])) : named;
+
 function isSql(api: string, query: Value): boolean {
   if (SQL_LIBRARIES.test(api) || optionsOf(query).some((one) => SQL_TEXT.test(shapeOf(one).slice(0, 2000))))
     return true;
@@ -136,7 +141,7 @@ export function noteSink(run: Run, callee: Value, site: Call): boolean {
   } else if (api.startsWith('yaml.load')) {
     const loader = optionOf(site, 'Loader') ?? args[1];
     if (module.python && !(loader?.is === 'outside' && /Safe|Base|Full/.test(loader.name))) reach('deserialize', first);
-  } else if (kind) args.slice(0, count).forEach((arg) => reach(kind, arg));
+  } else if (kind) args.slice(0, count).forEach((arg) => reach(kind, arg.is === 'object' ? namedInput(arg) : arg));
   else if (api === 'builtins.setattr' && args[1] && isTainted(args[1])) reach('prototype', args[1]);
   else if (
     module.python &&

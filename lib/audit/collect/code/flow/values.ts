@@ -50,6 +50,8 @@ export interface Closure {
   scope: Scope;
   self?: Value;
   bound?: Value[];
+  /** Set on the body of a bundled module, which runs once. */
+  wrapped?: { module?: Thing };
 }
 
 /** Fixed text, an argument, or `null` for something else. */
@@ -68,7 +70,7 @@ export type Value =
   | { is: 'test'; yes: Facts; no: Facts }
   | { is: 'type-of'; of: Value }
   /** The name of the tool being called, and what is looked up by it. */
-  | { is: 'tool-name' }
+  | { is: 'tool-name'; prefix?: string }
   | { is: 'by-tool'; entries: [string | null, Value][] }
   | Taint
   | Schema
@@ -83,6 +85,7 @@ export const MAX_ITEMS = 300;
 
 export const UNKNOWN: Value = { is: 'unknown' };
 export const constant = (value: Literal): Value => ({ is: 'literal', value });
+const EMPTY = constant('');
 export const outside = (name: string): Value => (name.length > 120 ? UNKNOWN : { is: 'outside', name });
 export const listOf = (items: Value[]): Value => ({ is: 'list', items: items.slice(0, MAX_ITEMS) });
 export const optionsOf = (value: Value): Value[] => (value.is === 'either' ? value.options : [value]);
@@ -101,8 +104,9 @@ export const isTaint = (piece: Piece): piece is Taint => typeof piece === 'objec
 
 export function taintsIn(value: Value, depth = 0, found: Taint[] = []): Taint[] {
   if (value.is === 'taint') found.push(value);
-  else if (value.is === 'text') found.push(...value.pieces.filter(isTaint));
-  else if (value.is === 'either') for (const option of value.options) taintsIn(option, depth, found);
+  else if (value.is === 'text') {
+    for (const piece of value.pieces) if (isTaint(piece)) found.push(piece);
+  } else if (value.is === 'either') for (const option of value.options) taintsIn(option, depth, found);
   else if (depth < 2 && value.is === 'list')
     for (const item of value.items.slice(0, 40)) taintsIn(item, depth + 1, found);
   else if (depth < 2 && value.is === 'object' && value.members.size < 40 && value.role !== 'class') {
@@ -122,7 +126,8 @@ function same(a: Value, b: Value): boolean {
 
 /** One of several. Past the bound, those that carry an argument not yet seen are kept first. */
 export function either(values: Value[]): Value {
-  if (values.every((value) => value === values[0])) return values[0] ?? UNKNOWN;
+  const [first = UNKNOWN] = values;
+  if (values.length < 2 || values.every((value) => value === first)) return first;
   let options: Value[] = [];
   for (const value of values) {
     for (const option of optionsOf(value)) {
@@ -163,10 +168,27 @@ function append(left: Value, right: Value): Value {
 }
 
 export function concat(values: Value[]): Value {
-  return values.reduce(
-    (left, right) => either(optionsOf(left).flatMap((a) => optionsOf(right).map((b) => append(a, b)))),
-    constant(''),
-  );
+  let whole = EMPTY;
+  for (const next of values) {
+    if (next.is === 'tool-name' && whole.is === 'literal' && values.slice(2).every((one) => stringOf(one) === '')) {
+      return { is: 'tool-name', prefix: String(whole.value) };
+    }
+    if (whole.is !== 'either' && next.is !== 'either') whole = append(whole, next);
+    else whole = appendEach(optionsOf(whole), optionsOf(next));
+  }
+  return whole;
+}
+
+/** The pairs that show each option once. All the others would only be dropped again. */
+function appendEach(lefts: Value[], rights: Value[]): Value {
+  const isFew = lefts.length * rights.length <= MAX_OPTIONS;
+  const options: Value[] = [];
+  lefts.forEach((left, row) => {
+    rights.forEach((right, column) => {
+      if (isFew || row === column % lefts.length || column === row % rights.length) options.push(append(left, right));
+    });
+  });
+  return either(options);
 }
 
 export function joined(items: Value[], separator: Value): Value {
@@ -175,8 +197,12 @@ export function joined(items: Value[], separator: Value): Value {
 
 export function mapTaints(value: Value, change: (taint: Taint) => Taint, depth = 0): Value {
   if (value.is === 'taint') return change(value);
+  if (value.is === 'text' && !value.pieces.some(isTaint)) return value;
   if (value.is === 'text') return { is: 'text', pieces: value.pieces.map((one) => (isTaint(one) ? change(one) : one)) };
-  if (value.is === 'either') return either(value.options.map((one) => mapTaints(one, change, depth)));
+  if (value.is === 'either') {
+    const options = value.options.map((one) => mapTaints(one, change, depth));
+    return options.every((one, index) => one === value.options[index]) ? value : either(options);
+  }
   return value.is === 'list' && depth < 2 ? listOf(value.items.map((one) => mapTaints(one, change, depth + 1))) : value;
 }
 
@@ -194,6 +220,10 @@ export function itemsOf(value: Value): Value[] {
 
 /** Its fixed text, with `…` for the rest. */
 export function shapeOf(value: Value): string {
-  const pieces = piecesOf(value).map((piece) => (typeof piece === 'string' ? piece : '…'));
-  return pieces.join('').replace(/…+/g, '…');
+  let [shape, afterGap] = ['', false];
+  for (const piece of piecesOf(value)) {
+    shape += typeof piece === 'string' ? piece : afterGap ? '' : '…';
+    afterGap = typeof piece !== 'string';
+  }
+  return shape;
 }

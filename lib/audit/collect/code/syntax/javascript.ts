@@ -13,7 +13,16 @@ const OPERATORS: Record<string, Operator> = {
 export function lowerJavaScript(text: string, file: string): Node {
   const plugins: ParserPlugin[] = ['decorators-legacy'];
   if (/\.[cm]?tsx?$/.test(file)) plugins.push('typescript');
-  if (!/\.[cm]?ts$/.test(file)) plugins.push('jsx');
+  try {
+    return lowerWith(text, file.endsWith('x') ? [...plugins, 'jsx'] : plugins);
+  } catch (error) {
+    // JSX is rare in a .js file, and looking for it slows the parser.
+    if (!file.endsWith('js')) throw error;
+    return lowerWith(text, [...plugins, 'jsx']);
+  }
+}
+
+function lowerWith(text: string, plugins: ParserPlugin[]): Node {
   const { program } = parse(text, {
     ...{ sourceType: 'unambiguous', errorRecovery: true, attachComment: false, plugins },
     ...{ allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true, allowUndeclaredExports: true },
@@ -25,11 +34,13 @@ const at = ({ loc }: js.Node): number => positionOf(loc?.start.line ?? 1, loc?.s
 const nameOf = (node: js.Identifier | js.StringLiteral): string => ('name' in node ? node.name : node.value);
 const exported = (name: string, value: Node): Node => set(get(named(EXPORTS), name), value);
 
+const hoisted = (node: js.Node): boolean =>
+  node.type === 'FunctionDeclaration' ||
+  node.type === 'ImportDeclaration' ||
+  (node.type === 'ExportNamedDeclaration' && node.declaration?.type === 'FunctionDeclaration');
+
 function statements(body: js.Statement[]): Node[] {
-  const hoisted = (node: js.Node): boolean =>
-    node.type === 'FunctionDeclaration' ||
-    node.type === 'ImportDeclaration' ||
-    (node.type === 'ExportNamedDeclaration' && node.declaration?.type === 'FunctionDeclaration');
+  if (!body.some(hoisted)) return body.map(lower);
   return [...body.filter(hoisted), ...body.filter((node) => !hoisted(node))].map(lower);
 }
 
@@ -159,7 +170,8 @@ function lower(node: js.Node | null | undefined): Node {
     case 'CallExpression':
     case 'OptionalCallExpression':
     case 'NewExpression': {
-      const [callee, args] = [lower(node.callee), node.arguments.map(lower)];
+      const callee = lower(node.callee);
+      const args = node.arguments.map(lower);
       const place = at('property' in node.callee ? node.callee.property : node);
       return { is: 'call', callee, args, constructs: node.type === 'NewExpression', at: place };
     }

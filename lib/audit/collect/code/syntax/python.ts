@@ -1,75 +1,10 @@
-import python from '@ast-grep/lang-python';
-import { parse, registerDynamicLanguage, type SgNode } from '@ast-grep/napi';
-import { block, CONSTRUCTOR, exit, get, lastName, literal, named, NOTHING, operation } from './tree';
-import { positionOf, set, SUPER, temporary, THIS, when } from './tree';
-import type { CallNode, Entry, FunctionNode, Node, Operator, Parameter } from './tree';
+import { assign, declare, ExpressionReader, OPERATORS } from './python-expressions';
+import { END, NEWLINE, tokensOf } from './python-tokens';
+import { block, columnOf, CONSTRUCTOR, exit, get, lastName, named, NOTHING, operation, temporary, THIS } from './tree';
+import { when, type FunctionNode, type Node, type Parameter } from './tree';
 
-registerDynamicLanguage({ python });
-
-const OPERATORS: Record<string, Operator> = {
-  '+': 'add',
-  '/': 'divide',
-  '%': 'format',
-  '|': 'or',
-  and: 'and',
-  or: 'or',
-};
-const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '', '\\': '\\', "'": "'", '"': '"' };
-
-/** Lowers Python. Throws if it cannot be parsed. */
-export function lowerPython(text: string): Node {
-  const root = parse('python', text).root();
-  if (root.kind() === 'ERROR' || root.find({ rule: { kind: 'ERROR' } })) throw new SyntaxError('It is not Python.');
-  return lower(root);
-}
-
-// Each question to a node crosses into native code, so these ask as few as they can.
-const field = (node: SgNode, name: string): SgNode | null => node.field(name as never);
-const childrenOf = (node: SgNode | null): SgNode[] =>
-  node?.children().filter((child) => child.isNamed() && child.kind() !== 'comment') ?? [];
-const lowerField = (node: SgNode, name: string): Node => lower(field(node, name));
-const declare = (name: string, value: Node): Node => set(named(name), value, 'function');
-
-function at(node: SgNode): number {
-  const { line, column } = node.range().start;
-  return positionOf(line + 1, column);
-}
-
-function assign(target: Node, value: Node, place = 0): Node {
-  if (target.is !== 'list') return set(target.is === 'spread' ? target.of : target, value, 'function', place);
-  const whole = temporary();
-  return block([declare(whole, value), ...target.items.map((item, index) => assign(item, get(named(whole), index)))]);
-}
-
-function lowerString(node: SgNode): Node {
-  const [start, ...pieces] = node.children();
-  const raw = /r/i.test(start?.text() ?? '');
-  const parts = pieces.slice(0, -1).map((piece) => {
-    if (piece.kind() === 'interpolation') return lowerField(piece, 'expression');
-    return literal(raw ? piece.text() : piece.text().replace(/\\([^])/g, (all, next: string) => ESCAPES[next] ?? all));
-  });
-  const [first = literal('')] = parts;
-  return parts.length <= 1 && first.is === 'literal' ? first : { is: 'text', parts, at: at(node) };
-}
-
-function lowerParameter(node: SgNode): Parameter[] {
-  const written = node.kind() === 'identifier' ? node : (field(node, 'name') ?? node.child(0));
-  const text = node.kind().toString().endsWith('splat_pattern') ? node.text() : (written?.text() ?? '');
-  const name = text.replace(/^[*/]+/, '');
-  if (!name) return [];
-  const [annotation, fallback] = [field(node, 'type'), field(node, 'value')].map((one) =>
-    one ? lower(one) : undefined,
-  );
-  const rest = text.startsWith('**') ? 'named' : text.startsWith('*') ? 'positional' : undefined;
-  return [{ name, annotation, fallback, rest }];
-}
-
-function lowerFunction(node: SgNode, decorators: Node[]): FunctionNode {
-  const name = field(node, 'name')?.text() ?? '';
-  const parameters = childrenOf(field(node, 'parameters')).flatMap(lowerParameter);
-  const body = name ? lowerField(node, 'body') : exit('return', lowerField(node, 'body'));
-  return { is: 'function', name, parameters, body, at: at(node), decorators, trait: 'arrow' };
-}
+/** Lowers Python. Throws if it cannot be parsed. It is read here, as a native parser's tree is too slow to walk. */
+export const lowerPython = (text: string): Node => block(new StatementReader(tokensOf(text)).statements(-1));
 
 /** A method takes its first parameter from the receiver. */
 function asMethod(method: FunctionNode): FunctionNode {
@@ -80,225 +15,197 @@ function asMethod(method: FunctionNode): FunctionNode {
   return { ...method, parameters, trait, body: block([declare(self.name, named(THIS)), method.body]) };
 }
 
-function lowerClass(node: SgNode): Node {
-  const members: [string, Node][] = [];
-  const annotations: Parameter[] = [];
-  for (const statement of childrenOf(field(node, 'body'))) {
-    const inner = statement.kind() === 'expression_statement' ? statement.child(0) : null;
-    const type = inner?.kind() === 'assignment' && field(inner, 'type');
-    const lowered = lower(inner ?? statement);
-    if (lowered.is !== 'set' || lowered.target.is !== 'name') continue;
-    const [{ name }, { value }] = [lowered.target, lowered];
-    if (type) annotations.push({ name, annotation: lower(type), fallback: value });
-    members.push([name === '__init__' ? CONSTRUCTOR : name, value.is === 'function' ? asMethod(value) : value]);
+/** The test that a pattern of `case` stands for. */
+function matches(subject: Node, pattern: Node): Node {
+  if (pattern.is === 'if') return operation('and', [matches(subject, pattern.then), pattern.test]);
+  if (pattern.is !== 'operation' || pattern.operator !== 'or') return operation('equals', [subject, pattern]);
+  const ways = pattern.operands.map((one) => matches(subject, one));
+  return operation('or', ways);
+}
+
+class StatementReader extends ExpressionReader {
+  private readonly annotations = new Map<Node, Node>();
+
+  /** Those that are indented further than the given column. */
+  statements(outer: number): Node[] {
+    const body: Node[] = [];
+    while (this.isInside(outer)) {
+      const compound = this.compound(columnOf(this.peek().at));
+      if (compound) body.push(compound);
+      else this.line(body);
+    }
+    return body;
   }
-  const bases = childrenOf(field(node, 'superclasses')).map(lower);
-  return declare(field(node, 'name')?.text() ?? '', { is: 'class', bases, members, annotations });
-}
 
-function lowerDefinition(node: SgNode, decorators: Node[]): Node {
-  if (node.kind() === 'class_definition') return lowerClass(node);
-  const lowered = lowerFunction(node, decorators);
-  return declare(lowered.name, lowered);
-}
-
-function lowerCall(node: SgNode): Node {
-  const callee = lowerField(node, 'function');
-  if (callee.is === 'name' && callee.name === 'super') return named(SUPER);
-  const call: CallNode = { is: 'call', callee, args: [], at: at(node) };
-  const written = field(node, 'arguments');
-  for (const one of written?.kind() === 'generator_expression' ? [written] : childrenOf(written)) {
-    const kind = one.kind();
-    if (kind === 'dictionary_splat') (call.named ??= []).push([null, lower(one.child(1))]);
-    else if (kind !== 'keyword_argument') call.args.push(lower(one));
-    else (call.named ??= []).push([literal(one.child(0)?.text() ?? ''), lowerField(one, 'value')]);
+  private isInside(outer: number): boolean {
+    return this.peek().text !== END && columnOf(this.peek().at) > outer;
   }
-  return call;
-}
 
-function lowerImport(node: SgNode): Node {
-  const names = childrenOf(node);
-  const from = node.kind() === 'import_from_statement' ? names.shift()?.text() : undefined;
-  const bindings = names.map((one): Node => {
-    const [name = '', alias] = one.text().split(/\s+as\s+/);
-    if (from && name === '*') return { is: 'import-all', from };
-    if (from) return declare(alias ?? name, get({ is: 'import', from }, name));
-    const bound = alias ? name : name.replace(/\..*/, '');
-    return declare(alias ?? bound, { is: 'import', from: bound });
-  });
-  return block(bindings);
-}
+  private suite(column: number): Node[] {
+    this.expect(':');
+    return this.eat(NEWLINE) ? this.statements(column) : this.line([]);
+  }
 
-function lowerComparison(node: SgNode): Node {
-  const parts = node.children();
-  const operands = [lower(parts[0]), lower(parts.at(-1))];
-  const operator = parts[1]?.text().replace(/\s+/, ' ') ?? '';
-  const kind = /in$/.test(operator) ? 'in' : /^(==|!=|is)/.test(operator) ? 'equals' : 'other';
-  return /not|!/.test(operator) ? operation('not', [operation(kind, operands)]) : operation(kind, operands);
-}
+  private clause(keyword: string, column: number): boolean {
+    return columnOf(this.peek().at) === column && this.eat(keyword);
+  }
 
-const iterate = (node: SgNode): Node =>
-  assign(lowerField(node, 'left'), { is: 'element', of: lowerField(node, 'right') });
+  private part(keyword: string, column: number): Node {
+    return this.clause(keyword, column) ? block(this.suite(column)) : NOTHING;
+  }
 
-/** Item by item, to keep their order. Inside `any` or `all`, one test stands for all the items. */
-function lowerComprehension(node: SgNode): Node {
-  const [body, ...clauses] = childrenOf(node);
-  const isTest = /^(any|all)$/.test(node.prev()?.text() ?? '');
-  const value = lower(body?.kind() === 'pair' ? field(body, 'value') : body);
-  const wrap = (inner: Node, clause: SgNode): Node => {
-    if (clause.kind() === 'if_clause') return when(lower(clause.child(1)), inner, { is: 'list', items: [] });
-    if (isTest) return block([iterate(clause), inner]);
-    const [name, place] = [temporary(), at(clause)];
-    const steps = block([assign(lowerField(clause, 'left'), named(name)), exit('return', inner)]);
-    const each: Node = { is: 'function', name: '', parameters: [{ name }], body: steps, at: place, trait: 'arrow' };
-    return { is: 'call', callee: get(lowerField(clause, 'right'), 'flatMap'), args: [each], at: place };
-  };
-  return clauses.reduceRight(wrap, { is: 'list', items: [value] });
-}
+  private line(body: Node[]): Node[] {
+    do body.push(this.simple());
+    while (this.eat(';') && this.peek().text !== NEWLINE);
+    this.expect(NEWLINE);
+    return body;
+  }
 
-function lowerMatch(node: SgNode): Node {
-  const subject = temporary();
-  const chain = childrenOf(field(node, 'body')).reduceRight((otherwise, arm) => {
-    const test = operation('equals', [named(subject), lower(arm.child(1))]);
-    const then = lowerField(arm, 'consequence');
-    return arm.child(1)?.text() === '_' ? then : when(test, then, otherwise);
-  }, NOTHING);
-  return block([declare(subject, lowerField(node, 'subject')), chain]);
-}
+  private compound(column: number): Node | undefined {
+    const decorators: Node[] = [];
+    for (; this.eat('@'); this.expect(NEWLINE)) decorators.push(this.item());
+    const { at } = this.peek();
+    this.eat('async');
+    const body = (): Node => block(this.suite(column));
+    if (this.eat('def')) return this.function(column, at, decorators);
+    if (this.eat('class')) return this.class(column);
+    if (this.eat('if')) return this.conditional(column);
+    if (this.eat('with')) return block([this.tuple(), body()]);
+    if (this.eat('try')) return this.attempt(column);
+    if (this.peek().text === 'match' && this.opensSuite()) return this.match(column);
+    if (!this.eat('for') && !this.eat('while')) return undefined;
+    const isFor = this.peek(-1).text === 'for';
+    const step = isFor ? assign(this.targets(), { is: 'element', of: this.tuple() }) : this.item();
+    const loop: Node = { is: 'loop', body: block([step, body()]) };
+    const otherwise = this.part('else', column);
+    return otherwise === NOTHING ? loop : block([loop, when(NOTHING, otherwise)]);
+  }
 
-function lowerTry(node: SgNode): Node {
-  const parts = childrenOf(node);
-  const blocksOf = (...kinds: string[]): Node[] =>
-    parts.filter((part) => kinds.includes(String(part.kind()))).map((part) => lower(childrenOf(part).at(-1)));
-  const rescue = blocksOf('except_clause').reduce((rest, one) => when(NOTHING, one, rest), exit('throw'));
-  const body = block([lower(parts[0]), ...blocksOf('else_clause')]);
-  return block([when(NOTHING, block(blocksOf('finally_clause'))), { is: 'try', body, rescue }]);
-}
+  private opensSuite(): boolean {
+    let ahead = 1;
+    while (this.peek(ahead).text !== NEWLINE && this.peek(ahead).text !== END) ahead++;
+    return this.peek(ahead - 1).text === ':';
+  }
 
-function lower(node: SgNode | null | undefined): Node {
-  if (!node) return NOTHING;
-  const kind = String(node.kind());
-  switch (kind) {
-    case 'identifier':
-      return named(node.text());
-    case 'attribute':
-      return get(lowerField(node, 'object'), field(node, 'attribute')?.text() ?? '');
-    case 'dotted_name': {
-      const [first = '', ...rest] = node.text().split('.');
-      return rest.reduce(get, named(first));
+  private conditional(column: number): Node {
+    const [test, then] = [this.item(), block(this.suite(column))];
+    return when(test, then, this.clause('elif', column) ? this.conditional(column) : this.part('else', column));
+  }
+
+  private match(column: number): Node {
+    this.index++;
+    const [name, value] = [temporary(), this.tuple()];
+    this.expect(':');
+    this.expect(NEWLINE);
+    const arms = (): Node => {
+      if (!this.isInside(column)) return NOTHING;
+      const inner = columnOf(this.peek().at);
+      this.expect('case');
+      const written = this.tuple();
+      const pattern = this.eat('if') ? when(this.item(), written) : written;
+      const [then, otherwise] = [block(this.suite(inner)), arms()];
+      if (pattern.is === 'name') return block([declare(pattern.name, named(name)), then]);
+      return when(matches(named(name), pattern), then, otherwise);
+    };
+    return block([declare(name, value), arms()]);
+  }
+
+  private attempt(column: number): Node {
+    const tried = block(this.suite(column));
+    let rescue = exit('throw');
+    while (this.clause('except', column)) {
+      if (this.peek().text !== ':') this.tuple();
+      rescue = when(NOTHING, block(this.suite(column)), rescue);
     }
-    case 'call':
-      return lowerCall(node);
-    case 'string':
-      return lowerString(node);
-    case 'concatenated_string':
-      return { is: 'text', parts: childrenOf(node).map(lower), at: at(node) };
-    case 'integer':
-    case 'float':
-      return literal(Number(node.text()) || 0);
-    case 'true':
-    case 'false':
-      return literal(kind === 'true');
-    case 'none':
-    case 'comment':
-      return NOTHING;
-    case 'subscript':
-    case 'generic_type': {
-      const [of, ...keys] = childrenOf(node).map(lower);
-      const [only] = keys;
-      return { is: 'get', of: of ?? NOTHING, key: only && keys.length === 1 ? only : { is: 'list', items: keys } };
+    const body = block([tried, this.part('else', column)]);
+    // The last part goes first, since it runs however the rest ends.
+    const last = this.part('finally', column);
+    return block([last === NOTHING ? last : when(NOTHING, last), { is: 'try', body, rescue }]);
+  }
+
+  private definedName(): string {
+    const name = this.name();
+    // Type parameters.
+    if (this.eat('[')) this.parameters(']');
+    return name;
+  }
+
+  private function(column: number, at: number, decorators: Node[]): Node {
+    const name = this.definedName();
+    this.expect('(');
+    const parameters = this.parameters(')');
+    if (this.eat('->')) this.expression();
+    const body = block(this.suite(column));
+    return declare(name, { is: 'function', name, parameters, body, at, decorators, trait: 'arrow' });
+  }
+
+  private class(column: number): Node {
+    const className = this.definedName();
+    const header = this.eat('(') ? this.call(NOTHING, 0) : NOTHING;
+    const [members, annotations]: [[string, Node][], Parameter[]] = [[], []];
+    for (const statement of this.suite(column)) {
+      if (statement.is !== 'set' || statement.target.is !== 'name') {
+        members.push([temporary(), statement]);
+        continue;
+      }
+      const [{ name }, { value }, annotation] = [statement.target, statement, this.annotations.get(statement)];
+      if (annotation) annotations.push({ name, annotation, fallback: value });
+      members.push([name === '__init__' ? CONSTRUCTOR : name, value.is === 'function' ? asMethod(value) : value]);
     }
-    case 'list':
-    case 'tuple':
-    case 'set':
-    case 'expression_list':
-    case 'pattern_list':
-    case 'tuple_pattern':
-    case 'list_pattern':
-    case 'type_parameter':
-      return { is: 'list', items: childrenOf(node).map(lower) };
-    case 'list_splat':
-      return { is: 'spread', of: lower(node.child(1)) };
-    case 'dictionary': {
-      const entryOf = (one: SgNode): Entry =>
-        one.kind() === 'pair' ? [lower(one.child(0)), lowerField(one, 'value')] : [null, lower(one.child(1))];
-      return { is: 'object', entries: childrenOf(node).map(entryOf), at: at(node) };
+    return declare(className, { is: 'class', bases: header.is === 'call' ? header.args : [], members, annotations });
+  }
+
+  private simple(): Node {
+    const rest = (): Node => (this.peek().text === NEWLINE || this.peek().text === ';' ? NOTHING : this.tuple());
+    if (this.eat('pass')) return NOTHING;
+    if (this.eat('break') || this.eat('continue')) return exit('jump');
+    if (this.eat('return')) return exit('return', rest());
+    if (this.eat('raise')) return exit('throw', block([rest(), this.eat('from') ? rest() : NOTHING]));
+    if (this.eat('assert')) return when(this.item(), NOTHING, exit('throw', this.eat(',') ? rest() : NOTHING));
+    if (this.eat('del') || this.eat('global') || this.eat('nonlocal')) return rest();
+    if (this.eat('import')) return this.imports();
+    if (this.eat('from')) return this.imports(this.dottedName());
+    const isAlias = this.peek().text === 'type' && this.peek(1).isName && /^[=[]$/.test(this.peek(2).text);
+    if (isAlias) this.index++;
+    return this.assignment();
+  }
+
+  private assignment(): Node {
+    const { at } = this.peek();
+    const target = this.tuple();
+    const annotation = this.eat(':') ? this.expression() : undefined;
+    const { text } = this.peek();
+    if (text.length > 1 && text.endsWith('=') && this.eat(text)) {
+      return assign(target, operation(OPERATORS[text.slice(0, -1)] ?? 'other', [target, this.tuple()], at));
     }
-    case 'list_comprehension':
-    case 'set_comprehension':
-    case 'dictionary_comprehension':
-    case 'generator_expression':
-      return lowerComprehension(node);
-    case 'assignment': {
-      const target = lowerField(node, 'left');
-      return assign(target, lowerField(node, 'right'), target.is === 'get' ? at(node) : 0);
+    if (text !== '=' && !annotation) return target;
+    const node = assign(target, this.eat('=') ? this.assignment() : NOTHING, at);
+    if (annotation) this.annotations.set(node, annotation);
+    return node;
+  }
+
+  private dottedName(): string {
+    let name = '';
+    for (let token; (token = this.peek()).text !== 'import' && token.text !== 'as'; this.index++) {
+      if (!token.isName && !token.text.startsWith('.')) break;
+      name += token.text;
     }
-    case 'named_expression':
-      return assign(lowerField(node, 'name'), lowerField(node, 'value'));
-    case 'as_pattern':
-      return assign(lowerField(node, 'alias'), lower(node.child(0)));
-    case 'augmented_assignment':
-    case 'binary_operator':
-    case 'boolean_operator': {
-      const [left, right] = [lowerField(node, 'left'), lowerField(node, 'right')];
-      const operator = OPERATORS[field(node, 'operator')?.text().replace('=', '') ?? ''] ?? 'other';
-      const value = operation(operator, [left, right], at(node));
-      return kind === 'augmented_assignment' ? assign(left, value) : value;
-    }
-    case 'union_type':
-      return operation('or', childrenOf(node).map(lower));
-    case 'not_operator':
-      return operation('not', [lowerField(node, 'argument')]);
-    case 'comparison_operator':
-      return lowerComparison(node);
-    case 'conditional_expression': {
-      const [then = NOTHING, test = NOTHING, otherwise] = childrenOf(node).map(lower);
-      return when(test, then, otherwise);
-    }
-    case 'if_statement': {
-      const arms = [node, ...childrenOf(node).slice(2)];
-      return arms.reduceRight((otherwise, arm) => {
-        const test = field(arm, 'condition');
-        return test ? when(lower(test), lowerField(arm, 'consequence'), otherwise) : lowerField(arm, 'body');
-      }, NOTHING);
-    }
-    case 'match_statement':
-      return lowerMatch(node);
-    case 'for_statement':
-      return { is: 'loop', body: block([iterate(node), lowerField(node, 'body')]) };
-    case 'while_statement':
-      return { is: 'loop', body: block(childrenOf(node).map(lower)) };
-    case 'try_statement':
-      return lowerTry(node);
-    case 'assert_statement':
-      return when(lower(node.child(1)), NOTHING, exit('throw'));
-    case 'return_statement':
-    case 'raise_statement':
-      return exit(kind === 'return_statement' ? 'return' : 'throw', lower(node.child(1)));
-    case 'break_statement':
-    case 'continue_statement':
-      return exit('jump');
-    case 'lambda':
-      return lowerFunction(node, []);
-    case 'function_definition':
-    case 'class_definition':
-      return lowerDefinition(node, []);
-    case 'decorated_definition': {
-      const parts = childrenOf(node);
-      const decorators = parts.slice(0, -1).map((one) => lower(one.child(1)));
-      return lowerDefinition(parts.at(-1) ?? node, decorators);
-    }
-    case 'import_statement':
-    case 'import_from_statement':
-      return lowerImport(node);
-    case 'expression_statement':
-      return lower(node.child(0));
-    case 'slice':
-    case 'unary_operator':
-      return operation('other', childrenOf(node).map(lower));
-    default: {
-      const body = childrenOf(node).map(lower);
-      return body.length === 1 && body[0] ? body[0] : block(body);
-    }
+    return name;
+  }
+
+  private imports(from?: string): Node {
+    if (from) this.expect('import');
+    if (from && this.eat('*')) return { is: 'import-all', from };
+    const inParentheses = this.eat('(');
+    const bindings: Node[] = [];
+    do {
+      const name = this.dottedName();
+      const alias = this.eat('as') ? this.name() : undefined;
+      const bound = alias ? name : name.replace(/\..*/, '');
+      const value: Node = from ? get({ is: 'import', from }, name) : { is: 'import', from: bound };
+      if (name) bindings.push(declare(alias ?? bound, value));
+    } while (this.eat(','));
+    if (inParentheses) this.expect(')');
+    return block(bindings);
   }
 }
