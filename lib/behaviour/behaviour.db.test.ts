@@ -52,7 +52,10 @@ async function local(seen?: Observed, script = '') {
     await drain();
   };
   const row = async (name: string) => rowOf(await fleet.decision(id, 'stage=pilot'), name);
-  const open = async () => (await fleet.findings(id, 'status=open')).map(({ rule }: any) => rule);
+  const open = async () =>
+    (await fleet.findings(id, 'status=open'))
+      .filter(({ severity }: any) => severity !== 'info')
+      .map(({ rule }: any) => rule);
   return { id, path, write, retest, row, open };
 }
 const written = async (serverId: string) => [

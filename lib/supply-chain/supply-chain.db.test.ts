@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { answer } from '@/lib/api/answer';
 import { collect } from '@/lib/audit/collect/collect';
 import { inspect } from '@/lib/audit/collect/inspect';
+import { EVERY_ACCESS_PART, probeAccess } from '@/lib/audit/collect/probe-access';
 import { observeBehaviour } from '@/lib/audit/collect/runtime/observe-behaviour';
 import { portalBaselineSchema } from '@/lib/audit/gate/schemas';
 import type { Code } from '@/lib/audit/model/code';
@@ -23,6 +24,7 @@ import { PARTS } from './summary';
 // The collectors have tests of their own. Here they say what they saw, since that must change over time.
 vi.mock('@/lib/audit/collect/collect', { spy: true });
 vi.mock('@/lib/audit/collect/inspect', { spy: true });
+vi.mock('@/lib/audit/collect/probe-access', { spy: true });
 vi.mock('@/lib/audit/collect/runtime/observe-behaviour', { spy: true });
 
 const fleet = useFleet();
@@ -30,6 +32,9 @@ const root = mkdtempSync(join(tmpdir(), 'gatehouse-supply-'));
 beforeAll(() => {
   vi.stubEnv('GATEHOUSE_ADVISORY_DIR', join(root, 'advisories'));
   vi.mocked(observeBehaviour).mockResolvedValue(behaviourOf([]));
+  vi.mocked(probeAccess).mockResolvedValue(
+    Object.fromEntries(EVERY_ACCESS_PART.map((part) => [part, { notApplicable: 'It has none.' }])),
+  );
   vi.mocked(collect).mockImplementation(async ({ name, settings }) => {
     const type = settings.source.type as 'npm';
     const artifact = { type, name, version: '1.0.0', hash: `sha256:${'a'.repeat(64)}`, lockfile: null };
