@@ -17,7 +17,7 @@ const config: NextConfig = {
   agentRules: false,
   // Otherwise 127.0.0.1 becomes localhost on the way in, and sign-in fails its CSRF check.
   skipProxyUrlNormalize: true,
-  serverExternalPackages: ['@cyclonedx/cyclonedx-library', 'bullmq', 'ioredis', 'pg', 'pino', 'undici'],
+  serverExternalPackages: ['@cyclonedx/cyclonedx-library', 'bullmq', 'ioredis', 'nodemailer', 'pg', 'pino', 'undici'],
   // In development Next prints each address, and this one carries an authorization code.
   logging: { incomingRequests: { ignore: [/\/api\/oauth\/callback/] } },
   images: { unoptimized: true },

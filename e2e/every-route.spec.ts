@@ -9,6 +9,7 @@ test.describe.configure({ mode: 'serial' });
 
 /** The pages that not every role may open. */
 const RESTRICTED: Record<string, string> = {
+  '/alerts': 'A',
   '/people': 'A',
   '/workloads': 'AR',
   '/settings': 'A',

@@ -1,4 +1,5 @@
 import {
+  BellRing,
   BookOpen,
   Bot,
   Braces,
@@ -44,6 +45,7 @@ const DESTINATIONS: Destination[] = [
   { href: '/policy', label: 'Policy', icon: Scale, permission: 'fleet:read', group: 'Governance' },
   { href: '/people', label: 'People', icon: Users, permission: 'people:manage', group: 'Administration' },
   { href: '/workloads', label: 'Workloads', icon: Bot, permission: 'callers:manage', group: 'Administration' },
+  { href: '/alerts', label: 'Alerts', icon: BellRing, permission: 'settings:manage', group: 'Administration' },
   { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
   { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
   { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },

@@ -18,7 +18,9 @@ export async function lockChannels(tx: Tx): Promise<void> {
 /** The ids of channels, oldest first. They stay as they are until the transaction ends. */
 export async function holdChannels(tx: Tx, where: Prisma.AlertChannelWhereInput): Promise<string[]> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtext(${CHANNELS_LOCK}))`;
-  return (await tx.alertChannel.findMany({ where, select: { id: true }, orderBy: { createdAt: 'asc' } })).map(({ id }) => id);
+  return (await tx.alertChannel.findMany({ where, select: { id: true }, orderBy: { createdAt: 'asc' } })).map(
+    ({ id }) => id,
+  );
 }
 
 export function deliveryRow(channelId: string, message: Message): Prisma.AlertDeliveryCreateManyInput {

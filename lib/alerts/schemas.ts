@@ -21,7 +21,10 @@ export const channelSettingsSchema = z.discriminatedUnion('kind', [
     kind: z.literal('webhook'),
     url: urlField,
     secret: textField(100)
-      .regex(/^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/, 'Give whsec_ and then 24 to 64 bytes in base64.')
+      .regex(
+        /^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
+        'Give whsec_ and then 24 to 64 bytes in base64.',
+      )
       .optional()
       .describe('Left out, the channel keeps its secret, and a new channel is given one.'),
   }),

@@ -9,7 +9,10 @@ const KEPT_FOR = 30 * DAY;
 /** Alerts on findings that no event announced, such as those from before an upgrade. */
 export async function catchUpOnFindings(): Promise<void> {
   const servers = await db().server.findMany({
-    where: { stage: { in: AUDITED_STAGES.filter((stage) => stage !== 'intake') }, findings: { some: ALERTING_FINDINGS } },
+    where: {
+      stage: { in: AUDITED_STAGES.filter((stage) => stage !== 'intake') },
+      findings: { some: ALERTING_FINDINGS },
+    },
     select: { id: true },
   });
   for (const { id } of servers) {

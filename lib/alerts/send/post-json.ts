@@ -26,7 +26,12 @@ function adviceOn(status: number): string {
 }
 
 export async function postJson({ url, body, headers }: Post, allowedRanges: string[]): Promise<void> {
-  const client = createHttpClient({ allowedRanges, timeoutMs: SEND_TIMEOUT_MS, maxBytes: 65_536, keepsRedirects: true });
+  const client = createHttpClient({
+    allowedRanges,
+    timeoutMs: SEND_TIMEOUT_MS,
+    maxBytes: 65_536,
+    keepsRedirects: true,
+  });
   try {
     const response = await client.fetch(url, {
       method: 'POST',
