@@ -5,6 +5,8 @@ import { catchUpOnFindings, forgetOldDeliveries } from '@/lib/alerts/upkeep';
 import { recordApprovalExpiries } from '@/lib/approvals/watch-expiry';
 import { forgetExpiredAttempts } from '@/lib/connections/browser-sign-in';
 import { lapseExpiredExceptions } from '@/lib/findings/revoke-exception';
+import { eraseHeldPayloads } from '@/lib/gateway/held/payload';
+import { forgetSpentCounters } from '@/lib/gateway/limits/ledger';
 import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
@@ -21,6 +23,8 @@ const CHORES: Record<string, { every: number; run: () => Promise<unknown> }> = {
   'queue digests': { every: 5 * MINUTE, run: queueDigests },
   'catch up on alerts': { every: HOUR, run: catchUpOnFindings },
   'forget old deliveries': { every: HOUR, run: forgetOldDeliveries },
+  'erase held payloads': { every: MINUTE, run: eraseHeldPayloads },
+  'forget spent limits': { every: HOUR, run: forgetSpentCounters },
   'record posture': { every: 5 * MINUTE, run: recordToday },
   'forget expired sign-ins': { every: HOUR, run: forgetExpiredAttempts },
   'forget expired sessions': { every: HOUR, run: forgetExpiredAccess },

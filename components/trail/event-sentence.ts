@@ -46,6 +46,10 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'workload.changed': ({ name, changes }) => `changed the workload ${name}: ${fields(changes)}`,
   'own-gateway.recorded': ({ name }) =>
     name ? `recorded that ${name} enforces the stage` : 'withdrew the record of the company’s own gateway',
+  'gateway-rules.changed': ({ version, changes }) =>
+    `saved version ${version} of the gateway rules: ${fields(changes)}`,
+  'held-call.decided': ({ status, tool, caller, teamOfOne }) =>
+    `${status} a call of ${tool} by ${caller}${teamOfOne ? ', as a team of one' : ''}`,
   'alert-channel.added': ({ name, target }) => `added the alert channel ${name}, which sends to ${target}`,
   'alert-channel.changed': ({ name, changes }) => `changed the alert channel ${name}: ${fields(changes)}`,
   'alert-channel.removed': ({ name }) => `removed the alert channel ${name}`,

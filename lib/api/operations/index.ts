@@ -6,6 +6,7 @@ import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
 import { gatewayAccessOperations } from './gateway-access';
+import { gatewayControlOperations } from './gateway-controls';
 import { installationOperations } from './installation';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
@@ -23,6 +24,7 @@ export const OPERATIONS = {
   ...exfiltrationOperations,
   ...supplyChainOperations,
   ...gatewayAccessOperations,
+  ...gatewayControlOperations,
   ...postureOperations,
   ...peopleOperations,
   ...alertOperations,

@@ -18,7 +18,11 @@ const KINDS: Record<ArgumentKind, Kind> = {
   id: { control: 'id-list', allows: isListedValue, must: 'be one of the allowed ids' },
   path: { control: 'path-list', allows: isAllowedPath, must: 'be inside an allowed folder, with no ".."' },
   destination: { control: 'destination-list', allows: isAllowedDestination, must: 'name an allowed destination' },
-  option: { control: 'option-list', allows: hasOnlyListedOptions, must: 'hold only allowed options, and no shell syntax' },
+  option: {
+    control: 'option-list',
+    allows: hasOnlyListedOptions,
+    must: 'hold only allowed options, and no shell syntax',
+  },
   tenant: { control: 'tenant', allows: (value, _, { tenant }) => value === tenant, must: 'be your token’s tenant' },
   user: {
     control: 'tenant',
@@ -36,6 +40,10 @@ function argumentRules({ route, tool }: Call): ArgumentRule[] {
 
 function covers({ argument }: ArgumentRule, path: string): boolean {
   return path.split('.').reduce<string | null>((rest, key) => rest && below(rest, key), argument) === '';
+}
+
+export function isListedAs(call: Call, path: string, ...kinds: ArgumentKind[]): boolean {
+  return argumentRules(call).some((rule) => kinds.includes(rule.kind) && covers(rule, path));
 }
 
 /** An argument that is plainly the tenant needs no rule. */
@@ -66,14 +74,15 @@ function reachesOut({ tool }: Call): boolean {
 /** The arguments that say where a call goes. */
 export function aimsOf(call: Call): RoleValue[] {
   const { uri } = call.params;
-  if (!call.tool) return typeof uri === 'string' && /^\s*https?:/i.test(uri) ? [{ path: 'uri', role: 'url', text: uri }] : [];
-  const listed = argumentRules(call).filter(({ kind }) => kind === 'destination');
+  if (!call.tool)
+    return typeof uri === 'string' && /^\s*https?:/i.test(uri) ? [{ path: 'uri', role: 'url', text: uri }] : [];
   return roleValues(call.arguments, call.tool.definition.inputSchema).filter(
     ({ path, role, text }) =>
       role === 'url' ||
       role === 'service' ||
-      listed.some((rule) => covers(rule, path)) ||
-      (reachesOut(call) && (/^\s*(?:https?|wss?|ftp):\S+\s*$/i.test(text) || (MAIL_FIELD.test(path) && text.includes('@')))),
+      isListedAs(call, path, 'destination') ||
+      (reachesOut(call) &&
+        (/^\s*(?:https?|wss?|ftp):\S+\s*$/i.test(text) || (MAIL_FIELD.test(path) && text.includes('@')))),
   );
 }
 
@@ -84,8 +93,7 @@ function hostsOf({ text }: RoleValue): ReturnType<typeof possibleHostsOf> {
 /** For an argument with no list of its own. */
 export function internalDenial(call: Call, aims: RoleValue[]): (Denial & { destination: string | null }) | null {
   if (!isOn(call.route.rules, 'destination-list')) return null;
-  const listed = argumentRules(call).filter(({ kind }) => kind === 'destination');
-  for (const aim of aims.filter(({ path }) => !listed.some((rule) => covers(rule, path)))) {
+  for (const aim of aims.filter(({ path }) => !isListedAs(call, path, 'destination'))) {
     const internal = hostsOf(aim).find(({ host, isUrl }) => isInternal(host, isUrl));
     if (!internal && !(reachesOut(call) && /^\s*(?:view-source:)?file:/i.test(aim.text))) continue;
     const message = `The argument ${shorten(aim.path, 100)} names an internal address. A reviewer can allow it in the gateway rules.`;

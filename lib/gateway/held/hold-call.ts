@@ -3,12 +3,12 @@ import { db, transaction, type HeldCall, type Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { canonicalJson } from '@/lib/platform/hash';
 import type { Call } from '../call';
-import { aimsOf } from '../checks/allow-lists';
-import { roleValues, type RoleValue } from '../checks/values';
 import type { Denial } from '../controls';
 import { subjectOf } from '../limits/charges';
+import { announceHeldCall } from './announce';
+import { contentOf } from './content';
 import { hashPayload, sealContent } from './payload';
-import type { HeldContent, HeldFacts } from './schemas';
+import type { HeldFacts } from './schemas';
 
 export const MAX_WAITING = 20;
 const MAX_PAYLOAD_KB = 256;
@@ -39,13 +39,6 @@ export async function releaseApproval(id: string): Promise<void> {
   await db().heldCall.updateMany({ where: { id, status: 'used' }, data: { status: 'approved' } });
 }
 
-function contentOf(call: Call, payload: string): HeldContent {
-  const shown = ({ path, text }: RoleValue): HeldContent['resources'][number] => ({ argument: path, value: text });
-  const values = roleValues(call.arguments, call.tool?.definition.inputSchema);
-  const resources = values.filter(({ role }) => role === 'path' || role === 'id' || role === 'name');
-  return { payload, destinations: aimsOf(call).map(shown), resources: resources.map(shown) };
-}
-
 async function store(tx: Tx, call: Call, binding: Binding, holds: Hold[], payload: string): Promise<HeldCall> {
   const { caller, route, traceId } = call;
   const facts: HeldFacts = {
@@ -63,7 +56,10 @@ async function store(tx: Tx, call: Call, binding: Binding, holds: Hold[], payloa
       expiresAt: after(now(), route.rules.holdMinutes * MINUTE),
     },
   });
-  await tx.heldPayload.create({ data: { heldCallId: held.id, ciphertext: sealContent(held.id, contentOf(call, payload)) } });
+  await tx.heldPayload.create({
+    data: { heldCallId: held.id, ciphertext: sealContent(held.id, contentOf(call, payload)) },
+  });
+  await announceHeldCall(tx, held, route.server);
   return held;
 }
 
@@ -85,6 +81,9 @@ export async function holdCall(call: Call, holds: [Hold, ...Hold[]]): Promise<De
       return say(`${MAX_WAITING} of your calls already wait for a person. Have those decided first.`);
     }
     const { id } = same ?? (await store(tx, call, binding, holds, payload));
-    return { ...say('It waits for a person’s approval. Once approved, send exactly the same call again.'), heldCallId: id };
+    return {
+      ...say('It waits for a person’s approval. Once approved, send exactly the same call again.'),
+      heldCallId: id,
+    };
   });
 }

@@ -1,9 +1,21 @@
 import { z } from 'zod';
-import { refSchema, textField, timeField } from '@/lib/platform/fields';
+import { flagParam, idField, listParam, refSchema, textField, timeField } from '@/lib/platform/fields';
+import { pageQuerySchema } from '@/lib/platform/paging';
 import { controlSchema } from '../controls';
 
 export const HELD_STATUSES = ['waiting', 'approved', 'used', 'declined', 'expired'] as const;
 export type HeldStatus = (typeof HELD_STATUSES)[number];
+
+/** The call may yet be made. */
+export function isOpen(status: HeldStatus): boolean {
+  return status === 'waiting' || status === 'approved';
+}
+
+export const heldQuerySchema = pageQuerySchema.extend({
+  status: listParam(z.enum(HELD_STATUSES)),
+  serverId: idField.optional(),
+  synthetic: flagParam.describe('List the synthetic agent’s calls, which are otherwise left out.'),
+});
 
 /** What is kept of a held call once its payload is gone. */
 export const heldFactsSchema = z.object({
@@ -34,6 +46,7 @@ export const heldSummarySchema = heldFactsSchema.extend({
   id: z.string(),
   server: refSchema,
   tool: z.string(),
+  synthetic: z.boolean(),
   status: z.enum(HELD_STATUSES),
   createdAt: timeField,
   expiresAt: timeField,
@@ -47,7 +60,7 @@ export const heldCallSchema = heldSummarySchema.extend({
   readOn: refSchema.nullable().describe('The server on which the caller had just read.'),
   decidedByName: z.string().nullable(),
   decisionNote: z.string(),
-  refusal: z.string().nullable().describe('Why you may not decide on it.'),
+  refusal: z.string().nullable().describe('Why you may not approve it.'),
 });
 export type HeldCallView = z.infer<typeof heldCallSchema>;
 

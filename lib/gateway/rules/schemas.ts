@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { reasonField, requiredText, timeField } from '@/lib/platform/fields';
+import { reasonField, requiredText, storable, timeField } from '@/lib/platform/fields';
 import { CONTROLS } from '../controls';
 
 /** The controls that a server's rules can turn off, one by one. */
@@ -15,8 +15,13 @@ export type ArgumentKind = (typeof ARGUMENT_KINDS)[number];
 
 export const MAX_READ_WINDOW_MINUTES = 24 * 60;
 
-const fieldPath = requiredText(200).describe('Names joined by dots. Lists are passed through, and * is any name.');
-const whole = (max: number) => z.number().int().min(1).max(max);
+const fieldPath = requiredText(200)
+  .regex(/^(?!\.|.*(?:\.\.|\.$|\[\d*\]))/, 'Join names with single dots, as in items.id, with no [].')
+  .describe('Names joined by dots. Lists are passed through, and * is any name.');
+function whole(max: number): z.ZodNumber {
+  const message = `Give a whole number from 1 to ${max.toLocaleString('en')}.`;
+  return z.number(message).int(message).min(1, message).max(max, message);
+}
 const limit = (what: string) => whole(1e12).nullable().default(null).describe(what);
 
 const argumentRuleSchema = z.strictObject({
@@ -28,10 +33,19 @@ const argumentRuleSchema = z.strictObject({
 export type ArgumentRule = z.output<typeof argumentRuleSchema>;
 
 export const toolRulesSchema = z.strictObject({
-  tool: z.string().min(1).max(500),
+  tool: z
+    .string()
+    .min(1)
+    .max(500)
+    .refine((name) => storable(name) === name, 'Remove the NUL or broken Unicode character.'),
   arguments: z.array(argumentRuleSchema).max(50).default([]),
   outputFields: z.array(fieldPath).max(200).nullable().default(null).describe('Null lets every field through.'),
-  cost: z.number().min(0).max(1e9).default(0).describe('What one call adds to the caller’s spend.'),
+  cost: z
+    .number()
+    .min(0, 'A cost cannot be negative.')
+    .max(1e9)
+    .default(0)
+    .describe('What one call adds to the caller’s spend.'),
   hold: z.boolean().nullable().default(null).describe('Whether it waits for a person. Null: if it is irreversible.'),
 });
 export type ToolRules = z.output<typeof toolRulesSchema>;
@@ -43,7 +57,13 @@ const limitsSchema = z.strictObject({
   records: limit('Records returned in a window.'),
   files: limit('Files read in a window.'),
   bytes: limit('Bytes returned in a window.'),
-  spend: z.number().positive().max(1e12).nullable().default(null).describe('The sum of tools’ costs in a window.'),
+  spend: z
+    .number()
+    .positive('Give a number above 0.')
+    .max(1e12)
+    .nullable()
+    .default(null)
+    .describe('The sum of tools’ costs in a window.'),
   windowMinutes: whole(31 * 24 * 60).default(60),
 });
 export type Limits = z.output<typeof limitsSchema>;
@@ -85,14 +105,19 @@ export const rulesInputSchema = z.strictObject({
   reason: reasonField,
 });
 
+const knownToolSchema = z.object({
+  name: z.string(),
+  arguments: z.array(z.string()),
+  takesOthers: z.boolean().describe('Its schema makes room for arguments that are not listed here.'),
+});
+export type KnownTool = z.output<typeof knownToolSchema>;
+
 export const rulesViewSchema = z.object({
   version: z.number().describe('0 while the defaults apply.'),
   rules: gatewayRulesSchema,
   authorName: z.string().nullable(),
   savedAt: timeField.nullable(),
-  tools: z
-    .array(z.object({ name: z.string(), arguments: z.array(z.string()) }))
-    .describe('Of the approved snapshot, or else the latest.'),
+  tools: z.array(knownToolSchema).describe('Of the approved snapshot, the latest and the candidate’s.'),
   refusal: z.string().nullable().describe('Why you may not edit them.'),
 });
 export type RulesView = z.output<typeof rulesViewSchema>;
