@@ -9,6 +9,7 @@ const EXIT_ERROR = 2;
 const COMMANDS = new Map<string, () => Promise<Command>>([
   ['start', async () => (await import('./commands/start')).startCommand()],
   ['worker', async () => (await import('./commands/worker')).workerCommand()],
+  ['gateway', async () => (await import('./commands/gateway')).gatewayCommand()],
   ['audit', async () => (await import('./commands/audit')).auditCommand()],
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],

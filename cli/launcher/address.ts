@@ -22,7 +22,7 @@ export function localOrigin({ host, port }: Address): string {
   return new URL(`http://${name}:${port}`).origin;
 }
 
-export async function checkAddressIsFree({ host, port }: Address): Promise<void> {
+export async function checkAddressIsFree({ host, port }: Address, flag = '--port'): Promise<void> {
   let failure: NodeJS.ErrnoException | undefined;
   await eventually(async () => {
     failure = await tryPort(port, host).then(
@@ -33,10 +33,10 @@ export async function checkAddressIsFree({ host, port }: Address): Promise<void>
   }, RELEASE_MS);
   if (!failure) return;
   if (failure.code === 'EADDRINUSE') {
-    throw new AppError('conflict', `Port ${port} is in use. Stop what is using it, or choose another with --port.`);
+    throw new AppError('conflict', `Port ${port} is in use. Stop what is using it, or choose another with ${flag}.`);
   }
   if (failure.code === 'EACCES') {
-    throw new AppError('forbidden', `You may not listen on port ${port}. Choose one above 1023 with --port.`);
+    throw new AppError('forbidden', `You may not listen on port ${port}. Choose one above 1023 with ${flag}.`);
   }
   throw new AppError(
     'invalid',
@@ -45,10 +45,10 @@ export async function checkAddressIsFree({ host, port }: Address): Promise<void>
 }
 
 /** Asks under the public name, since the portal checks the Host header. */
-export function isHealthy(address: Address, publicUrl: string): Promise<boolean> {
+export function isHealthy(address: Address, publicUrl: string, path = '/api/health'): Promise<boolean> {
   const options = { headers: { host: new URL(publicUrl).host }, agent: false, signal: AbortSignal.timeout(10_000) };
   return new Promise((resolve) => {
-    get(`${localOrigin(address)}/api/health`, options, (response) => {
+    get(`${localOrigin(address)}${path}`, options, (response) => {
       response.resume();
       resolve(response.statusCode === 200);
     }).on('error', () => resolve(false));

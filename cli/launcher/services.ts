@@ -23,3 +23,8 @@ export function startWorkerService(): Promise<Service> {
   const args = [join(CHECKOUT, 'bin/worker.mjs')];
   return supervise('The worker', () => startNode(args, 'inherit', 8));
 }
+
+export function startGatewayService(host: string, port: number): Promise<Service> {
+  const args = [join(CHECKOUT, 'bin/gateway.mjs'), host, String(port)];
+  return supervise('The gateway', () => startNode(args, 'inherit', 8));
+}

@@ -9,12 +9,15 @@ import { startCluster } from './postgres/cluster';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { eventually } from './processes';
 import { startPortalService, startWorkerService } from './services';
+import { chooseGatewayPort, runGateway } from './start-gateway';
 import type { Service } from './supervise';
 import { ensureSandboxPackages } from './system-packages';
 import { say } from './terminal';
 
 export interface StartOptions extends Address {
   dataDir?: string;
+  gateway: boolean;
+  gatewayPort?: number;
 }
 
 const HEALTH_TIMEOUT_MS = 120_000;
@@ -60,21 +63,24 @@ async function firstAdminLink(): Promise<string | null> {
   return recordPortalAddress().then(createSetupLink).finally(closeDb);
 }
 
-function announce(setupLink: string | null): void {
+function announce(setupLink: string | null, gatewayUrl: string | null): void {
   const { publicUrl, dataDir } = config();
   const invitation = setupLink ? ['', 'Create the first admin with this one-time link:', `  ${setupLink}`] : [];
-  const lines = [`Gatehouse is running at ${publicUrl}`, ...invitation, '', `Data is in ${dataDir}. Ctrl-C stops it.`];
+  const gateway = gatewayUrl ? [`Its gateway is at ${gatewayUrl}`] : [];
+  const closing = [...gateway, `Data is in ${dataDir}. Ctrl-C stops it.`];
+  const lines = [`Gatehouse is running at ${publicUrl}`, ...invitation, '', ...closing];
   process.stdout.write(`\n${lines.join('\n')}\n`);
 }
 
-/** Sets up what is missing, runs the database, the portal and a worker, and stops them on a signal. */
-export function startPortal({ dataDir: givenDataDir, ...address }: StartOptions): Promise<never> {
+/** Sets up what is missing, runs the database, the portal, a worker and the gateway, and stops them on a signal. */
+export function startPortal({ dataDir: givenDataDir, gateway, gatewayPort, ...address }: StartOptions): Promise<never> {
   return runUntilStopped(async (defer) => {
     process.env.PORT = String(address.port);
     checkSettings(process.env);
     const dataDir = openDataDir(givenDataDir);
     defer(await lockDataDir(dataDir));
     await checkAddressIsFree(address);
+    if (gateway && gatewayPort) await chooseGatewayPort(address, gatewayPort);
     if (!process.env.GATEHOUSE_URL?.trim()) {
       process.env.GATEHOUSE_URL = localOrigin(address);
       if (isEveryInterface(address.host)) say('To let other machines in, set GATEHOUSE_URL to the address they use.');
@@ -89,8 +95,12 @@ export function startPortal({ dataDir: givenDataDir, ...address }: StartOptions)
 
     const services = await Promise.all([startPortalService(address.host, address.port), startWorkerService()]);
     defer(() => Promise.all(services.map((service) => service.stop())));
-    const setupLink = await firstAdminLink();
-    await waitUntilHealthy(address, services);
-    announce(setupLink);
+    const port = gateway && (await chooseGatewayPort(address, gatewayPort));
+    const [setupLink, gatewayUrl] = await Promise.all([
+      firstAdminLink(),
+      port ? runGateway({ host: address.host, port }, defer) : null,
+      waitUntilHealthy(address, services),
+    ]);
+    announce(setupLink, gatewayUrl);
   });
 }

@@ -31,6 +31,7 @@ export interface Route {
   changed: ReadonlySet<string>;
   rules: GatewayRules;
   audience: Audience;
+  /** The approval's policy version, a dot, and the version of the server's gateway rules. */
   policyVersion: string;
   /** The installation's settings for outbound addresses and local paths. */
   allowedRanges: readonly string[];

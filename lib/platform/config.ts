@@ -12,6 +12,7 @@ export interface Config {
 }
 
 export const DEFAULT_PORT = 3000;
+export const DEFAULT_GATEWAY_PORT = 3737;
 export const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
 const SET_BY_LAUNCHER = 'is not set. Set it, or run Gatehouse with `npm start`, which does';
@@ -95,6 +96,11 @@ const environmentSchema = z.object({
     .string()
     .refine(isOrigin, 'must be an http or https address with no path, such as https://gatehouse.example.test')
     .optional(),
+  GATEHOUSE_GATEWAY_PORT: portSchema.optional(),
+  GATEHOUSE_GATEWAY_URL: z
+    .string()
+    .refine(isOrigin, 'must be an http or https address with no path, such as https://mcp.example.test')
+    .optional(),
   GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
   ...modelSchema.shape,
@@ -169,7 +175,15 @@ export function config(): Config {
   return cached.config;
 }
 
+const keySchema = environmentSchema.pick({ GATEHOUSE_KEY: true });
+
 /** Apart from `Config`, so that logging the settings cannot reveal it. */
 export function configuredKey(): string | null {
-  return parse(environmentSchema.pick({ GATEHOUSE_KEY: true }), process.env).GATEHOUSE_KEY ?? null;
+  return parse(keySchema, process.env).GATEHOUSE_KEY ?? null;
+}
+
+/** The origin at which clients reach this process's gateway, if one is set. */
+export function configuredGateway(): { url: string | null } {
+  const url = parse(environmentSchema.pick({ GATEHOUSE_GATEWAY_URL: true }), process.env).GATEHOUSE_GATEWAY_URL;
+  return { url: url ? new URL(url).origin : null };
 }

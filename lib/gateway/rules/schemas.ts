@@ -13,6 +13,9 @@ export type Defence = (typeof DEFENCES)[number];
 export const ARGUMENT_KINDS = ['id', 'path', 'destination', 'option', 'tenant', 'user'] as const;
 export type ArgumentKind = (typeof ARGUMENT_KINDS)[number];
 
+export const CLIENT_FEATURES = ['elicitation', 'sampling', 'roots'] as const;
+export type ClientFeature = (typeof CLIENT_FEATURES)[number];
+
 export const MAX_READ_WINDOW_MINUTES = 24 * 60;
 
 const fieldPath = requiredText(200)
@@ -82,6 +85,11 @@ export const gatewayRulesSchema = z.strictObject({
     })
     .prefault({})
     .describe('For this server’s outward tools, after the caller read on another server.'),
+  clientFeatures: z
+    .array(z.enum(CLIENT_FEATURES))
+    .max(10)
+    .default(['elicitation'])
+    .describe('What the server may ask of the client.'),
   holdMinutes: whole(24 * 60)
     .default(30)
     .describe('How long a held call waits, and how long its approval then lasts.'),

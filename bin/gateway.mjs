@@ -1,0 +1,3 @@
+import { load } from './load.mjs';
+
+await load(new URL('../workers/gateway.ts', import.meta.url));
