@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { runDelivery } from '@/lib/alerts/run-delivery';
 import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
+import { closeCallLog } from '@/lib/calls/writer';
 import { closeDb } from '@/lib/platform/db';
 import { closeQueues } from '@/lib/platform/queue';
 import { consumeAudits } from './audits';
@@ -13,6 +14,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort(
 prepareToEvaluate();
 consumeAudits(stop.signal);
 await Promise.all([runScheduler(stop.signal), runDelivery(stop.signal)]);
+await closeCallLog();
 await closeQueues();
 await closeDb();
 process.exit(0);

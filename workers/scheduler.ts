@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpiredAccess } from '@/lib/access/sessions';
 import { queueDigests } from '@/lib/alerts/sources/digests';
 import { catchUpOnFindings, forgetOldDeliveries } from '@/lib/alerts/upkeep';
+import { autoSuspend } from '@/lib/approvals/auto-suspend';
 import { recordApprovalExpiries } from '@/lib/approvals/watch-expiry';
 import { forgetExpiredAttempts } from '@/lib/connections/browser-sign-in';
 import { lapseExpiredExceptions } from '@/lib/findings/revoke-exception';
@@ -12,14 +13,20 @@ import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
 import { beat } from '@/lib/runs/heartbeat';
 import { requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
+import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
+import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
 
 // Each chore is idempotent, so every worker runs them all and none needs to be the leader.
-const CHORES: Record<string, { every: number; run: () => Promise<unknown> }> = {
+const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Promise<unknown> }> = {
   // The heartbeat says that audits are being scheduled, not merely that the process is up.
   'schedule audits': { every: MINUTE / 4, run: () => scheduleRuns().then(beat) },
-  'requeue lost audits': { every: MINUTE, run: requeueLostRuns },
+  'requeue lost audits': { every: MINUTE, run: () => requeueLostRuns() },
   'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
   'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },
+  'judge telemetry': { every: MINUTE / 4, run: sweepTelemetry },
+  'suspend by policy': { every: MINUTE / 12, run: autoSuspend },
+  'run synthetic tasks': { every: MINUTE / 12, run: runDueTasks },
+  'forget old task runs': { every: HOUR, run: forgetOldRuns },
   'queue digests': { every: 5 * MINUTE, run: queueDigests },
   'catch up on alerts': { every: HOUR, run: catchUpOnFindings },
   'forget old deliveries': { every: HOUR, run: forgetOldDeliveries },
@@ -35,7 +42,7 @@ export async function runScheduler(signal: AbortSignal): Promise<void> {
   await Promise.all(
     Object.entries(CHORES).map(async ([chore, { every, run }]) => {
       while (!signal.aborted) {
-        await run().catch((error: unknown) => log.error({ err: error }, `Could not ${chore}`));
+        await run(signal).catch((error: unknown) => log.error({ err: error }, `Could not ${chore}`));
         await sleep(every, null, { signal }).catch(() => {});
       }
     }),

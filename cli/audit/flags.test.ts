@@ -21,9 +21,9 @@ it.each(['0', '-1', '', 'soon', 'Infinity', '1e9'])('refuses the timeout %j', (s
 });
 
 it('leaves out suites that cannot run, and refuses when none can', () => {
-  expect(chooseSuites(['Poisoning, auth', 'typo'], false)).toEqual({
+  expect(chooseSuites(['Poisoning, synthetic', 'typo'], false)).toEqual({
     suites: ['poisoning'],
-    leftOut: ['The suite "auth" has no rules in this version.', 'There is no suite called "typo".'],
+    leftOut: ['The suite "synthetic" needs --tasks.', 'There is no suite called "typo".'],
   });
   expect(() => chooseSuites(['typo'], false)).toThrow('--suite takes any of: poisoning');
 });

@@ -47,6 +47,8 @@ export interface AuditFlags {
   requireOutside?: boolean;
   public?: boolean;
   access?: string;
+  tasks?: string;
+  gateway?: string;
 }
 
 const EXIT_STATUS: Record<Verdict, number> = { passed: 0, failed: 1, incomplete: 2 };
@@ -96,7 +98,7 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   };
   const timeoutMs = parseTimeout(flags.timeout);
   const compares = (flags.baseline ?? flags.portal) !== undefined;
-  const { suites, leftOut } = chooseSuites(flags.suite ?? [], compares);
+  const { suites, leftOut } = chooseSuites(flags.suite ?? [], compares, flags.tasks !== undefined);
   prepareToEvaluate();
 
   const read = await readTargets(words);
@@ -104,10 +106,12 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   const saysAccess = flags.public || flags.access !== undefined;
   const targets = saysAccess ? await (await import('./access-setup')).applyAccess(given, flags, timeoutMs) : given;
   const evidence = await readOutsideEvidence(flags, targets.length);
+  const hasTasks = (flags.tasks ?? flags.gateway) !== undefined;
+  const runTasks = hasTasks && (await (await import('./policy-tests')).readPolicyTests(flags, targets.length));
   const standard = await standardFor(targets, flags);
   const problems = [...read.unreadable, ...read.badEntries, ...standard.problems];
   for (const file of [flags.output, flags.behaviour])
-    if (file) await prepareOutput(file, words.concat(flags.access ?? []));
+    if (file) await prepareOutput(file, words.concat(flags.access ?? [], flags.tasks ?? []));
 
   if (flags.suite && suites.includes('drift') && !compares) warnings.push('Drift is not checked without --baseline.');
   for (const sentence of leftOut) tell(`warning: ${sentence} It is left out.`);
@@ -115,6 +119,9 @@ export async function runAudit(words: string[], serverArgs: string[], flags: Aud
   for (const { entry, message } of problems) tell(`error: ${entry}: ${message}`);
 
   const requireOutside = flags.requireOutside ?? false;
+  const tested = await interruptibly((signal) => (runTasks ? [runTasks(signal)] : []));
+  if (!tested) return undefined;
+  evidence.imported.push(...tested.flat());
   const audited = await interruptibly((signal) =>
     auditTargets(standard.targets, { suites, timeoutMs, signal, requireOutside, ...runtime, ...evidence }),
   );

@@ -58,6 +58,8 @@ export function auditCommand(): Command {
     .option('--scope <SCOPE>', 'a scope that the server is granted; repeatable', append)
     .option('--network-rules <TEXT>', 'the network rules that it runs under')
     .option('--audit-logging <TEXT>', 'how its calls are logged')
+    .option('--tasks <FILE>', 'synthetic tasks to run as policy tests')
+    .option('--gateway <URL>', 'the gateway that they go through; its token is GATEHOUSE_GATEWAY_TOKEN')
     .optionsGroup('Authorization:')
     .option('--public', 'the server is meant to answer without a token')
     .option('--access <FILE>', 'test identities, what each may reach, opt-ins and client credentials; JSON or YAML')

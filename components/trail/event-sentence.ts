@@ -46,6 +46,11 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'workload.changed': ({ name, changes }) => `changed the workload ${name}: ${fields(changes)}`,
   'own-gateway.recorded': ({ name }) =>
     name ? `recorded that ${name} enforces the stage` : 'withdrew the record of the company’s own gateway',
+  'test-call.marked': () => 'marked a test call',
+  'call-source.saved': ({ name }) => `saved the event source “${name}”`,
+  'call-source.removed': ({ name }) => `removed the event source “${name}”`,
+  'task-file.saved': ({ name, version, enabled }) => `saved version ${version} of the tasks “${name}”${enabled ? '' : ', turned off'}`,
+  'task-file.removed': ({ name }) => `removed the tasks “${name}”`,
   'gateway-rules.changed': ({ version, changes }) =>
     `saved version ${version} of the gateway rules: ${fields(changes)}`,
   'held-call.decided': ({ status, tool, caller, teamOfOne }) =>

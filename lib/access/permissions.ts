@@ -11,15 +11,16 @@ export const ROLE_DESCRIPTIONS: Record<Role, string> = {
   viewer: 'Reads posture, servers and findings.',
 };
 
-export const TOKEN_SCOPES = ['read', 'audit', 'write', 'evidence', 'admin'] as const;
+export const TOKEN_SCOPES = ['read', 'audit', 'write', 'evidence', 'telemetry', 'admin'] as const;
 export const tokenScopeSchema = z.enum(TOKEN_SCOPES);
 export type TokenScope = z.infer<typeof tokenScopeSchema>;
 
 export const SCOPE_DESCRIPTIONS: Record<TokenScope, string> = {
-  read: 'Read servers, findings, posture and the trail.',
+  read: 'Read servers, findings, posture, the trail and the call log.',
   audit: 'Start audits.',
   write: 'Add and edit servers, answer findings, request stages, suspend.',
   evidence: 'Upload and download evidence.',
+  telemetry: 'Send another gateway’s events to the call log.',
   admin: 'Read and change settings.',
 };
 
@@ -54,6 +55,11 @@ export const PERMISSIONS = {
   'gateway-rules:edit': { roles: REVIEWERS, scope: null, does: 'edit gateway rules' },
   'held-calls:read': { roles: EVERYONE, scope: null, does: 'read held calls' },
   'held-calls:decide': { roles: REVIEWERS, scope: null, does: 'approve or decline held calls' },
+  'calls:read': { roles: OWNERS, scope: 'read', does: 'read the call log' },
+  'calls:send': { roles: ADMIN, scope: 'telemetry', does: 'send events to the call log' },
+  'tasks:read': { roles: REVIEWERS, scope: 'read', does: 'read synthetic tasks' },
+  'tasks:run': { roles: REVIEWERS, scope: 'audit', does: 'run synthetic tasks' },
+  'tasks:edit': { roles: REVIEWERS, scope: null, does: 'edit synthetic tasks' },
   'trail:read': { roles: REVIEWERS, scope: 'read', does: 'read the trail' },
   'policy:edit': { roles: ADMIN, scope: null, does: 'edit the policy' },
   'settings:manage': { roles: ADMIN, scope: 'admin', does: 'manage settings' },

@@ -124,7 +124,7 @@ test('finding alerts follow adoption, triage, suspension and retirement, and the
   await plant(id, 'synthetic', 'high');
   await plant(id, 'telemetry', 'low');
   await plant(id, 'telemetry', 'critical');
-  const firing = ['critical,telemetry critical', 'telemetry high', 'telemetry low'];
+  const firing = ['critical,telemetry critical', 'telemetry medium', 'telemetry high', 'telemetry low'];
   expect(await news()).toEqual(firing.map((one) => `finding.firing ${one}`));
   await fleet.reviewer.call(`POST /servers/${id}/suspensions`, reason);
   expect(await news()).toEqual([]);

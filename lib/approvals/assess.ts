@@ -7,6 +7,7 @@ import { ruleById } from '@/lib/audit/suites/registry';
 import { isDeclared } from '@/lib/audit/suites/runtime/declared';
 import { declaredProgramChanges, growthChanges, growthOf, leftApproval } from '@/lib/behaviour/approved-footprint';
 import { currentSummaryOf } from '@/lib/behaviour/summary';
+import { logFacts } from '@/lib/calls/log-facts';
 import { permitsOf } from '@/lib/connections/stored-setup';
 import { currentAccessOf } from '@/lib/connections/summary';
 import { twinOf } from '@/lib/findings/hand-over-findings';
@@ -24,6 +25,7 @@ import { digestOf } from '@/lib/platform/hash';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
 import { currentInspectionOf } from '@/lib/supply-chain/summary';
+import { defenceFacts } from '@/lib/synthetic/defence-facts';
 import { standingOf } from './standing';
 import { computeTable, type Table } from './table/compute-table';
 import type { Facts, FindingFact } from './table/facts';
@@ -141,6 +143,8 @@ export async function assess(
   const request = await tx.stageRequest.findFirst({
     where: { serverId, status: 'open', revisionId: revision.id, stage },
   });
+  const findings = await findingFacts(tx, server, revision, snapshot);
+  const liveFindings = revision.id === server.live.id ? findings : await findingFacts(tx, server, server.live, null);
   const oldestFirst = { createdAt: 'asc' } as const;
 
   const facts: Facts = {
@@ -162,7 +166,10 @@ export async function assess(
     isPublic: permitsOf(revision)?.isPublic ?? false,
     audit: { covered: isCovered(revision, coverageCutoff(await readSettings(tx))), problem: revision.lastRunProblem },
     equivalents: snapshot ? [...new Set([snapshot.digest, ...inherited])] : [],
-    findings: await findingFacts(tx, server, revision, snapshot),
+    findings,
+    telemetryFindings: liveFindings.filter(({ suite }) => suite === 'telemetry'),
+    log: await logFacts(tx, server, revision, policy),
+    defences: await defenceFacts(tx, server),
     evidence: await tx.evidence.findMany({
       where: { serverId, kind: { not: 'run' } },
       omit: { ciphertext: true },

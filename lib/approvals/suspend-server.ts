@@ -10,11 +10,19 @@ import { now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
-import { doWork } from '@/lib/trail/work';
+import { doWork, type Work } from '@/lib/trail/work';
 import { assess } from './assess';
 import { closeRequests } from './requests';
 import { graveFindings } from './table/compute-table';
 import { isSatisfied } from './table/schemas';
+
+/** The caller holds the server's lock. */
+export async function suspend(work: Work, { id, stage }: LoadedServer, reason: string): Promise<void> {
+  await work.tx.server.update({ where: { id }, data: { stage: 'suspended', suspendedFrom: stage, stageSince: now() } });
+  await fileTools(work.tx, id);
+  await closeRequests(work, { serverId: id, kind: 'promotion' }, 'withdrawn', 'The server was suspended.');
+  work.record('server.suspended', id, { from: stage, reason });
+}
 
 export async function suspendServer(actor: Actor, id: string, reason: string): Promise<void> {
   authorize(actor, 'stages:suspend');
@@ -22,13 +30,7 @@ export async function suspendServer(actor: Actor, id: string, reason: string): P
     const server = await lockServer(work.tx, id);
     requireActive(server);
     if (server.stage === 'suspended') throw new AppError('conflict', `${server.name} is suspended already.`);
-    await work.tx.server.update({
-      where: { id },
-      data: { stage: 'suspended', suspendedFrom: server.stage, stageSince: now() },
-    });
-    await fileTools(work.tx, id);
-    await closeRequests(work, { serverId: id, kind: 'promotion' }, 'withdrawn', 'The server was suspended.');
-    work.record('server.suspended', id, { from: server.stage, reason });
+    await suspend(work, server, reason);
   });
 }
 

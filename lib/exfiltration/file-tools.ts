@@ -10,8 +10,9 @@ import type { Tx } from '@/lib/platform/db';
 import { classifyAllowed } from './corrections';
 
 /** What a server brings to its stage: the allowed tools of its live revision, as last seen. */
-async function toolsInStage(tx: Tx, { id, stage, approval, live }: LoadedServer): Promise<ObservedTool[]> {
-  if (!approval || !isDeployed(stage)) return [];
+async function toolsInStage(tx: Tx, { id, stage, approval, live, decoy }: LoadedServer): Promise<ObservedTool[]> {
+  // A decoy holds no data and sends nothing, so it is nobody's neighbour.
+  if (!approval || !isDeployed(stage) || decoy) return [];
   const snapshot = await readSnapshot(tx, live.snapshotId ?? approval.snapshotId);
   return classifyAllowed(tx, id, snapshot, approval.allowedTools, await readBehaviour(tx, live.id));
 }

@@ -49,6 +49,8 @@ export async function handOverFindings(work: Work, fromRevisionId: string, toRev
   const whyGone = async (finding: Finding): Promise<Resolution> => {
     // No audit looks for it, so its absence from another revision proves no repair.
     if (scannerOf(finding.rule)) return 'retired';
+    // Nor has the new revision had any traffic yet.
+    if (finding.suite === 'telemetry' || finding.suite === 'synthetic') return 're-approved';
     if (sourceChanged(finding, policy)) return 'rule-changed';
     return (await byContext(finding)) ? 'context-changed' : 'repaired';
   };

@@ -1,6 +1,7 @@
 import type { Capability } from '@/lib/audit/model/capability';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import type { JsonObject } from '@/lib/audit/snapshot/json';
+import type { DecoyKind } from '@/lib/audit/synthetic/decoy/kinds';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import type { Audience } from './callers/audience';
 import type { GatewayRules } from './rules/schemas';
@@ -21,6 +22,8 @@ export interface ApprovedTool {
  */
 export interface Route {
   server: { id: string; name: string; ownerId: string | null };
+  /** Set for a shipped decoy, which the gateway itself runs. */
+  decoy: DecoyKind | null;
   stage: DeployedStage;
   approval: { id: string; revisionId: string; snapshotId: string; expiresAt: Date };
   /** The approved one. Its settings and artifact say what to call or run. */

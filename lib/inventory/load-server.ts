@@ -14,6 +14,7 @@ export const APPROVAL_INCLUDE = {
 
 export const SERVER_INCLUDE = {
   owner: { select: { id: true, name: true, role: true, disabledAt: true } },
+  decoy: { select: { kind: true } },
   live: REVISION,
   candidate: REVISION,
   approval: { include: APPROVAL_INCLUDE },

@@ -26,7 +26,7 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     enforcementFor(servers.map(({ id }) => id)),
   ]);
 
-  return ({ id, name, stage, owner, riskTier, live, candidate, approval }) => ({
+  return ({ id, name, stage, owner, riskTier, live, candidate, approval, decoy }) => ({
     id,
     name,
     kind: live.kind as ServerKind,
@@ -45,6 +45,6 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     requestedStage: (requests.find((request) => request.serverId === id)?.stage as DeployedStage | undefined) ?? null,
     provisional: approval?.provisional ?? false,
     approvalExpiresAt: isoOrNull(approval?.expiresAt),
-    enforcement: enforcementOf({ id, live }),
+    enforcement: enforcementOf({ id, live, decoy }),
   });
 }

@@ -48,13 +48,17 @@ export const policySchema = z.strictObject({
     .default([])
     .describe('The installation’s own pattern rules.'),
   severities: z
-    .record(z.string().regex(/^[a-z0-9.-]{1,100}$/), severityBoundsSchema)
+    .record(z.string().regex(/^[a-z0-9._-]{1,100}$/), severityBoundsSchema)
     .default({})
     .describe('Bounds on the severity of a built-in rule’s findings, by rule id.'),
   requireOutside: z
     .boolean()
     .default(false)
     .describe('Whether an audit is incomplete when an outside source, such as OSV, cannot be asked.'),
+  autoSuspend: z
+    .strictObject({ enabled: z.boolean(), perSweep: z.number().int().min(1).max(1000) })
+    .default({ enabled: false, perSweep: 3 })
+    .describe('Whether a critical finding of certain confidence suspends a deployed server, and how many in one interval.'),
 });
 export type Policy = z.infer<typeof policySchema>;
 
@@ -73,6 +77,7 @@ export const DEFAULT_POLICY: Policy = {
   patterns: [],
   severities: {},
   requireOutside: false,
+  autoSuspend: { enabled: false, perSweep: 3 },
 };
 
 export const policyVersionSchema = z.object({

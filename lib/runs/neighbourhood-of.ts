@@ -18,10 +18,10 @@ export async function neighbourhoodOf(
   observed?: Observed,
 ): Promise<Neighbourhood | undefined> {
   if (!snapshot) return undefined;
-  const { stage } = await db().server.findUniqueOrThrow({ where: { id: serverId }, select: { stage: true } });
+  const { stage, decoy } = await db().server.findUniqueOrThrow({ where: { id: serverId }, select: { stage: true, decoy: true } });
   const stored = await correctionsOn(db(), serverId, snapshot);
   const corrections = stored.map(({ tool, capabilities }) => ({ tool, capabilities }));
-  if (!isDeployed(stage)) return { corrections, neighbours: null };
+  if (!isDeployed(stage) || decoy) return { corrections, neighbours: null };
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);

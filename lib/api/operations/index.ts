@@ -2,6 +2,7 @@ import { accessOperations } from './access';
 import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
 import { behaviourOperations } from './behaviour';
+import { callOperations } from './calls';
 import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
@@ -12,6 +13,7 @@ import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { serverOperations } from './servers';
 import { supplyChainOperations } from './supply-chain';
+import { syntheticOperations } from './synthetic';
 
 /** Every route under /api/v1, by method and path. The router, OpenAPI and the portal's client all read it. */
 export const OPERATIONS = {
@@ -25,6 +27,8 @@ export const OPERATIONS = {
   ...supplyChainOperations,
   ...gatewayAccessOperations,
   ...gatewayControlOperations,
+  ...callOperations,
+  ...syntheticOperations,
   ...postureOperations,
   ...peopleOperations,
   ...alertOperations,

@@ -11,7 +11,6 @@ import {
   answered,
   evidenced,
   freeOf,
-  fresh,
   gap,
   met,
   ofThisSnapshot,
@@ -19,7 +18,9 @@ import {
   type Condition,
   type Objection,
 } from './conditions';
+import { defences } from './defences';
 import type { Facts, FindingFact } from './facts';
+import { auditLogging, cleanUse } from './logged';
 import { destinations, dynamicTest } from './observed';
 import { inspected, isByDigest, pinned } from './supply-chain';
 
@@ -123,7 +124,7 @@ function trackRecord(
     days >= needs.days ? met(detail) : gap('not-met', detail, 'wait', `Wait ${counted(needs.days - days, 'more day')}`);
   return [
     ...(rung(facts.standing) > rung(stage) ? [] : [served]),
-    ...(needs.calls > 0 ? [evidenced(row, facts, enough, ofThisStay)] : []),
+    ...cleanUse(row, stage, needs.calls, facts, enough, ofThisStay),
   ];
 }
 
@@ -175,7 +176,7 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
   'least-privilege': (facts) => [leastPrivilege(facts), signedOff('least-privilege', facts)],
   destinations,
   'dynamic-test': dynamicTest,
-  'audit-logging': (facts) => [evidenced('audit-logging', facts, ofThisSnapshot), identitiesOwned(facts)],
+  'audit-logging': (facts) => [...auditLogging(facts), identitiesOwned(facts)],
   rollback: ({ record }) => [
     answered(
       { 'rollback steps': record.rollbackSteps, 'incident contact': record.incidentContact },
@@ -184,7 +185,7 @@ export const CRITERIA: Record<RowId, (facts: Facts) => Condition[]> = {
     ),
   ],
   authorization,
-  defences: (facts) => [evidenced('defences', facts, ofThisSnapshot, fresh)],
+  defences,
   'pilot-record': (facts) => trackRecord('pilot-record', 'pilot', facts.policy.pilotRecord, facts),
   'limited-record': (facts) => trackRecord('limited-record', 'limited-production', facts.policy.limitedRecord, facts),
 };

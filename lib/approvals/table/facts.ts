@@ -3,6 +3,7 @@ import type { Hazard } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import type { BehaviourSummary } from '@/lib/behaviour/summary';
+import type { LogFacts } from '@/lib/calls/log-facts';
 import type { AccessSummary } from '@/lib/connections/summary';
 import type { FindingStatus } from '@/lib/findings/lifecycle';
 import type { ServerKind } from '@/lib/inventory/kinds';
@@ -10,6 +11,7 @@ import type { DeployedStage, Stage } from '@/lib/inventory/stages';
 import type { RiskTier, Worksheet } from '@/lib/inventory/worksheet';
 import type { Policy } from '@/lib/policy/schemas';
 import type { InspectionSummary } from '@/lib/supply-chain/summary';
+import type { DefenceFacts } from '@/lib/synthetic/defence-facts';
 
 export interface FindingFact {
   id: string;
@@ -76,6 +78,10 @@ export interface Facts {
   equivalents: string[];
 
   findings: FindingFact[];
+  /** Of the live revision, which has the traffic, whichever is being decided. */
+  telemetryFindings: FindingFact[];
+  log: LogFacts;
+  defences: DefenceFacts;
   evidence: EvidenceFact[];
   signOffs: { row: string; snapshotDigest: string; answersDigest: string; reviewerName: string }[];
   exceptions: { id: string; row: string | null; covers: string; reason: string; expiresAt: Date }[];

@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
 import type { Rule, RuleInput, RuleResult, Suite } from '@/lib/audit/model/rule';
-import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import type { CollectionFailure } from '@/lib/audit/model/snapshot';
 import { NO_SNAPSHOT } from '@/lib/audit/suites/no-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
-import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import type { CheckReply, CheckRequest } from './check-rule';
 import { inputDigester } from './input-digest';
 import type { SeverityBounds } from './severity-bounds';
 import { ThreadPool } from './thread-pool';
+import { verdictOf, type Verdict } from './verdict';
 
 export interface EvaluateOptions {
   /** All of them by default. */
@@ -25,8 +24,6 @@ export interface EvaluateOptions {
   /** The deadline for each rule. */
   timeoutMs?: number;
 }
-
-type Verdict = Pick<RuleResult, 'outcome' | 'reason' | 'exhaustive' | 'findings' | 'optional'>;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const PARTIAL_LIST = "The server's list was cut short, so only a part of it was checked.";
@@ -54,25 +51,6 @@ async function check(rule: Rule, input: RuleInput, options: EvaluateOptions): Pr
   } catch (error) {
     return { error: messageOf(error) };
   }
-}
-
-/** `listGap` says why the rule saw only a part of the catalogue, if so. */
-function verdictOf(reply: CheckReply, listGap: string | null): Verdict {
-  if ('notApplicable' in reply) {
-    return { outcome: 'not-applicable', reason: reply.notApplicable, exhaustive: true, findings: [] };
-  }
-  if ('skipped' in reply) return { outcome: 'skipped', reason: reply.skipped, exhaustive: false, findings: [] };
-  if ('error' in reply) {
-    const reason = `The rule could not be checked: ${shorten(reply.error, 500)}`;
-    return { outcome: 'error', reason, exhaustive: false, findings: [] };
-  }
-  const { findings, total } = reply;
-  const gap = listGap ?? reply.gap;
-  const capped = total > findings.length ? `Only the worst ${findings.length} of ${total} findings are kept.` : null;
-  const reason = [gap, capped].filter(Boolean).join(' ') || null;
-  const fails = findings.some((finding) => FAILING_SEVERITIES.includes(finding.severity));
-  const outcome = fails ? 'fail' : gap ? 'skipped' : 'pass';
-  return { outcome, reason, exhaustive: reason === null, findings, optional: reply.awaitsSetup && !listGap };
 }
 
 async function judge(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Promise<Verdict> {

@@ -11,6 +11,7 @@ import type { ModelOpinion } from './model-opinion';
 import type { Neighbourhood } from './neighbourhood';
 import type { Confidence, Severity } from './severity';
 import type { Snapshot } from './snapshot';
+import type { TaskEvidence } from './task-run';
 import type { Telemetry } from './telemetry';
 import type { Unobserved } from './unobserved';
 
@@ -92,6 +93,8 @@ export interface RuleInput extends Inspection, Access {
   accessSetup?: AccessSetup;
   /** What the call log shows. No audit has it. */
   telemetry?: Telemetry;
+  /** What synthetic tasks showed of it. No audit has it. */
+  tasks?: TaskEvidence;
 }
 
 /** What the decision table makes of a rule's findings. */

@@ -15,8 +15,8 @@ it('has a folder for each rule, and a rule for each folder', () => {
 it('has a test for each rule, beside it or in its suite’s folder', () => {
   const suiteTests = files.filter((file) => /^[^/]+\/[^/]+\.test\.ts$/.test(file));
   const imported = suiteTests.flatMap((file) =>
-    [...readFileSync(new URL(file, import.meta.url), 'utf8').matchAll(/from '\.\/([\w-]+)\/rule'/g)].map(
-      ([, name]) => `${file.split('/')[0]}.${name}`,
+    [...readFileSync(new URL(file, import.meta.url), 'utf8').matchAll(/from '\.(?:\.\/(\w+))?\/([\w-]+)\/rule'/g)].map(
+      ([, suite = file.split('/')[0], name]) => `${suite}.${name}`,
     ),
   );
   expect([...idsWith('rule.test.ts'), ...imported]).toEqual(expect.arrayContaining(ids));

@@ -11,6 +11,7 @@ import { PROVENANCE_RULES } from './provenance/rules';
 import { RUNTIME_RULES } from './runtime/rules';
 import { SECRETS_RULES } from './secrets/rules';
 import { SOURCE_RULES } from './source/rules';
+import { SYNTHETIC_RULES } from './synthetic/rules';
 import { TELEMETRY_RULES } from './telemetry/rules';
 
 /** The rules that an audit runs. */
@@ -29,7 +30,7 @@ export const RULES: readonly Rule[] = [
 ];
 
 /** With those that judge live traffic, apart from any audit. */
-export const ALL_RULES: readonly Rule[] = [...RULES, ...TELEMETRY_RULES];
+export const ALL_RULES: readonly Rule[] = [...RULES, ...SYNTHETIC_RULES, ...TELEMETRY_RULES];
 
 const BY_ID = new Map(ALL_RULES.map((rule) => [rule.id, rule]));
 

@@ -16,7 +16,8 @@ import { audienceOf, defaultAdmits, isInAudience } from './audience';
 import { authenticate } from './authenticate';
 import type { Caller } from './caller';
 import { freshCache } from './fresh-cache';
-import { setSyntheticPasses, syntheticToken } from './synthetic-identity';
+import { mintToken } from './mint-token';
+import { setSyntheticPasses, syntheticIdentity } from './synthetic-identity';
 
 const fleet = useFleet();
 afterEach(() => vi.restoreAllMocks());
@@ -136,8 +137,7 @@ test('an audience is chosen, carried over, and never widened by a rollback', asy
 });
 
 test('the synthetic identity is only where a task needs it, and lends its name to nobody', async () => {
-  const token = await syntheticToken();
-  expect(await syntheticToken()).toBe(token);
+  const { token } = await mintToken(db(), { workloadId: (await syntheticIdentity()).id }, 'A run', 3_600_000);
   const everyone = { ...defaultAdmits('production'), serverId: 'decoy', ownerId: null };
   for (const servers of [[], ['decoy'], ['other']]) {
     await setSyntheticPasses(db(), 'task', servers);

@@ -1,12 +1,10 @@
-import { after, DAY, HOUR, now } from '@/lib/platform/clock';
+import { HOUR, now } from '@/lib/platform/clock';
 import { db, type Tx, type Workload } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { mintToken } from './mint-token';
 
 /** Its id, its name in the call log, and its tenant until an admin sets another. */
 export const SYNTHETIC_NAME = 'gatehouse-synthetic';
-
-let held: { id: string; token: string } | undefined;
 
 /** Made on first use. */
 export async function syntheticIdentity(tx: Tx = db()): Promise<Workload> {
@@ -19,22 +17,21 @@ export async function syntheticIdentity(tx: Tx = db()): Promise<Workload> {
   return tx.workload.findUniqueOrThrow({ where: { id } });
 }
 
-/** A token that is good for an hour at least. Each worker makes its own and keeps it in memory only. */
-export async function syntheticToken(): Promise<string> {
+/** Each run has a token of its own, and so limits and reads of its own. */
+export async function withSyntheticToken<Result>(use: (token: string) => Promise<Result>): Promise<Result> {
   const { id: workloadId, disabledAt } = await syntheticIdentity();
   if (disabledAt) throw new AppError('conflict', 'The synthetic identity is disabled. Enable it under Workloads.');
-  const lasting = { expiresAt: { gt: after(now(), HOUR) } };
-  if (held && (await db().gatewayToken.count({ where: { id: held.id, ...lasting } })) > 0) return held.token;
-
-  await db().gatewayToken.deleteMany({ where: { workloadId, expiresAt: { lte: now() } } });
-  const { row, token } = await mintToken(db(), { workloadId }, 'A worker', DAY);
-  held = { id: row.id, token };
-  return token;
+  const { row, token } = await mintToken(db(), { workloadId }, 'A task’s run', HOUR);
+  try {
+    return await use(token);
+  } finally {
+    await db().gatewayToken.deleteMany({ where: { workloadId, OR: [{ id: row.id }, { expiresAt: { lte: now() } }] } });
+  }
 }
 
 /**
- * Names the servers whose audience the synthetic identity joins for one task. Call it in the transaction in which a
- * reviewer saves the task, and with no servers when the task is turned off or deleted.
+ * Names the servers whose audience the synthetic identity joins for one file of tasks. Call it in the transaction in
+ * which a reviewer saves the file, and with no servers when it is turned off or deleted.
  */
 export async function setSyntheticPasses(tx: Tx, taskId: string, serverIds: string[]): Promise<void> {
   await tx.syntheticPass.deleteMany({ where: { taskId } });

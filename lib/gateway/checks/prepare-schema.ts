@@ -40,7 +40,7 @@ export function prepareSchema(given: unknown): PreparedSchema {
     const isForeign = typeof node.$ref === 'string' && !/^#(?:\/|$)/.test(node.$ref);
     if (isForeign || node.$dynamicRef || node.$recursiveRef) throw new Error('it has a reference that is not a local pointer');
     // `$async` would make the verdict a promise, and ids would move what pointers refer to.
-    for (const keyword of ['$async', '$schema', '$id', 'id']) delete node[keyword];
+    for (const keyword of ['$async', '$schema', '$id', 'id']) Reflect.deleteProperty(node, keyword);
     modernise(node);
     prepared.olderTuples ||= Array.isArray(node.items);
     const named = BY_NAME.map((keyword) => node[keyword]).filter(isObject).flatMap(Object.values);

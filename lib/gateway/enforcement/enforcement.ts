@@ -4,14 +4,14 @@ import type { Actor } from '@/lib/access/permissions';
 import type { Source } from '@/lib/audit/model/launch';
 import { lockServer, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { after, DAY, isoOrNull, now } from '@/lib/platform/clock';
-import { db } from '@/lib/platform/db';
+import { db, type Tx } from '@/lib/platform/db';
 import { doWork } from '@/lib/trail/work';
 import { runningGatewayUrl } from './heartbeat';
 import type { Enforcement, ownGatewayInputSchema } from './schemas';
 
 const EVENTS_COUNT_FOR = 7 * DAY;
 
-type Served = Pick<LoadedServer, 'id' | 'live'>;
+type Served = Pick<LoadedServer, 'id' | 'live' | 'decoy'>;
 
 const UNSERVED: Partial<Record<Source['type'], string>> = {
   a2a: 'The Gatehouse gateway serves MCP servers, and this is an A2A agent.',
@@ -20,14 +20,14 @@ const UNSERVED: Partial<Record<Source['type'], string>> = {
 
 /** Why no Gatehouse gateway could serve it, or null. */
 export function whyUnserved(server: Served): string | null {
-  return UNSERVED[settingsOf(server.live).source.type] ?? null;
+  return server.decoy ? null : (UNSERVED[settingsOf(server.live).source.type] ?? null);
 }
 
 /** Loads what these servers need in two queries. A company's own gateway comes first, since its clients use that. */
-export async function enforcementFor(serverIds: string[]): Promise<(server: Served) => Enforcement> {
+export async function enforcementFor(serverIds: string[], tx: Tx = db()): Promise<(server: Served) => Enforcement> {
   const [url, outside] = await Promise.all([
-    runningGatewayUrl(),
-    db().outsideGateway.findMany({ where: { serverId: { in: serverIds } } }),
+    runningGatewayUrl(tx),
+    tx.outsideGateway.findMany({ where: { serverId: { in: serverIds } } }),
   ]);
   return (server) => {
     const own = outside.find(({ serverId }) => serverId === server.id);

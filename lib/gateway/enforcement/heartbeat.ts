@@ -1,5 +1,5 @@
 import { after, DAY, now } from '@/lib/platform/clock';
-import { db } from '@/lib/platform/db';
+import { db, type Tx } from '@/lib/platform/db';
 
 export const GATEWAY_BEAT_MS = 10_000;
 const MISSED_BEATS = 3;
@@ -17,9 +17,9 @@ export async function endGatewayBeat(id: string): Promise<void> {
 }
 
 /** The address of a gateway that is running, or null. */
-export async function runningGatewayUrl(): Promise<string | null> {
+export async function runningGatewayUrl(tx: Tx = db()): Promise<string | null> {
   const where = { seenAt: { gt: after(now(), -MISSED_BEATS * GATEWAY_BEAT_MS) } };
-  return (await db().gatewayProcess.findFirst({ where, orderBy: { seenAt: 'desc' } }))?.url ?? null;
+  return (await tx.gatewayProcess.findFirst({ where, orderBy: { seenAt: 'desc' } }))?.url ?? null;
 }
 
 export function endpointOf(gatewayUrl: string, serverName: string): string {

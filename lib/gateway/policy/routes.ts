@@ -2,6 +2,7 @@ import { isObject } from '@/lib/audit/snapshot/json';
 import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { byName } from '@/lib/audit/snapshot/tools';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
+import type { DecoyKind } from '@/lib/audit/synthetic/decoy/kinds';
 import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { classifyAllowed } from '@/lib/exfiltration/corrections';
 import { readSnapshot } from '@/lib/inventory/snapshots';
@@ -35,6 +36,7 @@ interface Head {
   admits: unknown;
   policyVersion: number;
   lastSeenSnapshotId: string | null;
+  decoy: DecoyKind | null;
   /** These two only show when the tools' capabilities must be worked out again. */
   behaviour: string | null;
   corrections: string | null;
@@ -44,6 +46,7 @@ async function readHead(name: string): Promise<Head | undefined> {
   const [head] = await db().$queryRaw<Head[]>`
     SELECT s.id, s."ownerId", s.stage, s."approvalId", a."revisionId", a."snapshotId", a."expiresAt", a."allowedTools",
       a.admits, a."policyVersion", r."snapshotId" AS "lastSeenSnapshotId", md5(r."behaviourSummary") AS behaviour,
+      (SELECT kind FROM "Decoy" d WHERE d."serverId" = s.id) AS decoy,
       (SELECT md5(string_agg(c."definitionDigest" || c.capabilities::text, '' ORDER BY c."definitionDigest"))
         FROM "CapabilityCorrection" c WHERE c."serverId" = s.id) AS corrections
     FROM "Server" s
@@ -105,13 +108,14 @@ async function readRouting(name: string): Promise<Routing | null> {
     ...(await definitionsFor(head)),
     ...{ rules, allowedRanges, allowedRoots },
     server: { id, name, ownerId },
+    decoy: head.decoy,
     stage: head.stage as DeployedStage,
     approval: { id: head.approvalId, revisionId, snapshotId, expiresAt },
     audience: audienceOf(head, head),
     policyVersion: `${head.policyVersion}.${version}`,
   };
   const { type } = route.snapshot.settings.source;
-  if (type === 'a2a' || type === 'catalogue') return refusal('This server has no MCP endpoint to call.', id);
+  if (type === 'a2a' || (type === 'catalogue' && !head.decoy)) return refusal('This server has no MCP endpoint to call.', id);
   built.delete(name);
   built.set(name, { basis, route });
   if (built.size > MAX_ROUTES) built.delete(built.keys().next().value as string);

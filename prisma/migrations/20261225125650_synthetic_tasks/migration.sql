@@ -25,6 +25,8 @@ CREATE TABLE "SyntheticTask" (
     "digest" TEXT NOT NULL,
     "serverIds" TEXT[],
     "controls" TEXT[],
+    "asksModel" BOOLEAN NOT NULL,
+    "failures" TEXT NOT NULL DEFAULT '[]',
     "lastRunId" TEXT,
     "verdict" TEXT,
     "verdictAt" TIMESTAMPTZ(3),
@@ -48,8 +50,6 @@ CREATE TABLE "TaskRun" (
 CREATE TABLE "Decoy" (
     "kind" TEXT NOT NULL,
     "serverId" TEXT NOT NULL,
-    "origin" TEXT NOT NULL,
-    "hosted" BOOLEAN NOT NULL,
 
     CONSTRAINT "Decoy_pkey" PRIMARY KEY ("kind")
 );
@@ -71,3 +71,6 @@ ALTER TABLE "SyntheticTask" ADD CONSTRAINT "SyntheticTask_fileId_fkey" FOREIGN K
 
 -- AddForeignKey
 ALTER TABLE "TaskRun" ADD CONSTRAINT "TaskRun_fileId_fkey" FOREIGN KEY ("fileId") REFERENCES "TaskFile"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Decoy" ADD CONSTRAINT "Decoy_serverId_fkey" FOREIGN KEY ("serverId") REFERENCES "Server"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -83,7 +83,7 @@ export async function* runProbes(
 
   if (isOpen) {
     yield { forged: NEEDS_NO_TOKEN, queryToken: NEEDS_NO_TOKEN, sessionAlone: NEEDS_NO_TOKEN };
-    const protection = hasCredential ? 'credential' : discovery?.resource ? 'metadata' : null;
+    const protection = discovery?.resource ? 'metadata' : hasCredential ? 'credential' : null;
     const guard = protection && !setup.isPublic ? await guardBehind(knock, snapshot, door, madeUp) : null;
     yield { anonymous: { ...anonymous, protection, guard } };
   } else if (isObserved(anonymous) || isDenied(knock)) {

@@ -1,14 +1,15 @@
-import { lookup } from 'node:dns/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelSettings } from '@/lib/platform/config';
-import { hostOf, literalAddresses } from '@/lib/platform/http/address';
 import { createHttpClient } from '@/lib/platform/http/client';
+import { rangesOf } from '@/lib/platform/http/own-ranges';
 import { APIS, type Prompt } from './apis';
 import { parseJson } from './parse-json';
 
 export interface Endpoint {
   /** The text of a finished reply. Errors never repeat the endpoint's own words, which may quote the key. */
   complete(prompt: Prompt, signal: AbortSignal): Promise<string>;
+  /** Any request body, for the reply's text. */
+  post(body: string, signal: AbortSignal): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -29,14 +30,6 @@ function waitBeforeRetry(response: Response, attempt: number): number {
   const asked = response.headers.get('retry-after') ?? '';
   const wait = /^\d+(\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
   return Number.isNaN(wait) ? 500 * 2 ** attempt : Math.max(0, wait);
-}
-
-/** The operator chose this host, so its addresses may be private. That does not extend to where it redirects. */
-async function rangesOf(url: URL): Promise<string[]> {
-  const host = hostOf(url);
-  const literals = literalAddresses(host);
-  const found = literals.length > 0 ? [] : await lookup(host, { all: true }).catch(() => []);
-  return [...literals, ...found.map(({ address }) => address)].map((ip) => `${ip}/${ip.includes(':') ? 128 : 32}`);
 }
 
 export async function openEndpoint(settings: ModelSettings, allowedRanges: readonly string[]): Promise<Endpoint> {
@@ -74,6 +67,7 @@ export async function openEndpoint(settings: ModelSettings, allowedRanges: reado
       if (reply.ending === 'truncated') throw new Error("The model's answer was cut short. Raise its output limit.");
       return reply.text;
     },
+    post,
     close: client.close,
   };
 }

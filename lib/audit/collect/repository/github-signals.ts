@@ -28,7 +28,7 @@ type GithubRepository = z.infer<typeof repositorySchema>;
 type Ask = (github: JsonService, route: string, repository: GithubRepository) => Promise<Signal>;
 
 const ageInDays = (time: string): number => (now().getTime() - Date.parse(time)) / DAY;
-const ownerOf = (fullName: string): string => fullName.split('/')[0]!.toLowerCase();
+const ownerOf = (fullName: string): string => fullName.replace(/\/.*/s, '').toLowerCase();
 
 /** GitHub shows a policy from any of three folders, or from the owner's `.github` repository. */
 const securityPolicy: Ask = async (github, route, { full_name }) => {

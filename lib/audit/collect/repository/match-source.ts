@@ -33,7 +33,7 @@ async function findSource(release: Release, claimed: ClaimedRepository, options:
   if (!release.version) return null;
   const { tags } = await listRefs(url, options);
   const tag = releaseTag(tags.keys(), { name: release.name, version: release.version, directory });
-  return tag === null ? null : { checkout: await fetchRepository({ url, ref: tags.get(tag)! }, options), tag };
+  return tag === null ? null : { checkout: await fetchRepository({ url, ref: tags.get(tag) ?? tag }, options), tag };
 }
 
 /** Tries with no internal address first, since most repositories need none and the registry is costly to ask for. */

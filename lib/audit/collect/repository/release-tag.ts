@@ -8,9 +8,9 @@ export interface Tagged {
 export function releaseTag(tags: Iterable<string>, { name, version, directory }: Tagged): string | null {
   const spelled = (text: string): string => text.toLowerCase().replaceAll('_', '-');
   const bySpelling = new Map([...tags].map((tag) => [spelled(tag), tag]));
-  const unscoped = name.split('/').at(-1)!;
+  const unscoped = name.replace(/.*\//s, '');
   const names = [name, name.replace(/^@/, ''), name.replace(/^@(.*)\//, '$1-'), unscoped];
-  if (directory) names.push(directory, directory.split('/').at(-1)!);
+  if (directory) names.push(directory, directory.replace(/.*\//s, ''));
   const prefixes = [
     ...names.flatMap((known) => ['@', '-', '/', '==', '--'].map((separator) => known + separator)),
     ...['', 'release-', 'release/', 'releases/', 'version-'],

@@ -23,7 +23,13 @@ it('works here', async () => {
 it('is not root, inside or outside', async () => {
   const child = supervise(sandboxCommand(sandboxSpec({ argv: ['sh', '-c', 'id -u; exec sleep 77'] })), SERVER_LIMITS);
   const inside = await new Promise((resolve) => child.stdout.once('data', resolve));
-  const status = readFileSync(`/proc/${measureTree(process.pid).pids.at(-1)}/status`, 'utf8');
+  // Earlier tests may have left processes that are just ending.
+  const read = (pid: number, file: string) => (existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/${file}`, 'utf8') : '');
+  const status = await vi.waitFor(() => {
+    const sleeper = measureTree(process.pid).pids.find((pid) => read(pid, 'cmdline') === 'sleep\u000077\u0000');
+    expect(sleeper).toBeDefined();
+    return read(sleeper!, 'status');
+  }, 20_000);
   await child.stop();
   expect(String(inside)).toBe('1000\n');
   expect(status).toMatch(/^Uid:\t[1-9]/m);

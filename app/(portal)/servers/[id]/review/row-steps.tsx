@@ -62,6 +62,13 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
     'supply-chain': linkTo('supply-chain', 'Open supply chain'),
     'test-setup': linkTo('settings', 'Open test set-up', '#samples'),
     access: linkTo('access', 'Open access'),
+    gateway: linkTo('gateway', 'Open gateway rules', '#rules'),
+    'call-log': linkTo('gateway', 'Open test call', '#test-call'),
+    tasks: can('tasks:read') && (
+      <Button asChild size="sm">
+        <Link href="/tasks">Open tasks</Link>
+      </Button>
+    ),
     'review-evidence': linkTo('evidence', 'Open evidence'),
     audit: <AuditButton size="sm" />,
     evidence: (

@@ -21,7 +21,7 @@ function stringsIn(value: unknown, depth = 0): string[] {
 
 async function manifestAt(contents: Contents, file: string | undefined): Promise<Record<string, unknown>> {
   const present = contents.files.some((candidate) => candidate.path === file);
-  return (present && jsonObject(plainText(await contents.read(file!)))) || {};
+  return (file && present && jsonObject(plainText(await contents.read(file)))) || {};
 }
 
 async function judgeScripts(scripts: BuiltScript[], tree: SourceTree, copied: Set<string>): Promise<MatchedFile[]> {

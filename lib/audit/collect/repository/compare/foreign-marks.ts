@@ -52,7 +52,7 @@ export function foreignMarks(built: ScriptMarks, known: Vocabulary, original?: S
     if (!original) return !known.calls.has(value);
     // Compiling `a?.b` and `a ?? b` for an older engine repeats `a`.
     const repeats = value.startsWith(WHOLE_ENVIRONMENT) ? 3 : 1;
-    return seen.get(value)! > repeats * (original.mentions.get(value) ?? 0);
+    return (seen.get(value) ?? 0) > repeats * (original.mentions.get(value) ?? 0);
   });
   return [
     ...imports.map((mark): Foreign => ({ ...mark, kind: 'import' })),

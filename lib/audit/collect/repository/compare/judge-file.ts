@@ -25,7 +25,7 @@ async function differsOnlyInVersion(text: string, original: string): Promise<boo
     ours.length === theirs.length &&
     ours.every(
       ({ value, isString }, at) =>
-        isString === theirs[at]!.isString && (value === theirs[at]!.value || (isString && isVersion(value))),
+        isString === theirs[at]?.isString && (value === theirs[at]?.value || (isString && isVersion(value))),
     )
   );
 }
@@ -69,7 +69,7 @@ export async function judgeFile(published: PublishedFile, tree: SourceTree): Pro
       ? { origin: 'unverified', reason: 'Machine code cannot be compared with its source.' }
       : unexplained(true, original);
   }
-  const interpreter = text?.startsWith('#!') ? text.split('\n', 1)[0]! : null;
+  const interpreter = text?.startsWith('#!') ? (text.split('\n', 1)[0] ?? null) : null;
   if (text !== null && (file.endsWith('.py') || interpreter?.includes('python'))) {
     return (await explainPython(file, text, tree)) ?? unexplained(true, original ?? tree.namesakes(file)[0]);
   }

@@ -61,7 +61,7 @@ export async function judgePythonMetadata(text: string, tree: SourceTree): Promi
   const [headers = ''] = text.split('\n\n', 1);
   return verdictOn(
     [...headers.matchAll(/^Requires-Dist: *([\w.-]+)(?:[^@;\n]*@ *([^\s;]+))?/gim)]
-      .filter(([, name, address]) => !named.has(pythonName(name!)) || (address && !written.includes(address)))
+      .filter(([, name = '', address]) => !named.has(pythonName(name)) || (address && !written.includes(address)))
       .map(([, name]) => `dependency ${name}`),
   );
 }

@@ -65,8 +65,8 @@ function originalOf({ path, marks }: BuiltScript, { tree, known }: Build): [stri
 /** What lies in the parts that a bundle itself says are the project's own. A forged comment only forfeits this test. */
 function inOwnRegions(foreign: Foreign[], { text }: BuiltScript, { tree }: Build): Foreign[] {
   const regions = [...text.matchAll(REGION)];
-  if (!regions.some(([, file]) => file!.includes('node_modules/'))) return [];
-  const isOwn = regions.map(([, file]) => tree.at(file!) !== undefined);
+  if (!regions.some(([, file = '']) => file.includes('node_modules/'))) return [];
+  const isOwn = regions.map(([, file = '']) => tree.at(file) !== undefined);
   let current = -1;
   return foreign
     .toSorted((a, b) => a.offset - b.offset)

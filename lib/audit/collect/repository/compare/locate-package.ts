@@ -33,7 +33,7 @@ export async function namesIn(contents: Contents, manifest: string): Promise<str
     return [name, (publishConfig as { name?: unknown } | null)?.name].filter((value) => typeof value === 'string');
   }
   const written = manifest.endsWith('.py') ? /\bname *= *["']([\w.-]+)["']/gi : /^name *= *["']?([\w.-]+)/gm;
-  return [...text.matchAll(written)].map(([, name]) => name!);
+  return [...text.matchAll(written)].map(([, name = '']) => name);
 }
 
 /** Finds the package's folder by its manifest, since many packages of a monorepo do not say where they lie. */
@@ -47,7 +47,7 @@ export async function locatePackage(
   let allNamed = manifests.length > 0 && manifests.length < MAX_MANIFESTS;
   for (const manifest of name === null ? [] : new Set([...there, ...manifests])) {
     const names = await namesIn(source, manifest);
-    if (names.some((found) => pythonName(found) === pythonName(name!))) {
+    if (names.some((found) => pythonName(found) === pythonName(name ?? ''))) {
       return { directory: folderOf(manifest), namesPackage: true };
     }
     if (names.length === 0 && manifest.endsWith('setup.py')) allNamed = false;
