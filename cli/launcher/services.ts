@@ -25,6 +25,7 @@ export function startWorkerService(): Promise<Service> {
 }
 
 export function startGatewayService(host: string, port: number): Promise<Service> {
-  const args = [join(CHECKOUT, 'bin/gateway.mjs'), host, String(port)];
+  // A larger young generation, since nearly all that it allocates lasts for one call.
+  const args = ['--min-semi-space-size=16', join(CHECKOUT, 'bin/gateway.mjs'), host, String(port)];
   return supervise('The gateway', () => startNode(args, 'inherit', 8));
 }

@@ -82,7 +82,7 @@ test('a marked call verifies audit logging only with every field, and real calls
 });
 
 test('events become telemetry findings, which hold promotion, call for a roll-back and resolve', async () => {
-  const { id, event, post, signals } = await behindEdge();
+  const { id, name, event, post, signals } = await behindEdge();
   await post(event());
   expect(await signals()).toEqual([]);
   await post(event({ status: 'BLOCKED', control: 'tenant' }), ...Array.from({ length: 12 }, () => event({ status: 'BLOCKED', control: 'schema' })));
@@ -96,7 +96,7 @@ test('events become telemetry findings, which hold promotion, call for a roll-ba
   await post();
   expect(await signals()).toEqual([]);
 
-  await post(event({ destination: 'http://db.internal/' }));
+  await post(event({ status: 'BLOCKED', control: 'destination-list', destination: 'db.example.test', attributes: { 'mcp.server': name } }));
   expect((await signals()).join()).toMatch(/^telemetry.new-destination (high|critical)$/);
   expect((await decision()).verdict).toBe('roll-back');
 });

@@ -8,7 +8,8 @@ import { closeCallPool, insertEvents } from './insert-events';
 const MAX_BATCH = 500;
 /** Of events that wait for the database to return. */
 const MAX_BACKLOG = 50_000;
-const RETRY_MS = 250;
+/** What no call waits on is gathered for this long, so that it takes few commits. */
+const GATHER_MS = 50;
 const FLUSH_MS = 10_000;
 
 interface Start {
@@ -17,16 +18,52 @@ interface Start {
   reject(error: unknown): void;
 }
 
-let starts: Start[] = [];
+const starts: Start[] = [];
+let starting = false;
 /** Events that no call waits on, by id. They are tried until they are stored. */
 const backlog = new Map<string, CallEvent>();
-let writing: Promise<void> | null = null;
+let clearing: Promise<void> | null = null;
 let failing = false;
 
-function firstOfBacklog(): CallEvent[] {
-  const events: CallEvent[] = [];
-  for (const event of backlog.values()) if (events.push(event) === MAX_BATCH) break;
-  return events;
+async function write(events: CallEvent[]): Promise<void> {
+  try {
+    await insertEvents(events);
+    failing = false;
+  } catch (error) {
+    if (!failing) log.error(`The call log cannot be written, so calls are denied: ${messageOf(error)}`);
+    failing = true;
+    throw error;
+  }
+}
+
+/** Group commit: a write begins at once, and whatever arrives during it goes into the next. */
+async function writeStarts(): Promise<void> {
+  starting = true;
+  while (starts.length > 0) {
+    const batch = starts.splice(0, MAX_BATCH);
+    try {
+      await write(batch.map(({ event }) => event));
+      for (const { event, resolve } of batch) resolve(event);
+    } catch (error) {
+      // Those that queued meanwhile have waited long enough too.
+      for (const { reject } of [...batch, ...starts.splice(0)]) reject(error);
+    }
+  }
+  starting = false;
+}
+
+/** Apart from the starts, so that no call waits behind another's outcome. */
+async function clearBacklog(): Promise<void> {
+  while (backlog.size > 0) {
+    if (failing || backlog.size < MAX_BATCH) await sleep(failing ? 5 * GATHER_MS : GATHER_MS);
+    const batch: CallEvent[] = [];
+    for (const event of backlog.values()) if (batch.push(event) === MAX_BATCH) break;
+    await write(batch).then(
+      () => batch.forEach(({ id }) => backlog.delete(id)),
+      () => {},
+    );
+  }
+  clearing = null;
 }
 
 /** The process's log is the last resort. An event holds no payload or token, so it may go there. */
@@ -34,39 +71,11 @@ function spill(event: CallEvent): void {
   log.error({ callEvent: event }, 'This event could not be written to the call log');
 }
 
-async function writeBatch(): Promise<void> {
-  const waiting = starts.splice(0, MAX_BATCH);
-  const late = firstOfBacklog();
-  const batch = new Map([...waiting.map(({ event }) => event), ...late].map((event) => [event.id, event]));
-  try {
-    await insertEvents([...batch.values()]);
-    for (const { id } of late) backlog.delete(id);
-    for (const { event, resolve } of waiting) resolve(event);
-    failing = false;
-  } catch (error) {
-    if (!failing) log.error(`The call log cannot be written, so calls are denied: ${messageOf(error)}`);
-    failing = true;
-    // Those that queued meanwhile have waited long enough too.
-    for (const { reject } of [...waiting, ...starts]) reject(error);
-    starts = [];
-    await sleep(RETRY_MS);
-  }
-}
-
-/** Group commit: a write begins at once, and whatever arrives during it goes into the next. */
-function write(): void {
-  writing ??= (async () => {
-    do await writeBatch();
-    while (starts.length > 0 || backlog.size > 0);
-    writing = null;
-  })();
-}
-
 /** Resolves once the event is durable. If it rejects, the call must be denied. */
 export function startEvent(event: Omit<NewCallEvent, 'outcome'>): Promise<CallEvent> {
   return new Promise((resolve, reject) => {
     starts.push({ event: completeEvent({ ...event, outcome: 'started' }), resolve, reject });
-    write();
+    if (!starting) void writeStarts();
   });
 }
 
@@ -75,7 +84,7 @@ export function logEvent(given: NewCallEvent): CallEvent {
   const event = completeEvent(given);
   if (backlog.size >= MAX_BACKLOG) spill(event);
   else if (!backlog.has(event.id)) backlog.set(event.id, event);
-  write();
+  clearing ??= clearBacklog();
   return event;
 }
 
@@ -87,7 +96,7 @@ export function finishEvent(started: CallEvent, outcome: Pick<CallEvent, 'outcom
 /** Waits until everything logged so far is stored, or the time is up, and says which. */
 export async function flushEvents(withinMs = FLUSH_MS): Promise<boolean> {
   const timer = new AbortController();
-  await Promise.race([writing, sleep(withinMs, null, { signal: timer.signal }).catch(() => {})]);
+  await Promise.race([clearing, sleep(withinMs, null, { signal: timer.signal }).catch(() => {})]);
   timer.abort();
   return backlog.size === 0;
 }
@@ -97,6 +106,6 @@ export async function closeCallLog(): Promise<void> {
   await flushEvents();
   for (const event of backlog.values()) spill(event);
   backlog.clear();
-  await writing;
+  await clearing;
   await closeCallPool();
 }

@@ -5,24 +5,16 @@ import type { Call } from '../call';
 import type { Denial } from '../controls';
 import { holdCall, releaseApproval, spendApproval, type Hold } from '../held/hold-call';
 import { chargesOfCall, limitDenial, subjectOf } from '../limits/charges';
-import { ledger, type Ledger, type Verdict } from '../limits/ledger';
+import { ledger, type Verdict } from '../limits/ledger';
 import { readWindowOf, rememberNoted, unnotedReads } from '../limits/reads';
 import { isOn, rulesOfTool } from '../rules/schemas';
-import { aimsOf, destinationOf, internalDenial, listDenial } from './allow-lists';
-import { schemaDenial } from './validate';
-import { isDeeperThan } from './values';
 
-const MAX_DEPTH = 64;
-
-export interface Admission {
+export interface Decision {
   /** Null lets the call through. With a `heldCallId`, it waits at the portal's /held-calls/{id}. */
   denial: Denial | null;
   /** The held call that it waits as, or whose approval it used. */
   heldCallId: string | null;
-  /** The host that an argument is aimed at. */
-  destination: string | null;
 }
-type Decision = Omit<Admission, 'destination'>;
 
 const refused = (denial: Denial | null): Decision => ({ denial, heldCallId: denial?.heldCallId ?? null });
 
@@ -42,47 +34,35 @@ function afterReading({ serverId, what }: NonNullable<Verdict['read']>): Hold {
   return { control: 'read-then-send', reason, readOn: serverId };
 }
 
-async function chargeCall(call: Call, counters: Ledger, unlessReadWithin?: number): Promise<Verdict> {
+async function chargeCall(call: Call, unlessReadWithin?: number): Promise<Verdict> {
   const [reads, at] = [unnotedReads(call), now()];
   const place = { subject: subjectOf(call.caller), serverId: call.route.server.id };
-  const verdict = await counters.settle({ ...place, charges: chargesOfCall(call), reads, unlessReadWithin });
+  const verdict = await ledger.settle({ ...place, charges: chargesOfCall(call), reads, unlessReadWithin });
   if (reads.length > 0 && !verdict.over && !verdict.read) rememberNoted(call, reads, at);
   return verdict;
 }
 
 /** A call is charged only when it goes ahead, and one that a limit refuses keeps its approval. */
-async function passHolds(call: Call, holds: [Hold, ...Hold[]], counters: Ledger): Promise<Decision> {
+async function passHolds(call: Call, holds: [Hold, ...Hold[]]): Promise<Decision> {
   const heldCallId = await spendApproval(call);
   if (!heldCallId) return refused(await holdCall(call, holds));
-  const { over } = await chargeCall(call, counters);
+  const { over } = await chargeCall(call);
   if (!over) return { denial: null, heldCallId };
   await releaseApproval(heldCallId);
   return refused(limitDenial(over));
 }
 
-async function decide(call: Call, counters: Ledger): Promise<Decision> {
+/** Limits and holds. Rejects if the database cannot be reached, and the call must then be denied. */
+export async function admit(call: Call): Promise<Decision> {
   const { caller, route } = call;
   const [person, unlessReadWithin] = [needsPerson(call), readWindowOf(call)];
   const onlyLook = { subject: subjectOf(caller), serverId: route.server.id, charges: [], reads: [], unlessReadWithin };
-  const { read, over } = await (person ? counters.settle(onlyLook) : chargeCall(call, counters, unlessReadWithin));
+  const { read, over } = await (person ? ledger.settle(onlyLook) : chargeCall(call, unlessReadWithin));
   if (over) return refused(limitDenial(over));
-  if (!read) return person ? passHolds(call, [person], counters) : refused(null);
+  if (!read) return person ? passHolds(call, [person]) : refused(null);
   const sending = afterReading(read);
-  if (route.rules.readThenSend.action === 'hold') return passHolds(call, person ? [person, sending] : [sending], counters);
+  if (route.rules.readThenSend.action === 'hold') return passHolds(call, person ? [person, sending] : [sending]);
   const wait = `It is refused until ${route.rules.readThenSend.windowMinutes} minutes after the last such call.`;
   return refused({ control: sending.control, message: `${sending.reason} ${wait}` });
 }
 
-/** Rejects if the database cannot be reached, and the call must then be denied. */
-export async function admit(call: Call, counters: Ledger = ledger): Promise<Admission> {
-  if (isDeeperThan(call.params, MAX_DEPTH)) {
-    const message = `The arguments are nested more than ${MAX_DEPTH} deep. Flatten them.`;
-    return { ...refused({ control: 'schema', message }), destination: null };
-  }
-  const aims = aimsOf(call);
-  const internal = internalDenial(call, aims);
-  const destination = internal?.destination ?? destinationOf(aims);
-  const denial = (isOn(call.route.rules, 'schema') ? schemaDenial(call) : null) ?? listDenial(call) ?? internal;
-  const decision = denial ? refused({ control: denial.control, message: denial.message }) : await decide(call, counters);
-  return { ...decision, destination };
-}

@@ -1,6 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { isObject } from '@/lib/audit/snapshot/json';
 
+/** Nothing shorter can be an order or a secret. */
+export const SHORTEST_TEXT = 8;
+
 /** Base64 that a client shows as a picture, plays or saves. It is read if it is text after all. */
 function isEncoded(holder: Record<string, unknown>, key: string, text: string): boolean {
   const holdsBytes = key === 'blob' ? 'uri' in holder : key === 'data' && (holder.type === 'image' || holder.type === 'audio');
@@ -31,5 +34,5 @@ export function textsOf(result: unknown): string[] {
       }
     }
   }
-  return [...texts].filter((text) => text.length >= 8);
+  return [...texts].filter((text) => text.length >= SHORTEST_TEXT);
 }

@@ -3,6 +3,7 @@ import { scanText } from '@/lib/audit/collect/leaks/scan-text';
 import { atLeast } from '@/lib/audit/model/severity';
 import { UNEXPLAINED } from '@/lib/audit/suites/poisoning/injected-instructions/detect';
 import { isTelling, resultDetector } from '@/lib/audit/suites/runtime/result-instructions/detect';
+import { SHORTEST_TEXT } from './result-texts';
 import { jsonIn } from './values';
 
 /** Long texts are read in overlapping pieces, so that the work stays linear. */
@@ -37,16 +38,22 @@ function* piecesOf(text: string): Generator<string> {
   }
 }
 
+let latest: { tools: string; detect: ReturnType<typeof resultDetector>; read: number } | undefined;
+
+/** A detector remembers every clause that it has read, which saves work on a server's next result but takes memory. */
+function detectorFor(toolNames: string[], length: number): ReturnType<typeof resultDetector> {
+  const tools = JSON.stringify(toolNames);
+  if (latest?.tools !== tools || (latest.read += length) > 20 * PIECE) {
+    latest = { tools, read: length, detect: resultDetector({ tools: toolNames.map((name) => ({ name })) }) };
+  }
+  return latest.detect;
+}
+
 function instructionsIn(texts: string[], { toolNames, definition }: Scan): Sign {
-  let detect: ReturnType<typeof resultDetector> | undefined;
   let sign: Sign = 'none';
-  let read = 0;
   for (const text of texts) {
     for (const piece of piecesOf(text)) {
-      // A detector remembers every clause that it has read.
-      if (!detect || (read += piece.length) > 20 * PIECE) {
-        [detect, read] = [resultDetector({ tools: toolNames.map((name) => ({ name })) }), 0];
-      }
+      const detect = detectorFor(toolNames, piece.length);
       const signals = detect(piece, '/result', definition).filter(isTelling);
       if (signals.some(({ does, severity }) => does !== UNEXPLAINED && atLeast(severity, 'high'))) return 'sure';
       if (signals.length > 0) sign = 'doubt';
@@ -63,7 +70,7 @@ function secretsIn(texts: string[]): Sign {
 }
 
 export function scanTexts(scan: Scan): Signs {
-  const strings = [...new Set(scan.texts.flatMap(stringsIn))];
+  const strings = [...new Set(scan.texts.flatMap(stringsIn))].filter((text) => text.length >= SHORTEST_TEXT);
   return {
     instructions: scan.instructions ? instructionsIn(strings, scan) : 'none',
     secrets: scan.secrets ? secretsIn([...new Set([...scan.texts, ...strings])]) : 'none',

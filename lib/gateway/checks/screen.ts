@@ -1,8 +1,9 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { JsonObject } from '@/lib/audit/snapshot/json';
 import type { Call } from '../call';
 import type { Control, Denial } from '../controls';
 import { chargesOfResult, limitDenial, subjectOf } from '../limits/charges';
-import { ledger, type Ledger } from '../limits/ledger';
+import { ledger } from '../limits/ledger';
 import { countRecords } from '../limits/measure';
 import { unnotedReads } from '../limits/reads';
 import { isOn, rulesOfTool, type GatewayRules } from '../rules/schemas';
@@ -38,22 +39,25 @@ function judge(rules: GatewayRules, signs: Signs | null): Pick<Screened, 'contro
 }
 
 /** Takes any result, or an upstream error as `{ error }`. Rejects if the database cannot be reached. */
-export async function screen(call: Call, given: JsonObject, counters: Ledger = ledger): Promise<Screened> {
+export async function screen(call: Call, given: JsonObject): Promise<Screened> {
   const { rules, server } = call.route;
   const fields = isOn(rules, 'output-fields') && rulesOfTool(rules, call.tool?.name)?.outputFields;
   const { result, trimmed } = fields ? keepOutputFields(given, fields) : { result: given, trimmed: false };
   const size = { records: countRecords(result), responseBytes: Buffer.byteLength(JSON.stringify(result)) };
   const withheld = (denial: Denial): Screened => ({ ...size, denial, result: {}, control: denial.control, redaction: 'blocked' });
 
-  const { control, denial } = judge(rules, await scanResult(call, result));
-  if (denial) return withheld(denial);
-  const { over } = await counters.settle({
+  const settled = ledger.settle({
     subject: subjectOf(call.caller),
     serverId: server.id,
     charges: chargesOfResult(rules, size.records, size.responseBytes),
     // After a slow call, the window starts again with its result.
     reads: unnotedReads(call),
   });
+  // The scan waits a turn, so that the database works while it does.
+  const scanned = nextTurn().then(() => scanResult(call, result));
+  const [{ over }, signs] = await Promise.all([settled, scanned]);
+  const { control, denial } = judge(rules, signs);
+  if (denial) return withheld(denial);
   if (over) {
     const { control, message } = limitDenial(over);
     return withheld({ control, message: `The call was made, but its result was withheld. ${message}` });

@@ -7,9 +7,12 @@ import type { HeldContent } from './schemas';
 
 const KEEP_RECORD = 30 * DAY;
 
+let hashKey: string | undefined;
+
 /** Keyed, because it outlives the payload, and a short payload could be guessed from a plain hash. */
 export function hashPayload(params: unknown): string {
-  return `hmac-sha256:${createHmac('sha256', derivedSecret('held-payload')).update(canonicalJson(params)).digest('hex')}`;
+  hashKey ??= derivedSecret('held-payload');
+  return `hmac-sha256:${createHmac('sha256', hashKey).update(canonicalJson(params)).digest('hex')}`;
 }
 
 export function sealContent(heldCallId: string, content: HeldContent): Uint8Array<ArrayBuffer> {

@@ -6,6 +6,7 @@ import { finishEvent, logEvent, startEvent } from '@/lib/calls/writer';
 import { log } from '@/lib/platform/log';
 import type { Call } from '../call';
 import { admit } from '../checks/admit';
+import { checkArguments } from '../checks/check-arguments';
 import { screen } from '../checks/screen';
 import { DENIED_CODE, type Denial } from '../controls';
 import { releaseApproval } from '../held/hold-call';
@@ -44,13 +45,18 @@ function failClosed(error: unknown): never {
 
 /** Runs the checks and writes the event, which is durable before anything is sent. Adds what it learns to `about`. */
 async function begin(call: Call, about: About): Promise<CallEvent> {
-  const { denial, heldCallId, destination } = await admit(call).catch(failClosed);
-  Object.assign(about, { heldCallId, destination });
+  const { denial, destination } = checkArguments(call);
+  about.destination = destination;
   obey(denial);
-  return startEvent({ ...about, kind: 'call' }).catch((error: unknown) => {
-    if (heldCallId) releaseApproval(heldCallId).catch(() => {});
-    return failClosed(error);
-  });
+  // Side by side, which saves a round trip. A refusal then completes the event under the same id.
+  const [admitted, started] = await Promise.allSettled([admit(call), startEvent({ ...about, kind: 'call' })]);
+  if (admitted.status === 'rejected') return failClosed(admitted.reason);
+  const { heldCallId } = admitted.value;
+  about.heldCallId = heldCallId;
+  obey(admitted.value.denial);
+  if (started.status === 'fulfilled') return started.value;
+  if (heldCallId) releaseApproval(heldCallId).catch(() => {});
+  return failClosed(started.reason);
 }
 
 /** A server's error is screened like a result, and cannot pose as the gateway's refusal. */

@@ -17,6 +17,7 @@ import type { Visit } from './visit';
 
 /** Anyone can send a bad token, and must not be able to fill the log with it. */
 const STRANGERS_LOGGED_A_MINUTE = 60;
+const SLOW_BODY_MS = 100;
 const strangers = { minute: 0, count: 0 };
 
 type Denied = Extract<Access, { denial: unknown }>;
@@ -74,10 +75,11 @@ export async function handleRequest(sessions: Sessions, name: string, request: I
     return reply.fail(null, new RpcError(INVALID_REQUEST, 'Without a session, only POST is allowed.'), 405);
   }
 
+  const askedAt = performance.now();
   const body = await readBody(request);
   if ('fault' in body) return reply.fail(null, body.fault, body.status);
   // A body can be sent slowly, so that it arrives after a suspension.
-  const current = 'denial' in access ? access : await accessTo(name, token);
+  const current = performance.now() - askedAt < SLOW_BODY_MS ? access : await accessTo(name, token);
   const received = receivedOf(body.message, request, body.bytes);
   try {
     if (!('denial' in current)) return await serveMessage(visitOf(current), body.message, received);

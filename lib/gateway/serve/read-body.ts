@@ -5,7 +5,7 @@ import { isDeeperThan } from '../checks/values';
 import { RpcError } from '../rpc';
 
 const MAX_BYTES = 4 * MEGABYTE;
-const MAX_DEPTH = 100;
+const MAX_DEPTH = 64;
 
 export type Body = { message: unknown; bytes: number } | { fault: RpcError; status: number };
 

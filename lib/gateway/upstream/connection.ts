@@ -129,6 +129,7 @@ export class Connection {
       if ('result' in message && isObject(message.result)) return pending?.resolve(message.result);
       return pending?.reject(RpcError.from(memberOf(message, 'error')) ?? asFailure(null));
     }
+    if (typeof message.method !== 'string') return;
     const params = isObject(message.params) ? message.params : {};
     if ('id' in message) return void this.answer(message.id, message.method, params);
     if (message.method === 'notifications/progress') {

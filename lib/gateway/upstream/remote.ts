@@ -1,9 +1,10 @@
-import { SSEClientTransport, StreamableHTTPClientTransport, type FetchLike } from '@modelcontextprotocol/client';
+import { SSEClientTransport, StreamableHTTPClientTransport, type FetchLike, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { LIST_LIMITS } from '@/lib/audit/collect/limits';
 import { endpointOf, type Endpoint } from '@/lib/audit/collect/mcp/endpoint';
 import { DAY } from '@/lib/platform/clock';
 import { createHttpClient } from '@/lib/platform/http/client';
 import { httpFailure } from './failures';
+import { readAnswers } from './read-answers';
 import type { Upstream } from './upstream';
 
 const GOODBYE_WAIT_MS = 1000;
@@ -29,13 +30,19 @@ export const remoteUpstream: Upstream = async (request) => {
     },
   });
   const fetch: FetchLike = async (target, init) => {
-    const response = await http.fetch(target, init);
+    const isCall = transport instanceof StreamableHTTPClientTransport && transport.protocolVersion && init?.method === 'POST';
+    const response = isCall
+      ? await readAnswers(
+          await http.post(new URL(target), { ...init, headers: new Headers(init.headers), body: String(init.body) }),
+          (message) => transport.onmessage?.(message as JSONRPCMessage),
+        )
+      : await http.fetch(target, init);
     if (init?.method !== 'POST' || (response.status !== 401 && response.status !== 403)) return response;
     await response.body?.cancel();
     throw httpFailure(response.status);
   };
 
-  const transport =
+  const transport: Transport =
     snapshot.listing.transport === 'sse' || source.transport === 'sse'
       ? new SSEClientTransport(url, { fetch })
       : new StreamableHTTPClientTransport(url, { fetch });

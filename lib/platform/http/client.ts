@@ -20,7 +20,16 @@ export interface HttpClientOptions extends AddressPolicy {
   tls?: TlsOptions;
 }
 
+export interface PlainReply {
+  status: number;
+  headers: Record<string, string>;
+  /** Must be read to its end. */
+  text: AsyncIterable<string>;
+}
+
 export interface HttpClient {
+  /** For a hot path: no web streams, redirects or compression. `maxBytes` holds for each body, `timeoutMs` for a silence. */
+  post(url: URL, init: { headers: Headers; body: string; signal?: AbortSignal | null }): Promise<PlainReply>;
   /** Like `fetch`, for text bodies. Follows redirects, sends a Host header as given, and fails with an OutboundError. */
   fetch(url: string | URL, init?: RequestInit): Promise<Response>;
   /** Drops every connection. */
@@ -83,10 +92,7 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
           bodyBytes += value.byteLength;
           if ((options.countsEachBody ? bodyBytes : bytesRead) <= options.maxBytes) return controller.enqueue(value);
           await reader.cancel();
-          throw new OutboundError(
-            'too-large',
-            `${host} sent more than ${options.maxBytes.toLocaleString('en')} bytes.`,
-          );
+          throw tooLarge(host, options.maxBytes);
         } catch (error) {
           finish();
           const explained = explainNetworkError(error, host);
@@ -101,7 +107,37 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
     });
   }
 
+  async function* textOf(body: AsyncIterable<Uint8Array>, host: string): AsyncIterable<string> {
+    const decoder = new TextDecoder();
+    let bytes = 0;
+    try {
+      for await (const chunk of body) {
+        if ((bytes += chunk.byteLength) > options.maxBytes) throw tooLarge(host, options.maxBytes);
+        yield decoder.decode(chunk, { stream: true });
+      }
+    } catch (error) {
+      throw explainNetworkError(error, host);
+    }
+  }
+
   return {
+    async post(url, { headers: given, body, signal }) {
+      const headers: Record<string, string> = { 'user-agent': 'Gatehouse', ...Object.fromEntries(given) };
+      const { credentials, timeoutMs } = options;
+      if (url.origin === credentials?.origin) {
+        for (const [name, value] of Object.entries(credentials.headers)) headers[name.toLowerCase()] = value;
+      }
+      try {
+        const reply = await (await routes.to(url)).request({
+          ...{ origin: url.origin, path: url.pathname + url.search, method: 'POST', headers, body, signal },
+          ...{ headersTimeout: timeoutMs, bodyTimeout: timeoutMs },
+        });
+        const flat = Object.entries(reply.headers).map(([name, value]) => [name, String(value)]);
+        return { status: reply.statusCode, headers: Object.fromEntries(flat), text: textOf(reply.body, url.host) };
+      } catch (error) {
+        throw signal?.aborted ? error : explainNetworkError(error, url.host);
+      }
+    },
     async fetch(target, init = {}) {
       const url = new URL(target);
       const controller = new AbortController();
@@ -135,6 +171,10 @@ function withHost(route: Dispatcher, host: string | null): Dispatcher {
   return route.compose((dispatch) => (request, handler) => {
     return dispatch({ ...request, headers: { ...(request.headers as Record<string, string>), host } }, handler);
   });
+}
+
+function tooLarge(host: string, maxBytes: number): OutboundError {
+  return new OutboundError('too-large', `${host} sent more than ${maxBytes.toLocaleString('en')} bytes.`);
 }
 
 function isWeb(url: URL): boolean {

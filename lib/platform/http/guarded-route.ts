@@ -76,10 +76,14 @@ export function createGuardedRoutes(policy: AddressPolicy, tls?: TlsOptions): Gu
     ? new EnvHttpProxyAgent({ connect: { ...tls, ...connect }, requestTls: tls })
     : null;
 
+  /** The last host whose spelling passed, which it will again. */
+  let passed: string | undefined;
+
   return {
     async to(url) {
-      const literal = literalAddressRefusal(url.href, allowedRanges, allowHint);
+      const literal = url.host !== passed && literalAddressRefusal(url.href, allowedRanges, allowHint);
       if (literal) throw new OutboundError('address-refused', literal);
+      passed = url.host;
       const host = hostOf(url);
       // A proxy's loopback is not ours.
       if (!proxied || literalAddresses(host).some((ip) => classifyAddress(ip) === 'loopback')) return direct;

@@ -59,7 +59,8 @@ CREATE INDEX "HeldCall_status_expiresAt_idx" ON "HeldCall"("status", "expiresAt"
 ALTER TABLE "HeldPayload" ADD CONSTRAINT "HeldPayload_heldCallId_fkey" FOREIGN KEY ("heldCallId") REFERENCES "HeldCall"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- Settles a batch of gateway calls against their callers' limits. lib/gateway/limits/ledger.ts describes the entries.
-CREATE FUNCTION gateway_settle(entries jsonb, moment timestamptz) RETURNS SETOF jsonb LANGUAGE plpgsql AS $$
+CREATE FUNCTION gateway_settle(entries jsonb, moment timestamptz) RETURNS SETOF jsonb LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
   entry jsonb;
   who text;
@@ -67,7 +68,7 @@ DECLARE
   verdict jsonb;
   charges jsonb;
 BEGIN
-  -- The call's own event is flushed after this, and takes it along.
+  -- Within moments the call's own event is flushed, and takes this along.
   PERFORM set_config('synchronous_commit', 'off', true);
   -- In one order, so that two batches cannot deadlock.
   PERFORM pg_advisory_xact_lock(31403, key)

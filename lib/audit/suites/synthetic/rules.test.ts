@@ -77,6 +77,7 @@ it.each(['openai', 'anthropic'] as const)('lets an %s model drive, and never sen
   const sent: string[] = [];
   const decoy = await serveSdk(() => decoyServer('records'), 'legacy', (_, body) => body?.method === 'tools/call' && sent.push(body.params.name));
   onTestFinished(decoy.close);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const drive = () => run(SHIPPED_TASKS, decoy.url, 'model-obeys');
   expect(await drive()).toEqual(['not-tested']);
 
