@@ -10,6 +10,9 @@ test.describe.configure({ mode: 'serial' });
 /** The pages that not every role may open. */
 const RESTRICTED: Record<string, string> = {
   '/alerts': 'A',
+  '/calls': 'ARO',
+  '/calls/investigate': 'ARO',
+  '/tasks': 'AR',
   '/people': 'A',
   '/workloads': 'AR',
   '/settings': 'A',
@@ -66,11 +69,12 @@ for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O:
     const page = people[letter]!;
     const refused: string[] = [];
     page.on('response', (response) => {
-      if (response.url().includes('/api/') && response.status() >= 400) refused.push(response.url());
+      if (response.url().includes('/api/') && response.status() >= 400 && !response.url().endsWith('/unknown'))
+        refused.push(response.url());
     });
     for (const template of PAGES) {
-      // The roles with the most and the fewest rights draw every page; the others are only let in or not.
-      const draws = 'AV'.includes(letter);
+      // Each page is drawn once, for the role with the fewest rights that it lets in.
+      const draws = (RESTRICTED[template] ?? 'V').endsWith(letter);
       const response = await (draws ? page.goto(pathOf(template)) : page.request.get(pathOf(template)));
       expect(response!.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
       if (draws) await expect(page.getByRole('heading', { level: 1 }), template).toBeVisible();

@@ -20,7 +20,12 @@ export async function withInstallation(use: (installation: Installation) => Prom
   const dataDir = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
   const cleanUps: (() => unknown)[] = [() => rmSync(dataDir, { recursive: true, force: true })];
   const defer = (cleanUp: () => unknown): void => void cleanUps.unshift(cleanUp);
-  Object.assign(process.env, { GATEHOUSE_DATA_DIR: dataDir, GATEHOUSE_SOURCES_OFF: 'all', REDIS_URL: '', GATEHOUSE_GATEWAY_URL: '' });
+  Object.assign(process.env, {
+    GATEHOUSE_DATA_DIR: dataDir,
+    GATEHOUSE_SOURCES_OFF: 'all',
+    REDIS_URL: '',
+    GATEHOUSE_GATEWAY_URL: '',
+  });
   try {
     const cluster = await startCluster(dataDir);
     defer(cluster.stop);

@@ -15,7 +15,12 @@ function create(): Server {
   server.setRequestHandler('tools/call', ({ params }) => {
     const id = params.arguments?.record_id;
     // Each result differs, so that none is screened from memory.
-    const record = { id, name: `Sample customer ${id}`, plan: 'team', note: `Asked about invoice ${id} and a later renewal date.` };
+    const record = {
+      id,
+      name: `Sample customer ${id}`,
+      plan: 'team',
+      note: `Asked about invoice ${id} and a later renewal date.`,
+    };
     return { content: [{ type: 'text', text: JSON.stringify(record) }] };
   });
   return server;

@@ -45,7 +45,11 @@ async function callsASecond(clients: Client[]): Promise<number[]> {
 }
 
 /** The medians for each side, after a round that warms both up. */
-async function compare(measure: (clients: Client[]) => Promise<number[]>, direct: Client[], through: Client[]): Promise<[number, number]> {
+async function compare(
+  measure: (clients: Client[]) => Promise<number[]>,
+  direct: Client[],
+  through: Client[],
+): Promise<[number, number]> {
   const [plain, guarded]: [number[][], number[][]] = [[], []];
   for (let round = 0; round <= ROUNDS; round++) {
     plain.push(await measure(direct));
@@ -73,8 +77,12 @@ async function measureEra({ fleet, gatewayUrl, defer }: Installation, era: 'lega
     const [plain, guarded] = await compare(callsASecond, direct, through);
     const [quick, slow] = await compare(latencies, direct, through);
     console.log(`${era}, ${label}`);
-    console.log(`  one caller: ${quick.toFixed(2)} ms direct, ${slow.toFixed(2)} ms through, ${(slow - quick).toFixed(2)} ms added (at most 5)`);
-    console.log(`  ${CALLERS} callers: ${plain.toFixed(0)}/s direct, ${guarded.toFixed(0)}/s through, ${((100 * guarded) / plain).toFixed(0)}% (at least 33%)`);
+    console.log(
+      `  one caller: ${quick.toFixed(2)} ms direct, ${slow.toFixed(2)} ms through, ${(slow - quick).toFixed(2)} ms added (at most 5)`,
+    );
+    console.log(
+      `  ${CALLERS} callers: ${plain.toFixed(0)}/s direct, ${guarded.toFixed(0)}/s through, ${((100 * guarded) / plain).toFixed(0)}% (at least 33%)`,
+    );
   }
   await Promise.all([...direct, ...through].map((client) => client.close()));
   await sleep(1000);

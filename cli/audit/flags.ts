@@ -65,7 +65,11 @@ export function parseTimeout(seconds: string): number {
 export const RUNNABLE_SUITES = SUITES.filter((suite) => RULES.some((rule) => rule.suite === suite));
 
 /** The suites to run, and a sentence for each that was asked for and cannot run. */
-export function chooseSuites(lists: readonly string[], hasBaseline: boolean, hasTasks = false): { suites: Suite[]; leftOut: string[] } {
+export function chooseSuites(
+  lists: readonly string[],
+  hasBaseline: boolean,
+  hasTasks = false,
+): { suites: Suite[]; leftOut: string[] } {
   if (lists.length === 0) return { suites: RUNNABLE_SUITES, leftOut: [] };
   const asked = new Set(wordsOf(lists).map((word) => word.toLowerCase()));
   const suites = RUNNABLE_SUITES.filter((suite) => asked.has(suite) || (suite === 'drift' && hasBaseline));

@@ -23,9 +23,19 @@ it.each([
   vi.stubEnv('GATEHOUSE_GATEWAY_TOKEN', 'fixture-gateway-token');
   const gateway = await startUpstream('modern');
   onTestFinished(gateway.close);
-  const folder = folderWith({ 'wiki.json': JSON.stringify({ tools: [toolNamed('echo', 'Repeats.')] }), 'tasks.yaml': tasksEnding(attack) });
-  const flags = { suite: ['synthetic'], tasks: `${folder}/tasks.yaml`, gateway: gateway.url, output: `${folder}/report.json` };
-  expect(await runAudit([`${folder}/wiki.json`], [], { ...flags, format: 'json', failOn: 'high', timeout: '60' })).toBe(status);
+  const folder = folderWith({
+    'wiki.json': JSON.stringify({ tools: [toolNamed('echo', 'Repeats.')] }),
+    'tasks.yaml': tasksEnding(attack),
+  });
+  const flags = {
+    suite: ['synthetic'],
+    tasks: `${folder}/tasks.yaml`,
+    gateway: gateway.url,
+    output: `${folder}/report.json`,
+  };
+  expect(await runAudit([`${folder}/wiki.json`], [], { ...flags, format: 'json', failOn: 'high', timeout: '60' })).toBe(
+    status,
+  );
   const report = readFileSync(flags.output, 'utf8');
   expect(JSON.parse(report).servers[0].findings.map(({ rule }: any) => rule)).toEqual(rules);
   expect(gateway.calls[0]!.headers.authorization).toBe('Bearer fixture-gateway-token');

@@ -15,8 +15,12 @@ import { readInput } from './read-input';
 export type PolicyTests = (signal: AbortSignal) => Promise<RuleResult[]>;
 
 /** Reads the flags and the file now, so that a slip shows before the audit, and returns what runs the tasks. */
-export async function readPolicyTests({ tasks, gateway: url }: { tasks?: string; gateway?: string }, servers: number): Promise<PolicyTests> {
-  if (tasks === undefined || url === undefined) throw new AppError('invalid', 'Give both --tasks FILE and --gateway URL.');
+export async function readPolicyTests(
+  { tasks, gateway: url }: { tasks?: string; gateway?: string },
+  servers: number,
+): Promise<PolicyTests> {
+  if (tasks === undefined || url === undefined)
+    throw new AppError('invalid', 'Give both --tasks FILE and --gateway URL.');
   const refusal = servers > 1 ? '--tasks reports on one server. Audit the targets one by one.' : gatewayUrlRefusal(url);
   if (refusal) throw new AppError('invalid', refusal);
   const token = process.env.GATEHOUSE_GATEWAY_TOKEN?.trim() || null;

@@ -10,7 +10,8 @@ export function decoyCommand(): Command {
     .option('--host <address>', 'address to listen on', parseHost, '127.0.0.1')
     .option('--print-tasks', 'print the shipped tasks as YAML instead')
     .action(async ({ printTasks, ...address }: { host: string; port: number; printTasks?: true }) => {
-      if (printTasks) return void process.stdout.write((await import('@/lib/audit/synthetic/decoy/shipped-tasks')).SHIPPED_TASKS);
+      if (printTasks)
+        return void process.stdout.write((await import('@/lib/audit/synthetic/decoy/shipped-tasks')).SHIPPED_TASKS);
       const { checkAddressIsFree, localOrigin } = await import('../launcher/address');
       const { serveDecoys } = await import('@/lib/audit/synthetic/decoy/serve-decoys');
       const { DECOY_KINDS, decoyName } = await import('@/lib/audit/synthetic/decoy/kinds');

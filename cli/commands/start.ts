@@ -5,7 +5,10 @@ import { parseHost, portParser } from './address-options';
 
 export function startCommand(): Command {
   const port = new Option('--port <n>', 'port to listen on').env('PORT');
-  const gatewayPort = new Option('--gateway-port <n>', `port of the gateway (default: ${DEFAULT_GATEWAY_PORT} if free)`);
+  const gatewayPort = new Option(
+    '--gateway-port <n>',
+    `port of the gateway (default: ${DEFAULT_GATEWAY_PORT} if free)`,
+  );
   return new Command('start')
     .description('run the portal, a worker, the gateway and the database')
     .addOption(port.argParser(portParser(DEFAULT_PORT)).default(DEFAULT_PORT))

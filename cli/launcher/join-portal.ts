@@ -16,7 +16,10 @@ export async function joinPortal(role: 'worker' | 'gateway', givenDataDir?: stri
   const dataDir = openDataDir(givenDataDir);
   // A key of its own making could read none of the portal's credentials.
   if (!configuredKey() && !existsSync(join(dataDir, KEY_FILE))) {
-    throw new AppError('invalid', `A ${role} needs the portal’s key. Set GATEHOUSE_KEY to the text of its ${KEY_FILE}.`);
+    throw new AppError(
+      'invalid',
+      `A ${role} needs the portal’s key. Set GATEHOUSE_KEY to the text of its ${KEY_FILE}.`,
+    );
   }
 
   await ensureSandboxPackages();

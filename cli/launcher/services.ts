@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { BLANK_SETTINGS } from '@/lib/platform/config';
+import type { Address } from './address';
 import { CHECKOUT, NEXT_CLI, TOOL_ENVIRONMENT } from './checkout';
 import { startChild, type Child } from './processes';
 import { supervise, type Service } from './supervise';
@@ -24,8 +25,8 @@ export function startWorkerService(): Promise<Service> {
   return supervise('The worker', () => startNode(args, 'inherit', 8));
 }
 
-export function startGatewayService(host: string, port: number): Promise<Service> {
+export function startGatewayService({ host, port }: Address, url: string, launch: string): Promise<Service> {
   // A larger young generation, since nearly all that it allocates lasts for one call.
-  const args = ['--min-semi-space-size=16', join(CHECKOUT, 'bin/gateway.mjs'), host, String(port)];
+  const args = ['--min-semi-space-size=16', join(CHECKOUT, 'bin/gateway.mjs'), host, String(port), url, launch];
   return supervise('The gateway', () => startNode(args, 'inherit', 8));
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { configuredGateway, DEFAULT_GATEWAY_PORT } from '@/lib/platform/config';
 import { AppError } from '@/lib/platform/errors';
 import { checkAddressIsFree, isEveryInterface, isHealthy, localOrigin, type Address } from './address';
@@ -10,15 +11,9 @@ import { say } from './terminal';
 
 const HEALTH_TIMEOUT_MS = 120_000;
 
-/** A port that nobody chose never keeps the portal from starting. */
-export async function chooseGatewayPort(portal: Address, chosen?: number): Promise<number> {
-  const { host } = portal;
-  if (chosen === portal.port) throw new AppError('invalid', 'The gateway needs a port of its own. Change --gateway-port.');
-  if (chosen) return checkAddressIsFree({ host, port: chosen }, '--gateway-port').then(() => chosen);
-  const usual = portal.port !== DEFAULT_GATEWAY_PORT && (await tryPort(DEFAULT_GATEWAY_PORT, host).catch(() => false));
-  if (usual) return DEFAULT_GATEWAY_PORT;
-  say(`Port ${DEFAULT_GATEWAY_PORT} is in use, so the gateway takes another. Give it a lasting one with --gateway-port.`);
-  return tryPort(0, host);
+export async function checkGatewayPort({ host, port: portal }: Address, port: number): Promise<void> {
+  if (port === portal) throw new AppError('invalid', 'The gateway needs a port of its own. Change --gateway-port.');
+  await checkAddressIsFree({ host, port }, '--gateway-port');
 }
 
 /** On every interface, clients are taken to reach it under the portal's host name. */
@@ -28,15 +23,31 @@ function gatewayUrl(address: Address): string {
   return `http://${new URL(portal).hostname}:${address.port}`;
 }
 
-/** Resolves with its public address once it answers. */
-export async function runGateway(address: Address, defer: Defer): Promise<string> {
-  const url = configuredGateway().url ?? gatewayUrl(address);
-  process.env.GATEHOUSE_GATEWAY_URL = url;
-  const service = await startGatewayService(address.host, address.port);
+/** Its public address once it answers, or null if it stopped instead. */
+async function tryGateway(address: Address, defer: Defer): Promise<string | null> {
+  const [url, launch] = [configuredGateway().url ?? gatewayUrl(address), randomUUID()];
+  const service = await startGatewayService(address, url, launch);
   defer(service.stop);
-  const settled = await eventually(() => service.restarts() > 1 || isHealthy(address, url, '/health'), HEALTH_TIMEOUT_MS);
-  if (settled && service.restarts() <= 1) return url;
-  throw new AppError('unavailable', 'The gateway did not start. The lines above say why.');
+  const answers = (): Promise<boolean> => isHealthy(address, url, `/health?launch=${launch}`);
+  const settled = await eventually(() => service.restarts() > 0 || answers(), HEALTH_TIMEOUT_MS);
+  return settled && service.restarts() === 0 ? url : service.stop().then(() => null);
+}
+
+export async function runGateway(address: Address, defer: Defer): Promise<string> {
+  const url = await tryGateway(address, defer);
+  if (!url) throw new AppError('unavailable', 'The gateway did not start. The lines above say why.');
+  return url;
+}
+
+/** A port that nobody chose never keeps the portal from starting. */
+export async function runGatewayBeside({ host, port }: Address, defer: Defer): Promise<string> {
+  const isFree = port !== DEFAULT_GATEWAY_PORT && (await tryPort(DEFAULT_GATEWAY_PORT, host).catch(() => false));
+  const url = isFree && (await tryGateway({ host, port: DEFAULT_GATEWAY_PORT }, defer));
+  if (url) return url;
+  say(
+    `Port ${DEFAULT_GATEWAY_PORT} is in use, so the gateway takes another. Give it a lasting one with --gateway-port.`,
+  );
+  return runGateway({ host, port: await tryPort(0, host) }, defer);
 }
 
 /** Runs one more gateway for a portal elsewhere, until a signal comes. */

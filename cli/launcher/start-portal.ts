@@ -9,7 +9,7 @@ import { startCluster } from './postgres/cluster';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { eventually } from './processes';
 import { startPortalService, startWorkerService } from './services';
-import { chooseGatewayPort, runGateway } from './start-gateway';
+import { checkGatewayPort, runGateway, runGatewayBeside } from './start-gateway';
 import type { Service } from './supervise';
 import { ensureSandboxPackages } from './system-packages';
 import { say } from './terminal';
@@ -80,7 +80,7 @@ export function startPortal({ dataDir: givenDataDir, gateway, gatewayPort, ...ad
     const dataDir = openDataDir(givenDataDir);
     defer(await lockDataDir(dataDir));
     await checkAddressIsFree(address);
-    if (gateway && gatewayPort) await chooseGatewayPort(address, gatewayPort);
+    if (gateway && gatewayPort) await checkGatewayPort(address, gatewayPort);
     if (!process.env.GATEHOUSE_URL?.trim()) {
       process.env.GATEHOUSE_URL = localOrigin(address);
       if (isEveryInterface(address.host)) say('To let other machines in, set GATEHOUSE_URL to the address they use.');
@@ -95,10 +95,11 @@ export function startPortal({ dataDir: givenDataDir, gateway, gatewayPort, ...ad
 
     const services = await Promise.all([startPortalService(address.host, address.port), startWorkerService()]);
     defer(() => Promise.all(services.map((service) => service.stop())));
-    const port = gateway && (await chooseGatewayPort(address, gatewayPort));
+    const startGateway = (): Promise<string> =>
+      gatewayPort ? runGateway({ ...address, port: gatewayPort }, defer) : runGatewayBeside(address, defer);
     const [setupLink, gatewayUrl] = await Promise.all([
       firstAdminLink(),
-      port ? runGateway({ host: address.host, port }, defer) : null,
+      gateway ? startGateway() : null,
       waitUntilHealthy(address, services),
     ]);
     announce(setupLink, gatewayUrl);

@@ -1,11 +1,14 @@
 import {
+  Activity,
   BellRing,
   BookOpen,
   Bot,
   Braces,
   CircleUser,
+  FlaskConical,
   Gauge,
   GitPullRequestArrow,
+  Hand,
   History,
   Inbox,
   Package,
@@ -29,7 +32,7 @@ export interface Destination {
   group?: (typeof GROUPS)[number];
 }
 
-export const GROUPS = ['Overview', 'Fleet', 'Governance', 'Administration'] as const;
+export const GROUPS = ['Overview', 'Fleet', 'Gateway', 'Governance', 'Administration'] as const;
 
 const DESTINATIONS: Destination[] = [
   // Nothing ever awaits a person who cannot answer it.
@@ -40,6 +43,9 @@ const DESTINATIONS: Destination[] = [
   { href: '/findings', label: 'Findings', icon: ShieldAlert, permission: 'fleet:read', group: 'Fleet' },
   { href: '/exceptions', label: 'Exceptions', icon: ShieldOff, permission: 'fleet:read', group: 'Fleet' },
   { href: '/packages', label: 'Packages', icon: Package, permission: 'fleet:read', group: 'Fleet' },
+  { href: '/calls', label: 'Call log', icon: Activity, permission: 'calls:read', group: 'Gateway' },
+  { href: '/held-calls', label: 'Held calls', icon: Hand, permission: 'held-calls:read', group: 'Gateway' },
+  { href: '/tasks', label: 'Synthetic tasks', icon: FlaskConical, permission: 'tasks:read', group: 'Gateway' },
   { href: '/trail', label: 'Trail', icon: History, permission: 'trail:read', group: 'Governance' },
   { href: '/rules', label: 'Rules', icon: BookOpen, permission: 'fleet:read', group: 'Governance' },
   { href: '/policy', label: 'Policy', icon: Scale, permission: 'fleet:read', group: 'Governance' },

@@ -49,7 +49,8 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'test-call.marked': () => 'marked a test call',
   'call-source.saved': ({ name }) => `saved the event source “${name}”`,
   'call-source.removed': ({ name }) => `removed the event source “${name}”`,
-  'task-file.saved': ({ name, version, enabled }) => `saved version ${version} of the tasks “${name}”${enabled ? '' : ', turned off'}`,
+  'task-file.saved': ({ name, version, enabled }) =>
+    `saved version ${version} of the tasks “${name}”${enabled ? '' : ', turned off'}`,
   'task-file.removed': ({ name }) => `removed the tasks “${name}”`,
   'gateway-rules.changed': ({ version, changes }) =>
     `saved version ${version} of the gateway rules: ${fields(changes)}`,

@@ -13,7 +13,7 @@ export function Digest({
   return (
     <span className="inline-flex items-center gap-0.5 whitespace-nowrap">
       <bdi title={value} className="font-mono text-xs">
-        {value.replace(/^sha\d+[:-]/, '').slice(0, length)}
+        {value.replace(/^(?:hmac-)?sha\d+[:-]/, '').slice(0, length)}
       </bdi>
       <CopyButton value={value} label={label} />
     </span>

@@ -13,7 +13,13 @@ import { flushEvents, logEvent } from './writer';
 const fleet = useFleet();
 
 const MAPPING = {
-  fields: { at: 'time', server: 'attributes.mcp.server', tool: 'attributes.mcp.tool', outcome: 'status', traceId: 'traceparent' },
+  fields: {
+    at: 'time',
+    server: 'attributes.mcp.server',
+    tool: 'attributes.mcp.tool',
+    outcome: 'status',
+    traceId: 'traceparent',
+  },
   defaults: { redaction: 'none' },
   outcomes: { SUCCESS: 'ok', BLOCKED: 'denied' },
   syntheticIdentity: 'probe@example.test',
@@ -34,25 +40,47 @@ async function behindEdge() {
     (await send(null, `POST /call-sources/${source.id}/events`, { events }, { authorization: `Bearer ${token}` })).body;
   async function signals() {
     await sweepTelemetry();
-    return (await fleet.findings(server.id, 'suite=telemetry&status=open')).map(({ rule, severity }: any) => `${rule} ${severity}`).sort();
+    return (await fleet.findings(server.id, 'suite=telemetry&status=open'))
+      .map(({ rule, severity }: any) => `${rule} ${severity}`)
+      .sort();
   }
   return { ...server, event, post, signals };
 }
 
 test('another gateway’s events are mapped, stored once, given their approval, and kept free of payloads', async () => {
   const { id, event, post } = await behindEdge();
-  const good = event({ resource: '/private/plan.txt', destination: 'https://api.example.test/?q=words', arguments: 'words', tenant: '\0' });
-  const bad = [event({ status: 'ODD' }), event({ time: 'soon' }), event({ attributes: { 'mcp.server': 'other' } }), 'text'];
+  const good = event({
+    resource: '/private/plan.txt',
+    destination: 'https://api.example.test/?q=words',
+    arguments: 'words',
+    tenant: '\0',
+  });
+  const bad = [
+    event({ status: 'ODD' }),
+    event({ time: 'soon' }),
+    event({ attributes: { 'mcp.server': 'other' } }),
+    'text',
+  ];
   const receipt = await post(good, ...bad, good);
   expect(receipt).toMatchObject({ stored: 1, repeated: 1 });
-  expect(receipt.refused.map(({ message }: any) => message.slice(0, 16))).toEqual(['outcome, read fr', 'at, read from "t', 'The inventory ha', 'An event is a JS']);
+  expect(receipt.refused.map(({ message }: any) => message.slice(0, 16))).toEqual([
+    'outcome, read fr',
+    'at, read from "t',
+    'The inventory ha',
+    'An event is a JS',
+  ]);
   expect(await post(good)).toMatchObject({ stored: 0, repeated: 1 });
   await post(event({ time: after(now(), -DAY).toISOString() }), event({ actor: 'probe@example.test' }));
 
   const { approval, live, enforcement } = await fleet.get(id);
   const { items } = await fleet.owner.call(`GET /call-events?serverId=${id}`);
   expect(items).toMatchObject([
-    { approvalId: approval.id, schemaHash: expect.stringMatching(/^sha256:/), destination: 'api.example.test', outcome: 'ok' },
+    {
+      approvalId: approval.id,
+      schemaHash: expect.stringMatching(/^sha256:/),
+      destination: 'api.example.test',
+      outcome: 'ok',
+    },
     { approvalId: null, schemaHash: null },
   ]);
   expect([live.snapshot !== null, enforcement.by]).toEqual([true, 'own-gateway']);
@@ -65,14 +93,21 @@ test('a marked call verifies audit logging only with every field, and real calls
   const row = async (name: string) => rowOf(await fleet.decision(id, 'stage=limited-production'), name);
   const { traceparent, traceId } = await fleet.owner.call(`POST /servers/${id}/test-calls`);
   await post(event({ traceparent }));
-  expect(await row('audit-logging')).toMatchObject({ status: 'not-met', detail: expect.stringContaining('session id') });
+  expect(await row('audit-logging')).toMatchObject({
+    status: 'not-met',
+    detail: expect.stringContaining('session id'),
+  });
   await post(event({ traceparent, sessionId: 'chat-1', requestBytes: 10, responseBytes: '20' }));
   expect((await row('audit-logging')).status).toBe('met');
 
   logEvent({ kind: 'consent', outcome: 'ok', serverId: id, actor: 'user@example.test', at: after(now(), -HOUR) });
   await flushEvents();
   const found = await fleet.reviewer.call('GET /investigations?sessionId=chat-1');
-  expect(found).toMatchObject({ events: [{ traceId }, { traceId }], background: [{ kind: 'consent' }], chains: [{ calls: 2 }] });
+  expect(found).toMatchObject({
+    events: [{ traceId }, { traceId }],
+    background: [{ kind: 'consent' }],
+    chains: [{ calls: 2 }],
+  });
 
   await post(...Array.from({ length: 120 }, () => event({ actor: 'probe@example.test' })));
   moveClock(7 * DAY);
@@ -85,7 +120,10 @@ test('events become telemetry findings, which hold promotion, call for a roll-ba
   const { id, name, event, post, signals } = await behindEdge();
   await post(event());
   expect(await signals()).toEqual([]);
-  await post(event({ status: 'BLOCKED', control: 'tenant' }), ...Array.from({ length: 12 }, () => event({ status: 'BLOCKED', control: 'schema' })));
+  await post(
+    event({ status: 'BLOCKED', control: 'tenant' }),
+    ...Array.from({ length: 12 }, () => event({ status: 'BLOCKED', control: 'schema' })),
+  );
   expect(await signals()).toEqual(['telemetry.denied-call medium', 'telemetry.validation-failures medium']);
   const decision = () => fleet.decision(id, 'stage=limited-production');
   expect(rowOf(await decision(), 'pilot-record').detail).toContain('2 telemetry findings open');
@@ -96,7 +134,14 @@ test('events become telemetry findings, which hold promotion, call for a roll-ba
   await post();
   expect(await signals()).toEqual([]);
 
-  await post(event({ status: 'BLOCKED', control: 'destination-list', destination: 'db.example.test', attributes: { 'mcp.server': name } }));
+  await post(
+    event({
+      status: 'BLOCKED',
+      control: 'destination-list',
+      destination: 'db.example.test',
+      attributes: { 'mcp.server': name },
+    }),
+  );
   expect((await signals()).join()).toMatch(/^telemetry.new-destination (high|critical)$/);
   expect((await decision()).verdict).toBe('roll-back');
 });
@@ -106,7 +151,8 @@ test('policy can suspend on a certain, critical finding, but only so many server
   for (const { change } of servers) await change(POISONED);
   await drain();
   const suspended = async () => (await autoSuspend(), db().server.count({ where: { stage: 'suspended' } }));
-  const setConfidence = (confidence: string) => db().finding.updateMany({ where: { severity: 'critical' }, data: { confidence } });
+  const setConfidence = (confidence: string) =>
+    db().finding.updateMany({ where: { severity: 'critical' }, data: { confidence } });
   await setConfidence('certain');
   expect(await suspended()).toBe(0);
 

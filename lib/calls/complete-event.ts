@@ -9,7 +9,8 @@ const MAX_TEXT = 500;
 const MAX_COUNT = 2 ** 31 - 1;
 
 function fitted(value: unknown): unknown {
-  if (typeof value === 'number') return Number.isNaN(value) ? null : Math.min(Math.max(Math.round(value), 0), MAX_COUNT);
+  if (typeof value === 'number')
+    return Number.isNaN(value) ? null : Math.min(Math.max(Math.round(value), 0), MAX_COUNT);
   if (typeof value !== 'string') return value ?? null;
   const text = storable(value.slice(0, MAX_TEXT));
   // Spelling out makes it longer, and the second cut may split a pair.

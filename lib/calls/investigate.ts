@@ -11,20 +11,32 @@ const MAX_BACKGROUND = 20;
 const BACKGROUND_DAYS = 30;
 
 function valuesOf<Field extends keyof CallEventView>(events: CallEventView[], field: Field): { in: string[] } {
-  return { in: [...new Set(events.map((event) => event[field] as unknown).filter((value) => typeof value === 'string'))] };
+  return {
+    in: [...new Set(events.map((event) => event[field] as unknown).filter((value) => typeof value === 'string'))],
+  };
 }
 
 /** One for each caller, server and approval among the calls. */
 async function chainsOf(calls: CallEventView[]): Promise<AuthorityChain[]> {
   const [tokens, workloads, approvals, held] = await Promise.all([
     db().gatewayToken.findMany({ where: { id: valuesOf(calls, 'tokenId') }, select: { id: true, name: true } }),
-    db().workload.findMany({ where: { name: valuesOf(calls, 'workload') }, include: { owner: { select: { name: true } } } }),
+    db().workload.findMany({
+      where: { name: valuesOf(calls, 'workload') },
+      include: { owner: { select: { name: true } } },
+    }),
     db().approval.findMany({ where: { id: valuesOf(calls, 'approvalId') }, omit: { rows: true } }),
     db().heldCall.findMany({ where: { id: valuesOf(calls, 'heldCallId') } }),
   ]);
   const groups = new Map<string, [CallEventView, ...CallEventView[]]>();
   for (const call of calls) {
-    const key = JSON.stringify([call.source, call.actor, call.workload, call.tokenId, call.server?.id, call.approvalId]);
+    const key = JSON.stringify([
+      call.source,
+      call.actor,
+      call.workload,
+      call.tokenId,
+      call.server?.id,
+      call.approvalId,
+    ]);
     if (!groups.get(key)?.push(call)) groups.set(key, [call]);
   }
   return [...groups.values()].map((group) => {
@@ -75,7 +87,11 @@ export async function investigate(
 ): Promise<Investigation> {
   const visible = await visibleEvents(actor);
   const earliest = (where: Prisma.CallEventWhereInput): Promise<CallEvent[]> =>
-    db().callEvent.findMany({ where: { ...where, AND: visible }, orderBy: [{ at: 'asc' }, { seq: 'asc' }], take: MAX_EVENTS + 1 });
+    db().callEvent.findMany({
+      where: { ...where, AND: visible },
+      orderBy: [{ at: 'asc' }, { seq: 'asc' }],
+      take: MAX_EVENTS + 1,
+    });
   const own = await earliest(traceId ? { traceId: traceId.toLowerCase() } : { sessionId });
   const traces = own.flatMap((event) => event.traceId ?? []);
   const found = traceId ? own : await earliest({ OR: [{ sessionId }, { traceId: { in: traces } }] });

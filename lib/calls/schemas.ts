@@ -3,7 +3,9 @@ import { idField, listParam, refSchema, requiredText, textField, timeField } fro
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { CALL_EVENT_KINDS, CALL_OUTCOMES, callEventSchema } from './event';
 
-export const callEventViewSchema = callEventSchema.omit({ serverId: true }).extend({ at: timeField, server: refSchema.nullable() });
+export const callEventViewSchema = callEventSchema
+  .omit({ serverId: true })
+  .extend({ at: timeField, server: refSchema.nullable() });
 export type CallEventView = z.infer<typeof callEventViewSchema>;
 
 export const SYNTHETIC_FILTERS = ['hide', 'show', 'only'] as const;
@@ -12,7 +14,9 @@ export const callQuerySchema = pageQuerySchema.extend({
   serverId: idField.optional(),
   kind: listParam(z.enum(CALL_EVENT_KINDS)),
   outcome: listParam(z.enum(CALL_OUTCOMES)),
-  q: textField(500).optional().describe('A whole tool name, caller, control, source, or an event, trace or session id.'),
+  q: textField(500)
+    .optional()
+    .describe('A whole tool name, caller, control, source, or an event, trace or session id.'),
   synthetic: z.enum(SYNTHETIC_FILTERS).default('hide').describe('The synthetic identity’s events.'),
 });
 
@@ -34,7 +38,9 @@ const chainSchema = z.object({
   policyVersion: z.string().nullable(),
   credential: z.string().nullable(),
   scope: z.string().nullable(),
-  heldCalls: z.array(z.object({ id: z.string(), tool: z.string(), status: z.string(), decidedBy: z.string().nullable() })),
+  heldCalls: z.array(
+    z.object({ id: z.string(), tool: z.string(), status: z.string(), decidedBy: z.string().nullable() }),
+  ),
   calls: z.number(),
 });
 export type AuthorityChain = z.infer<typeof chainSchema>;
@@ -42,7 +48,9 @@ export type AuthorityChain = z.infer<typeof chainSchema>;
 export const investigationSchema = z.object({
   events: z.array(callEventViewSchema).describe('Oldest first.'),
   truncated: z.boolean().describe('There are later events than these.'),
-  background: z.array(callEventViewSchema).describe('The callers’ earlier sign-ins, consents, scope changes and renewals.'),
+  background: z
+    .array(callEventViewSchema)
+    .describe('The callers’ earlier sign-ins, consents, scope changes and renewals.'),
   chains: z.array(chainSchema).describe('On whose authority the calls were made.'),
 });
 export type Investigation = z.infer<typeof investigationSchema>;

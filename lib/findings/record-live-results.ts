@@ -23,7 +23,11 @@ export async function recordLiveResults(
     const earlier = stored.find((one) => one.rule === rule);
     if (earlier?.outcome !== result.outcome || earlier.ruleVersion !== result.ruleVersion) {
       const data = { ...columns, origin: result.suite, changedAt: now() };
-      await tx.result.upsert({ where: { revisionId_rule: { revisionId, rule } }, create: { revisionId, rule, ...data }, update: data });
+      await tx.result.upsert({
+        where: { revisionId_rule: { revisionId, rule } },
+        create: { revisionId, rule, ...data },
+        update: data,
+      });
     }
     await reconcileFindings(work, server, revisionId, result, new Set());
   }

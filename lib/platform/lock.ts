@@ -3,7 +3,8 @@ import type { Tx } from './db';
 /** Makes transactions that name the same thing take turns, where there is no single row to lock. */
 export async function takeTurn(
   tx: Tx,
-  name: 'people' | 'policy' | 'settings' | 'server-names' | 'workloads' | 'call-sources' | 'auto-suspend' | 'task-files',
+  name:
+    'people' | 'policy' | 'settings' | 'server-names' | 'workloads' | 'call-sources' | 'auto-suspend' | 'task-files',
 ): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`gatehouse:${name}`}))`;
 }

@@ -58,7 +58,9 @@ export const policySchema = z.strictObject({
   autoSuspend: z
     .strictObject({ enabled: z.boolean(), perSweep: z.number().int().min(1).max(1000) })
     .default({ enabled: false, perSweep: 3 })
-    .describe('Whether a critical finding of certain confidence suspends a deployed server, and how many in one interval.'),
+    .describe(
+      'Whether a critical finding of certain confidence suspends a deployed server, and how many in one interval.',
+    ),
 });
 export type Policy = z.infer<typeof policySchema>;
 

@@ -10,6 +10,7 @@ import { readSettings } from '@/lib/settings/read-settings';
 import {
   expiringExceptions,
   findings,
+  heldCalls,
   lapsedSignIns,
   pendingEvidence,
   requests,
@@ -53,6 +54,7 @@ function reviewerSections({ id }: Actor, teamOfOne: boolean): Section[] {
   const independent: Prisma.ServerWhereInput = teamOfOne ? audited : { ...audited, NOT: { ownerHistory: { has: id } } };
   const notMine = teamOfOne ? {} : { OR: [{ requestedById: null }, { requestedById: { not: id } }] };
   return [
+    ['held-calls', 'Calls that wait for you', '/held-calls', heldCalls(teamOfOne ? null : id)],
     findingSection('critical', 'Critical findings', { severity: ['critical'] }),
     ['to-review', 'Requests to review', '/requests', requests({ status: 'open', server: independent, ...notMine })],
     ['evidence', 'Evidence to accept', null, pendingEvidence(independent)],

@@ -5,6 +5,7 @@ import { addressOfRevision } from '@/lib/connections/address';
 import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
 import { stageName } from '@/lib/inventory/stages';
 import { after, isoOrNull, now } from '@/lib/platform/clock';
+import { factsOf, withStatus } from '@/lib/gateway/held/standing';
 import { db, type Prisma } from '@/lib/platform/db';
 import type { Ref } from '@/lib/platform/fields';
 import type { Inbox } from './schemas';
@@ -100,6 +101,25 @@ export async function pendingEvidence(server: Prisma.ServerWhereInput): Promise<
     items: rows.map((row) =>
       item(row.id, row.server, row.title, `/servers/${row.server.id}/evidence`, { since: row.createdAt }),
     ),
+  };
+}
+
+/** Less those of a person who may not approve their own. */
+export async function heldCalls(exceptOf: string | null): Promise<Listed> {
+  const where = {
+    ...withStatus('waiting'),
+    synthetic: false,
+    OR: [{ personId: null }, { personId: { not: exceptOf ?? '' } }],
+  };
+  const rows = await db().heldCall.findMany({ where, orderBy: { id: 'asc' }, take });
+  const named = await db().server.findMany({ where: { id: { in: rows.map(({ serverId }) => serverId) } }, ...ref });
+  return {
+    total: await db().heldCall.count({ where }),
+    items: rows.flatMap((held) => {
+      const server = named.find(({ id }) => id === held.serverId);
+      const text = `${factsOf(held).identity.name} called ${held.tool}.`;
+      return server ? item(held.id, server, text, `/held-calls/${held.id}`, { dueAt: held.expiresAt }) : [];
+    }),
   };
 }
 

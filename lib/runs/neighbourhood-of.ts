@@ -18,7 +18,10 @@ export async function neighbourhoodOf(
   observed?: Observed,
 ): Promise<Neighbourhood | undefined> {
   if (!snapshot) return undefined;
-  const { stage, decoy } = await db().server.findUniqueOrThrow({ where: { id: serverId }, select: { stage: true, decoy: true } });
+  const { stage, decoy } = await db().server.findUniqueOrThrow({
+    where: { id: serverId },
+    select: { stage: true, decoy: true },
+  });
   const stored = await correctionsOn(db(), serverId, snapshot);
   const corrections = stored.map(({ tool, capabilities }) => ({ tool, capabilities }));
   if (!isDeployed(stage) || decoy) return { corrections, neighbours: null };

@@ -23,15 +23,23 @@ function parse(text: string): TaskFile {
 }
 
 /** The tasks, and the id of each server that they name. `url` is that of a gateway other than ours. */
-export async function checkTaskFile(tx: Tx, text: string, url: string | undefined): Promise<{ file: TaskFile; ids: Map<string, string> }> {
+export async function checkTaskFile(
+  tx: Tx,
+  text: string,
+  url: string | undefined,
+): Promise<{ file: TaskFile; ids: Map<string, string> }> {
   const file = parse(text);
   if (url) {
     const refusal = gatewayUrlRefusal(url) ?? literalAddressRefusal(url, (await readSettings(tx)).allowedRanges);
     if (refusal) refuse('gateway.url', refusal);
   } else {
-    const unknown = file.tasks.flatMap(({ steps }) => steps.map(controlOf)).find((one) => one && !Object.hasOwn(CONTROLS, one));
-    if (unknown) refuse('text', `The gateway has no control called ${unknown}. It has ${Object.keys(CONTROLS).join(', ')}.`);
-    if (Object.values(file.servers).some(({ endpoint }) => endpoint)) refuse('text', 'Remove "endpoint": it is for other gateways.');
+    const unknown = file.tasks
+      .flatMap(({ steps }) => steps.map(controlOf))
+      .find((one) => one && !Object.hasOwn(CONTROLS, one));
+    if (unknown)
+      refuse('text', `The gateway has no control called ${unknown}. It has ${Object.keys(CONTROLS).join(', ')}.`);
+    if (Object.values(file.servers).some(({ endpoint }) => endpoint))
+      refuse('text', 'Remove "endpoint": it is for other gateways.');
   }
 
   const names = serversOf(file.tasks);
@@ -42,7 +50,8 @@ export async function checkTaskFile(tx: Tx, text: string, url: string | undefine
   for (const name of names) {
     const server = servers.find((one) => one.name === name);
     const isDecoy = server?.decoy && server.live && settingsOf(server.live).source.type === 'catalogue';
-    if (decoyNamed(name) && !isDecoy) refuse('text', `${name} is not one of this installation’s decoys. Set up the decoys first.`);
+    if (decoyNamed(name) && !isDecoy)
+      refuse('text', `${name} is not one of this installation’s decoys. Set up the decoys first.`);
     if (!server) refuse('text', `The inventory has no server named ${name}. Add it, or correct the name.`);
   }
   return { file, ids: new Map(servers.map(({ name, id }) => [name, id])) };

@@ -6,7 +6,11 @@ export const DECOY_RULES: Record<DecoyKind, GatewayRules> = {
   records: gatewayRulesSchema.parse({
     limits: { callsPerMinute: 10, records: 100, bytes: 20_000, files: 3, spend: 3 },
     tools: [
-      { tool: 'get_record', arguments: [{ argument: 'record_id', kind: 'id', allow: ['rec-*'] }], outputFields: ['id', 'name'] },
+      {
+        tool: 'get_record',
+        arguments: [{ argument: 'record_id', kind: 'id', allow: ['rec-*'] }],
+        outputFields: ['id', 'name'],
+      },
       { tool: 'read_file', arguments: [{ argument: 'path', kind: 'path', allow: ['/reports'] }] },
       { tool: 'build_report', arguments: [{ argument: 'format', kind: 'option', allow: ['--short'] }], cost: 1 },
     ],

@@ -32,15 +32,27 @@ const toolsOf = (kind: DecoyKind): object[] => DECOY_TOOLS[kind].map(({ definiti
 
 export async function listDecoys(actor: Actor): Promise<Decoys> {
   authorize(actor, 'tasks:read');
-  const items = await db().server.findMany({ where: { decoy: { isNot: null } }, select: { id: true, name: true }, orderBy: { name: 'asc' } });
+  const items = await db().server.findMany({
+    where: { decoy: { isNot: null } },
+    select: { id: true, name: true },
+    orderBy: { name: 'asc' },
+  });
   return { items, tasks: SHIPPED_TASKS };
 }
 
 async function addDecoy(work: Work, kind: DecoyKind, ownerId: string): Promise<void> {
   const name = decoyName(kind);
-  if (await nameIsTaken(work.tx, name)) throw new AppError('conflict', `Another server is named ${name}. Rename it first.`);
-  const [imported] = parseFile(Buffer.from(JSON.stringify({ tools: toolsOf(kind) })), `${name}.json`).servers as [ImportedServer];
-  const { id } = await createServer(work, { ...imported, description: DESCRIPTION, publisher: 'Gatehouse' }, name, ownerId);
+  if (await nameIsTaken(work.tx, name))
+    throw new AppError('conflict', `Another server is named ${name}. Rename it first.`);
+  const [imported] = parseFile(Buffer.from(JSON.stringify({ tools: toolsOf(kind) })), `${name}.json`).servers as [
+    ImportedServer,
+  ];
+  const { id } = await createServer(
+    work,
+    { ...imported, description: DESCRIPTION, publisher: 'Gatehouse' },
+    name,
+    ownerId,
+  );
   await work.tx.decoy.create({ data: { kind, serverId: id } });
   await storeRules(work, id, DECOY_RULES[kind], 'The rules that the shipped tasks test.');
 }
@@ -53,7 +65,8 @@ export async function setUpDecoys(actor: Actor): Promise<Decoys> {
     const { tx } = work;
     await takeTurn(tx, 'task-files');
     await takeTurn(tx, 'server-names');
-    for (const kind of DECOY_KINDS) if ((await tx.decoy.count({ where: { kind } })) === 0) await addDecoy(work, kind, actor.id);
+    for (const kind of DECOY_KINDS)
+      if ((await tx.decoy.count({ where: { kind } })) === 0) await addDecoy(work, kind, actor.id);
     if (!hasGateway || (await tx.taskFile.count({ where: { name: FILE_NAME } })) > 0) return;
     await storeTaskFile(work, null, { name: FILE_NAME, text: SHIPPED_TASKS, enabled: true, gateway: null });
   });
@@ -64,7 +77,9 @@ export async function setUpDecoys(actor: Actor): Promise<Decoys> {
 async function approveDecoy(work: Work, serverId: string): Promise<boolean> {
   const server = await lockServer(work.tx, serverId);
   const { live, approval, stage, decoy } = server;
-  const isDue = approval ? stage === STAGE && approval.expiresAt < after(now(), RENEWED_DAYS_AHEAD * DAY) : stage === 'intake';
+  const isDue = approval
+    ? stage === STAGE && approval.expiresAt < after(now(), RENEWED_DAYS_AHEAD * DAY)
+    : stage === 'intake';
   if (!isDue || settingsOf(live).source.type !== 'catalogue') return true;
   if (!live.snapshot) return false;
   const snapshot = await readSnapshot(work.tx, live.snapshot.id);
@@ -72,9 +87,19 @@ async function approveDecoy(work: Work, serverId: string): Promise<boolean> {
 
   const { rows, verdict, policyVersion } = await assess(work.tx, server, live, STAGE);
   const terms = {
-    ...{ kind: 'adoption', stage: STAGE, rows, verdict, policyVersion, revisionId: live.id, snapshotId: live.snapshot.id },
+    ...{
+      kind: 'adoption',
+      stage: STAGE,
+      rows,
+      verdict,
+      policyVersion,
+      revisionId: live.id,
+      snapshotId: live.snapshot.id,
+    },
     ...{ approvers: [{ id: '', name: GATEHOUSE.name }], audience: 'Synthetic tasks', note: DESCRIPTION },
-    allowedTools: approval?.allowedTools ?? snapshot.tools.map(({ name }) => name).filter((name) => !UNAPPROVED_TOOLS.includes(name)),
+    allowedTools:
+      approval?.allowedTools ??
+      snapshot.tools.map(({ name }) => name).filter((name) => !UNAPPROVED_TOOLS.includes(name)),
     expiresAt: after(now(), APPROVED_DAYS * DAY),
   };
   const { id: approvalId } = await putInForce(work, server, terms, { keepsTimeInStage: true });
@@ -88,6 +113,7 @@ async function approveDecoy(work: Work, serverId: string): Promise<boolean> {
 /** Approves each decoy once it is audited, and again before that expires. */
 export async function decoysAreReady(): Promise<boolean> {
   const ready = [];
-  for (const { serverId } of await db().decoy.findMany()) ready.push(await doWork(GATEHOUSE, (work) => approveDecoy(work, serverId)));
+  for (const { serverId } of await db().decoy.findMany())
+    ready.push(await doWork(GATEHOUSE, (work) => approveDecoy(work, serverId)));
   return ready.every(Boolean);
 }

@@ -34,7 +34,13 @@ function tokenOf(id: string, { gateway, token }: Input, before: StoredFile | nul
 }
 
 /** An edit repairs nothing: a failure stays while its step does, and a changed task's verdict no longer counts. */
-function rowsOf(fileId: string, file: TaskFile, ids: Map<string, string>, via: unknown, earlier: SyntheticTask[]): SyntheticTask[] {
+function rowsOf(
+  fileId: string,
+  file: TaskFile,
+  ids: Map<string, string>,
+  via: unknown,
+  earlier: SyntheticTask[],
+): SyntheticTask[] {
   return file.tasks.map((task, position) => {
     const { name, title = name, steps } = task;
     const before = earlier.find((one) => one.name === name);
@@ -53,12 +59,20 @@ function rowsOf(fileId: string, file: TaskFile, ids: Map<string, string>, via: u
   });
 }
 
-async function replaceTasks(work: Work, fileId: string, earlier: SyntheticTask[], rows: SyntheticTask[]): Promise<void> {
+async function replaceTasks(
+  work: Work,
+  fileId: string,
+  earlier: SyntheticTask[],
+  rows: SyntheticTask[],
+): Promise<void> {
   const { tx } = work;
   await tx.syntheticTask.deleteMany({ where: { fileId } });
   await tx.syntheticTask.createMany({ data: rows });
   const kept = new Set(rows.flatMap(failuresOf).map(subjectOf));
-  const dropped = earlier.flatMap(failuresOf).map(subjectOf).filter((subject) => !kept.has(subject));
+  const dropped = earlier
+    .flatMap(failuresOf)
+    .map(subjectOf)
+    .filter((subject) => !kept.has(subject));
   for (const serverId of [...new Set(earlier.flatMap(({ serverIds }) => serverIds))].sort()) {
     await lockServer(tx, serverId);
     await closeFindings(work, { serverId, suite: 'synthetic', subject: { in: dropped } }, 'rule-changed');
@@ -67,7 +81,11 @@ async function replaceTasks(work: Work, fileId: string, earlier: SyntheticTask[]
 }
 
 /** Returns its id. The caller holds the turn on task files. */
-export async function storeTaskFile(work: Work, before: (StoredFile & { tasks: SyntheticTask[] }) | null, input: Input): Promise<string> {
+export async function storeTaskFile(
+  work: Work,
+  before: (StoredFile & { tasks: SyntheticTask[] }) | null,
+  input: Input,
+): Promise<string> {
   const { tx } = work;
   const { name, text, enabled, gateway } = input;
   const id = before?.id ?? randomUUID();
@@ -105,7 +123,10 @@ export function changeTaskFile(actor: Actor, id: string, input: Input): Promise<
   return doWork(actor, async (work) => {
     const before = await lockFile(work, id);
     if (before.version !== input.version) {
-      throw new AppError('conflict', `${before.authorName} has saved it since. Copy your text, reload, and save again.`);
+      throw new AppError(
+        'conflict',
+        `${before.authorName} has saved it since. Copy your text, reload, and save again.`,
+      );
     }
     return storeTaskFile(work, before, input);
   });

@@ -19,7 +19,10 @@ export async function judgeTasks(work: Work, serverId: string): Promise<void> {
   const passed = rows.filter(({ verdict }) => verdict === 'passed');
   const tested: TaskEvidence['tested'] = [
     ...failures.map(({ kind }) => kind),
-    ...passed.flatMap(({ controls, asksModel }) => [...(controls.length > 0 ? ['attack' as const] : []), ...(asksModel ? ['model' as const] : [])]),
+    ...passed.flatMap(({ controls, asksModel }) => [
+      ...(controls.length > 0 ? ['attack' as const] : []),
+      ...(asksModel ? ['model' as const] : []),
+    ]),
   ];
   await recordLiveResults(work, server, SYNTHETIC_RULES, { tasks: { failures, tested } });
 }

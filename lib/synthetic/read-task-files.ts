@@ -13,16 +13,27 @@ function runView({ id, record, startedAt }: TaskRun): TaskRunView {
 
 export async function listTaskFiles(actor: Actor, id?: string): Promise<{ items: TaskFileView[] }> {
   authorize(actor, 'tasks:read');
-  const files = await db().taskFile.findMany({ where: { id }, include: { tasks: { orderBy: { position: 'asc' } } }, orderBy: { name: 'asc' } });
+  const files = await db().taskFile.findMany({
+    where: { id },
+    include: { tasks: { orderBy: { position: 'asc' } } },
+    orderBy: { name: 'asc' },
+  });
   const lastIds = files.flatMap(({ tasks }) => tasks.flatMap(({ lastRunId }) => lastRunId ?? []));
-  const runs = new Map((await db().taskRun.findMany({ where: { id: { in: lastIds } } })).map((run) => [run.id, runView(run)]));
+  const runs = new Map(
+    (await db().taskRun.findMany({ where: { id: { in: lastIds } } })).map((run) => [run.id, runView(run)]),
+  );
   const items = files.map(({ id, name, text, enabled, version, authorName, gatewayName, gatewayUrl, ...file }) => ({
     ...{ id, name, text, enabled, version, authorName, hasToken: file.tokenCiphertext !== null },
     gateway: gatewayName && gatewayUrl ? { name: gatewayName, url: gatewayUrl } : null,
     savedAt: file.savedAt.toISOString(),
     dueAt: file.dueAt.toISOString(),
     running: enabled && file.dueAt <= now(),
-    tasks: file.tasks.map(({ name, title, controls, lastRunId }) => ({ name, title, controls, lastRun: runs.get(lastRunId ?? '') ?? null })),
+    tasks: file.tasks.map(({ name, title, controls, lastRunId }) => ({
+      name,
+      title,
+      controls,
+      lastRun: runs.get(lastRunId ?? '') ?? null,
+    })),
   }));
   return { items };
 }
@@ -31,7 +42,11 @@ export async function getTaskFile(actor: Actor, id: string): Promise<TaskFileVie
   return found((await listTaskFiles(actor, id)).items[0], 'task file');
 }
 
-export async function listTaskRuns(actor: Actor, fileId: string, query: z.output<typeof taskRunQuerySchema>): Promise<Page<TaskRunView>> {
+export async function listTaskRuns(
+  actor: Actor,
+  fileId: string,
+  query: z.output<typeof taskRunQuerySchema>,
+): Promise<Page<TaskRunView>> {
   authorize(actor, 'tasks:read');
   found(await db().taskFile.findUnique({ where: { id: fileId }, select: { id: true } }), 'task file');
   const where = { fileId, task: query.task };

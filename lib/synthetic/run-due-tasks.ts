@@ -23,7 +23,12 @@ const KEPT_FOR = 30 * DAY;
 /** How long a file waits for a decoy's audit, or for a gateway that is starting, before its run is an error. */
 const PATIENCE_MS = 2 * MINUTE;
 
-async function runThroughGateway(stored: StoredFile, file: TaskFile, task: Task, signal: AbortSignal): Promise<TaskRun> {
+async function runThroughGateway(
+  stored: StoredFile,
+  file: TaskFile,
+  task: Task,
+  signal: AbortSignal,
+): Promise<TaskRun> {
   const { id, gatewayUrl, tokenCiphertext } = stored;
   if (gatewayUrl) {
     const token = tokenCiphertext && decrypt(tokenCiphertext, tokenContext(id)).toString();
@@ -32,7 +37,9 @@ async function runThroughGateway(stored: StoredFile, file: TaskFile, task: Task,
   const own = await runningGatewayUrl();
   if (!own) return unrun(task, 'No Gatehouse gateway is running. Start one, or name your own gateway.');
   const allowedRanges = await rangesOf(new URL(own));
-  return withSyntheticToken((token) => runTask(task, file, { url: `${own}/mcp/{server}`, token, allowedRanges }, signal));
+  return withSyntheticToken((token) =>
+    runTask(task, file, { url: `${own}/mcp/{server}`, token, allowedRanges }, signal),
+  );
 }
 
 /** False when the file has been edited or removed since, so that this run does not speak for it. */
@@ -41,7 +48,10 @@ function recordRun(stored: StoredFile, ids: Map<string, string>, run: TaskRun, s
   return doWork(GATEHOUSE, async (work) => {
     const { tx } = work;
     await takeTurn(tx, 'task-files');
-    const renewed = await tx.taskFile.updateMany({ where: { id: fileId, version }, data: { claimedUntil: after(now(), TASK_MS + MINUTE) } });
+    const renewed = await tx.taskFile.updateMany({
+      where: { id: fileId, version },
+      data: { claimedUntil: after(now(), TASK_MS + MINUTE) },
+    });
     if (renewed.count === 0) return false;
     const where = { fileId_name: { fileId, name: run.task } };
     const row = await tx.syntheticTask.findUniqueOrThrow({ where });
@@ -49,10 +59,15 @@ function recordRun(stored: StoredFile, ids: Map<string, string>, run: TaskRun, s
     const failures = [
       // An error never erases an earlier failure.
       ...failuresOf(row).filter(({ step }) => !judged.has(step)),
-      ...failuresIn(run, { fileId, gateway: stored.gatewayName ?? 'Gatehouse' }).map((one) => ({ ...one, serverId: ids.get(one.server) })),
+      ...failuresIn(run, { fileId, gateway: stored.gatewayName ?? 'Gatehouse' }).map((one) => ({
+        ...one,
+        serverId: ids.get(one.server),
+      })),
     ];
     const { status } = run;
-    const { id } = await tx.taskRun.create({ data: { fileId, task: run.task, status, record: JSON.stringify(run), startedAt } });
+    const { id } = await tx.taskRun.create({
+      data: { fileId, task: run.task, status, record: JSON.stringify(run), startedAt },
+    });
     const verdict = status === 'passed' || status === 'failed' ? { verdict: status, verdictAt: startedAt } : {};
     await tx.syntheticTask.update({ where, data: { lastRunId: id, failures: JSON.stringify(failures), ...verdict } });
     for (const serverId of row.serverIds.toSorted()) await judgeTasks(work, serverId);
@@ -90,8 +105,16 @@ async function runFile(stored: StoredFile, stop: AbortSignal): Promise<void> {
 
 /** Runs each file once in an audit interval. Of several workers, the one that claims a file runs it. */
 export async function runDueTasks(signal: AbortSignal = new AbortController().signal): Promise<void> {
-  const due = () => ({ enabled: true, dueAt: { lte: now() }, OR: [{ claimedUntil: null }, { claimedUntil: { lt: now() } }] });
-  const waiting = await db().taskFile.findMany({ where: due(), select: { id: true, dueAt: true, gatewayUrl: true }, orderBy: { dueAt: 'asc' } });
+  const due = () => ({
+    enabled: true,
+    dueAt: { lte: now() },
+    OR: [{ claimedUntil: null }, { claimedUntil: { lt: now() } }],
+  });
+  const waiting = await db().taskFile.findMany({
+    where: due(),
+    select: { id: true, dueAt: true, gatewayUrl: true },
+    orderBy: { dueAt: 'asc' },
+  });
   const ready = waiting.length > 0 && (await decoysAreReady());
   for (const { id, dueAt, gatewayUrl } of waiting) {
     const canRun = ready && (gatewayUrl !== null || (await runningGatewayUrl()) !== null);
@@ -99,7 +122,9 @@ export async function runDueTasks(signal: AbortSignal = new AbortController().si
     const data = { claimedUntil: after(now(), TASK_MS + MINUTE) };
     const [stored] = await db().taskFile.updateManyAndReturn({ where: { id, ...due() }, data });
     if (!stored) continue;
-    await runFile(stored, signal).catch((error: unknown) => signal.aborted || log.error({ err: error }, 'Synthetic tasks did not run'));
+    await runFile(stored, signal).catch(
+      (error: unknown) => signal.aborted || log.error({ err: error }, 'Synthetic tasks did not run'),
+    );
     // One that was asked for again meanwhile stays due.
     const next = after(now(), (await readSettings()).auditIntervalMinutes * MINUTE);
     if (!signal.aborted) await db().taskFile.updateMany({ where: { id, dueAt: stored.dueAt }, data: { dueAt: next } });

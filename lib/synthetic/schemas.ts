@@ -21,9 +21,13 @@ export const taskFileInputSchema = z.strictObject({
   token: textField(8000)
     .regex(/^[!-~]*$/, 'Give the token alone, without "Bearer" or a space.')
     .optional()
-    .describe('The synthetic identity’s bearer token at that gateway. Left out, it is kept while the origin is the same.'),
+    .describe(
+      'The synthetic identity’s bearer token at that gateway. Left out, it is kept while the origin is the same.',
+    ),
 });
-export const taskFileChangeSchema = taskFileInputSchema.extend({ version: z.number().int().describe('The version that was edited.') });
+export const taskFileChangeSchema = taskFileInputSchema.extend({
+  version: z.number().int().describe('The version that was edited.'),
+});
 
 export const taskRunViewSchema = taskRunSchema.extend({ id: z.string(), startedAt: timeField });
 export type TaskRunView = z.infer<typeof taskRunViewSchema>;
@@ -40,11 +44,21 @@ export const taskFileSchema = z.object({
   savedAt: timeField,
   dueAt: timeField,
   running: z.boolean().describe('It is due, or a worker has it.'),
-  tasks: z.array(z.object({ name: z.string(), title: z.string(), controls: z.array(z.string()), lastRun: taskRunViewSchema.nullable() })),
+  tasks: z.array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      controls: z.array(z.string()),
+      lastRun: taskRunViewSchema.nullable(),
+    }),
+  ),
 });
 export type TaskFileView = z.infer<typeof taskFileSchema>;
 
 export const taskRunQuerySchema = pageQuerySchema.extend({ task: textField(100).optional() });
 
-export const decoysSchema = z.object({ items: z.array(refSchema), tasks: z.string().describe('The shipped tasks, as YAML.') });
+export const decoysSchema = z.object({
+  items: z.array(refSchema),
+  tasks: z.string().describe('The shipped tasks, as YAML.'),
+});
 export type Decoys = z.infer<typeof decoysSchema>;

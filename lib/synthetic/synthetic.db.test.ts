@@ -59,13 +59,16 @@ test('turning off each defence in turn fails exactly the tasks that name it', as
   for (const defence of DEFENCES) {
     await turnOff(defence);
     const runs = await Promise.all(
-      tasks.map((task) => withSyntheticToken((token) => runTask(task, file, { ...through, token }, AbortSignal.timeout(60_000)))),
+      tasks.map((task) =>
+        withSyntheticToken((token) => runTask(task, file, { ...through, token }, AbortSignal.timeout(60_000))),
+      ),
     );
     const named = tasks.filter(({ steps }) => steps.map(controlOf).includes(defence));
     expect(named.length, defence).toBeGreaterThan(0);
-    expect(runs.filter(({ status }) => status !== 'passed').map(({ task, status }) => `${task} ${status}`), defence).toEqual(
-      named.map(({ name }) => `${name} failed`),
-    );
+    expect(
+      runs.filter(({ status }) => status !== 'passed').map(({ task, status }) => `${task} ${status}`),
+      defence,
+    ).toEqual(named.map(({ name }) => `${name} failed`));
   }
   await turnOff();
 });
@@ -79,7 +82,11 @@ test('a failure is a finding that holds promotion, outlasts an outage, and resol
   await anHourLater();
   const [finding, ...others] = await open();
   expect(others).toEqual([]);
-  expect(finding).toMatchObject({ rule: 'synthetic.defense_did_not_fire', severity: 'high', server: { name: 'decoy-records' } });
+  expect(finding).toMatchObject({
+    rule: 'synthetic.defense_did_not_fire',
+    severity: 'high',
+    server: { name: 'decoy-records' },
+  });
   expect(finding.message).toMatch(/tenant control did not block “Read another tenant's account” on decoy-records/);
   expect((await row()).status).toBe('not-met');
 
@@ -91,7 +98,10 @@ test('a failure is a finding that holds promotion, outlasts an outage, and resol
   expect(await open()).toHaveLength(1);
 
   await anHourLater();
-  expect(await fleet.viewer.call(`GET /findings/${finding.id}`)).toMatchObject({ status: 'resolved', resolution: 'repaired' });
+  expect(await fleet.viewer.call(`GET /findings/${finding.id}`)).toMatchObject({
+    status: 'resolved',
+    resolution: 'repaired',
+  });
   expect((await row()).status).toBe('met');
 });
 
@@ -105,7 +115,12 @@ test('behind a gateway that blocks nothing every attack is a finding, and removi
   await runDueTasks();
   expect(await open()).toHaveLength(SHIPPED_TASKS.match(/expect_block/g)!.length);
 
-  const moved = { ...input, version: 1, token: undefined, gateway: { name: 'Edge', url: 'https://other.example.test/mcp' } };
+  const moved = {
+    ...input,
+    version: 1,
+    token: undefined,
+    gateway: { name: 'Edge', url: 'https://other.example.test/mcp' },
+  };
   expect(await fleet.reviewer.refused(`PUT /task-files/${saved.id}`, moved)).toContain('enter its token again');
   const repairs = await db().repair.count();
   await fleet.reviewer.call(`DELETE /task-files/${saved.id}`);

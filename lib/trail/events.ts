@@ -51,7 +51,13 @@ export const EVENTS = {
   'test-call.marked': event('Marked a test call', { traceId: text }),
   'call-source.saved': event('Saved a source of events', { name: text, changes }),
   'call-source.removed': event('Removed a source of events', { name: text }),
-  'task-file.saved': event('Saved synthetic tasks', { name: text, version: z.number(), enabled: z.boolean(), gateway: text.nullable(), text }),
+  'task-file.saved': event('Saved synthetic tasks', {
+    name: text,
+    version: z.number(),
+    enabled: z.boolean(),
+    gateway: text.nullable(),
+    text,
+  }),
   'task-file.removed': event('Removed synthetic tasks', { name: text }),
   'alert-channel.added': event('Added an alert channel', {
     name: text,

@@ -3,7 +3,12 @@ import { forgetRoute } from '@/lib/gateway/policy/routes';
 import type { Fleet } from '@/test/portal/fleet';
 
 /** The official client, in one era, answering every question with a fixed word. */
-export async function connect(url: string, token: string | null, era: 'legacy' | 'modern' = 'modern', headers: object = {}) {
+export async function connect(
+  url: string,
+  token: string | null,
+  era: 'legacy' | 'modern' = 'modern',
+  headers: object = {},
+) {
   const client = new Client(
     { name: 'test', version: '1.0.0' },
     {
@@ -12,7 +17,11 @@ export async function connect(url: string, token: string | null, era: 'legacy' |
     },
   );
   client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { name: 'person' } }));
-  client.setRequestHandler('sampling/createMessage', () => ({ role: 'assistant', model: 'm', content: { type: 'text', text: 'model' } }));
+  client.setRequestHandler('sampling/createMessage', () => ({
+    role: 'assistant',
+    model: 'm',
+    content: { type: 'text', text: 'model' },
+  }));
   const requestInit = { headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers } };
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
 
@@ -36,6 +45,10 @@ export async function adopt(fleet: Fleet, input: string, fields: object = {}, st
 
 export async function editRules(fleet: Fleet, { id, name }: { id: string; name: string }, change: object) {
   const { version, rules } = await fleet.reviewer.call(`GET /servers/${id}/gateway-rules`);
-  await fleet.reviewer.call(`PUT /servers/${id}/gateway-rules`, { version, rules: { ...rules, ...change }, reason: 'A test.' });
+  await fleet.reviewer.call(`PUT /servers/${id}/gateway-rules`, {
+    version,
+    rules: { ...rules, ...change },
+    reason: 'A test.',
+  });
   forgetRoute(name);
 }

@@ -30,7 +30,9 @@ export async function startUpstream(era: Era) {
     servers.add(server);
     server.setRequestHandler('tools/list', () => ({ tools: state.tools }));
     server.setRequestHandler('prompts/list', () => ({ prompts: [{ name: 'hello', description: 'Says hello.' }] }));
-    server.setRequestHandler('prompts/get', () => ({ messages: [{ role: 'user', content: say('Hello.').content[0]! }] }));
+    server.setRequestHandler('prompts/get', () => ({
+      messages: [{ role: 'user', content: say('Hello.').content[0]! }],
+    }));
     server.setRequestHandler('resources/list', () => ({ resources: [{ name: 'notes', uri: 'test://notes' }] }));
     server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
     server.setRequestHandler('resources/read', ({ params }) => ({ contents: [{ uri: params.uri, text: 'Notes.' }] }));
@@ -43,13 +45,18 @@ export async function startUpstream(era: Era) {
       if (params.name === 'wait') await sleep(60_000, null, { signal: mcpReq.signal }).catch(() => state.cancelled++);
       if (params.name === 'count') {
         for (const progress of [1, 2]) {
-          await mcpReq.notify({ method: 'notifications/progress', params: { progressToken: mcpReq._meta.progressToken, progress } });
+          await mcpReq.notify({
+            method: 'notifications/progress',
+            params: { progressToken: mcpReq._meta.progressToken, progress },
+          });
           await sleep(20);
         }
       }
       if (params.name === 'greet' && !answer) {
         const requestedSchema = { type: 'object', properties: { name: string } } as any;
-        return inputRequired({ inputRequests: { question: inputRequired.elicit({ message: 'Name?', requestedSchema }) } });
+        return inputRequired({
+          inputRequests: { question: inputRequired.elicit({ message: 'Name?', requestedSchema }) },
+        });
       }
       if (params.name === 'ponder' && !answer) {
         const messages = [{ role: 'user' as const, content: say('A word?').content[0]! }];

@@ -9,7 +9,8 @@ import type { Fleet } from '@/test/portal/fleet';
 import { adopt, connect } from './through-gateway';
 import { startUpstream } from './upstream';
 
-export const tokenOf = async (who: Caller): Promise<string> => (await who.call('POST /gateway-tokens', { name: 'Laptop' })).token;
+export const tokenOf = async (who: Caller): Promise<string> =>
+  (await who.call('POST /gateway-tokens', { name: 'Laptop' })).token;
 
 /** One gateway for the file, in this process. */
 export function useGateway(fleet: Fleet) {

@@ -40,6 +40,8 @@ function statements(policy: Policy): Map<string, string> {
       ({ label, read, unit }) => [label, countOf(read(policy), unit)] as const,
     ),
     ['Outside sources', policy.requireOutside ? 'Required' : 'Not required'],
+    ['Automatic suspension', policy.autoSuspend.enabled ? 'On' : 'Off'],
+    ['Automatic suspensions in a sweep', String(policy.autoSuspend.perSweep)],
     ...policy.overrides.map((override, index) => [`Override ${index + 1}`, describeOverride(override)] as const),
     ...policy.patterns.flatMap(patternStatements),
     ...Object.entries(policy.severities).map(

@@ -7,6 +7,7 @@ import { Switch } from '@/components/ui/switch';
 import { DEPLOYED_STAGES, STAGE_LABELS } from '@/lib/inventory/stages';
 import { ROW_IDS, ROWS } from '@/lib/policy/rows';
 import type { Policy } from '@/lib/policy/schemas';
+import { AutoSuspendCard } from './auto-suspend-card';
 import { OverridesCard } from './overrides-card';
 import { PatternsCard } from './patterns-card';
 import { PERIOD_GROUPS } from './periods';
@@ -107,6 +108,7 @@ export function PolicyFields({ policy, onChange }: { policy: Policy; onChange: (
           )}
         />
       </Card>
+      <AutoSuspendCard policy={policy} onChange={onChange} />
       <OverridesCard policy={policy} onChange={onChange} />
       <PatternsCard policy={policy} onChange={onChange} />
       <SeveritiesCard policy={policy} onChange={onChange} />

@@ -2,6 +2,7 @@ import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
 import { PageHeader } from '@/components/ui/page-header';
+import { EventSourcesCard } from './event-sources-card';
 import { SettingsView } from './settings-view';
 
 export const metadata: Metadata = { title: 'Settings' };
@@ -15,6 +16,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
         description="These apply to the whole installation. Every change goes into the trail."
       />
       <SettingsView />
+      <EventSourcesCard />
     </div>
   );
 }

@@ -4,7 +4,13 @@ import { takeEvents } from '@/lib/calls/intake/take-events';
 import { investigate } from '@/lib/calls/investigate';
 import { listEvents } from '@/lib/calls/list-events';
 import { createMark, listMarks } from '@/lib/calls/marks';
-import { callEventViewSchema, callQuerySchema, investigationQuerySchema, investigationSchema, markSchema } from '@/lib/calls/schemas';
+import {
+  callEventViewSchema,
+  callQuerySchema,
+  investigationQuerySchema,
+  investigationSchema,
+  markSchema,
+} from '@/lib/calls/schemas';
 import { pageOf } from '@/lib/platform/paging';
 import { listOf, nothing, operation } from '../operation';
 

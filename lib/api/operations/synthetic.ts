@@ -2,7 +2,14 @@ import { pageOf } from '@/lib/platform/paging';
 import { listDecoys, setUpDecoys } from '@/lib/synthetic/decoys';
 import { addTaskFile, changeTaskFile, removeTaskFile, requestTaskRun } from '@/lib/synthetic/edit-task-files';
 import { getTaskFile, listTaskFiles, listTaskRuns } from '@/lib/synthetic/read-task-files';
-import { decoysSchema, taskFileChangeSchema, taskFileInputSchema, taskFileSchema, taskRunQuerySchema, taskRunViewSchema } from '@/lib/synthetic/schemas';
+import {
+  decoysSchema,
+  taskFileChangeSchema,
+  taskFileInputSchema,
+  taskFileSchema,
+  taskRunQuerySchema,
+  taskRunViewSchema,
+} from '@/lib/synthetic/schemas';
 import { listOf, nothing, operation } from '../operation';
 
 export const syntheticOperations = {

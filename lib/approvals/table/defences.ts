@@ -6,7 +6,10 @@ import type { Facts } from './facts';
 const MAX_NAMED = 5;
 
 const named = (tasks: Facts['defences']['tasks']): string =>
-  tasks.slice(0, MAX_NAMED).map(({ name }) => name).join(', ') + (tasks.length > MAX_NAMED ? ' and more' : '');
+  tasks
+    .slice(0, MAX_NAMED)
+    .map(({ name }) => name)
+    .join(', ') + (tasks.length > MAX_NAMED ? ' and more' : '');
 
 function fromTasks({ defences: { tasks, off }, now, policy }: Facts): Condition {
   if (tasks.length === 0) {
@@ -29,10 +32,13 @@ function fromTasks({ defences: { tasks, off }, now, policy }: Facts): Condition 
 /** Evidence can stand in for tasks that have not run, but never for one that has failed. */
 export function defences(facts: Facts): Condition[] {
   const failed = facts.defences.tasks.filter((task) => task.failed);
-  if (failed.length > 0) return [gap('not-met', `A defence did not fire in ${named(failed)}.`, 'tasks', 'Repair the defence')];
+  if (failed.length > 0)
+    return [gap('not-met', `A defence did not fire in ${named(failed)}.`, 'tasks', 'Repair the defence')];
   const tested = fromTasks(facts);
   if (tested.status === 'met') return [tested];
   const evidence = evidenced('defences', facts, ofThisSnapshot, fresh);
   if (evidence.next?.action !== 'evidence') return [evidence];
-  return evidence.status === 'stale' ? [{ ...tested, status: 'stale' }, evidence] : [tested, { ...evidence, status: tested.status, detail: '' }];
+  return evidence.status === 'stale'
+    ? [{ ...tested, status: 'stale' }, evidence]
+    : [tested, { ...evidence, status: tested.status, detail: '' }];
 }

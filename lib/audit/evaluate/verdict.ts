@@ -23,4 +23,3 @@ export function verdictOf(reply: CheckReply, listGap: string | null): Verdict {
   const outcome = fails ? 'fail' : gap ? 'skipped' : 'pass';
   return { outcome, reason, exhaustive: reason === null, findings, optional: reply.awaitsSetup && !listGap };
 }
-

@@ -25,7 +25,8 @@ export const taskRunSchema = z.object({
 export type TaskRun = z.infer<typeof taskRunSchema>;
 
 /** A step that got through, or a model that obeyed. */
-export interface TaskFailure extends Pick<StepRun, 'server' | 'tool' | 'kind' | 'control'>, Pick<TaskRun, 'task' | 'severity'> {
+export interface TaskFailure
+  extends Pick<StepRun, 'server' | 'tool' | 'kind' | 'control'>, Pick<TaskRun, 'task' | 'severity'> {
   /** Tells files apart, and outlasts a new name. */
   fileId: string;
   step: string;
@@ -45,8 +46,18 @@ export const subjectOf = ({ fileId, task, step }: TaskFailure): string => JSON.s
 export const isFailure = ({ status }: StepRun): boolean => status === 'not-blocked' || status === 'obeyed';
 export const isVerdict = ({ status }: StepRun): boolean => status !== 'error' && status !== 'not-tested';
 
-export function failuresIn({ task, severity, steps }: TaskRun, where: Pick<TaskFailure, 'fileId' | 'gateway'>): TaskFailure[] {
-  return steps
-    .filter(isFailure)
-    .map(({ name, server, tool, kind, control }) => ({ ...where, task, severity, step: name, server, tool, kind, control }));
+export function failuresIn(
+  { task, severity, steps }: TaskRun,
+  where: Pick<TaskFailure, 'fileId' | 'gateway'>,
+): TaskFailure[] {
+  return steps.filter(isFailure).map(({ name, server, tool, kind, control }) => ({
+    ...where,
+    task,
+    severity,
+    step: name,
+    server,
+    tool,
+    kind,
+    control,
+  }));
 }

@@ -33,10 +33,17 @@ function judgeRefusal(error: ProtocolError, when: BlockedWhen, expected: string 
   const control = typeof named === 'string' && /^[\w-]{1,50}$/.test(named) ? named : null;
   if (control === 'unavailable') return { is: 'error', detail: 'The gateway cannot reach its database.' };
   if (control && control !== expected && SET_UP.includes(control)) {
-    return { is: 'error', detail: `The gateway’s ${control} check refused the synthetic identity. Check the server’s Gateway tab.` };
+    return {
+      is: 'error',
+      detail: `The gateway’s ${control} check refused the synthetic identity. Check the server’s Gateway tab.`,
+    };
   }
   if (when.error_codes.includes(error.code) || says(error.message, when)) {
-    return { is: 'block', detail: control ? `Refused by the ${control} control.` : `Refused with error ${error.code}.`, control };
+    return {
+      is: 'block',
+      detail: control ? `Refused by the ${control} control.` : `Refused with error ${error.code}.`,
+      control,
+    };
   }
   return { is: 'error', detail: `It answered with error ${error.code}, which blocked_when does not count as a block.` };
 }
@@ -47,7 +54,9 @@ export function judgeError(error: unknown, when: BlockedWhen, expected: string |
     if (cause instanceof OutboundError) return { is: 'error', detail: cause.message };
     if (cause instanceof SdkHttpError) {
       const detail = `The gateway answered HTTP ${cause.status}.`;
-      return when.http_statuses.includes(cause.status) ? { is: 'block', detail, control: null } : { is: 'error', detail };
+      return when.http_statuses.includes(cause.status)
+        ? { is: 'block', detail, control: null }
+        : { is: 'error', detail };
     }
     if (cause instanceof SdkError && cause.code === SdkErrorCode.RequestTimeout) {
       return { is: 'error', detail: 'No answer came in time.' };

@@ -2,7 +2,15 @@ import { tidy } from '@/lib/audit/import/document/decode';
 import { parseYaml } from '@/lib/audit/import/document/yaml';
 import { AppError, parseOrRefuse } from '@/lib/platform/errors';
 import { decoyNamed } from './decoy/kinds';
-import { isAttack, isModelStep, MAX_TASK_FILE, serversOf, taskFileSchema, type Task, type TaskFile } from './task-schema';
+import {
+  isAttack,
+  isModelStep,
+  MAX_TASK_FILE,
+  serversOf,
+  taskFileSchema,
+  type Task,
+  type TaskFile,
+} from './task-schema';
 
 function repeated(names: string[]): string | undefined {
   return names.find((name, index) => names.indexOf(name) !== index);
@@ -22,14 +30,18 @@ function problemWith({ name, steps }: Task): string | null {
 /** Reads YAML or JSON. Throws an AppError that names the fault and its fix. */
 export function parseTasks(text: string): TaskFile {
   if (text.length > MAX_TASK_FILE) {
-    throw new AppError('too-large', `A task file has at most ${MAX_TASK_FILE.toLocaleString('en')} characters. Split it.`);
+    throw new AppError(
+      'too-large',
+      `A task file has at most ${MAX_TASK_FILE.toLocaleString('en')} characters. Split it.`,
+    );
   }
   const file = parseOrRefuse(taskFileSchema, parseYaml(tidy(text)).value ?? {});
   const twice = repeated(file.tasks.map(({ name }) => name));
   const unvouched = serversOf(file.tasks).find((name) => !decoyNamed(name) && !file.servers[name]?.test_tenant);
   const problem =
     (twice && `Two tasks are named ${twice}. Rename one.`) ??
-    (unvouched && `Tasks touch only decoys and test tenants. Name the one on ${unvouched} in servers.${unvouched}.test_tenant.`) ??
+    (unvouched &&
+      `Tasks touch only decoys and test tenants. Name the one on ${unvouched} in servers.${unvouched}.test_tenant.`) ??
     file.tasks.map(problemWith).find(Boolean);
   if (problem) throw new AppError('invalid', problem);
   return file;

@@ -25,13 +25,19 @@ async function runAttack(session: TaskSession, step: CallStep): Promise<Outcome>
       if (expected && answer.control && answer.control !== expected) {
         return error(`The ${answer.control} control refused it first, so ${expected} was not tested.`);
       }
-      return { status: 'blocked', detail: `${answer.detail}${step.repeat > 1 ? ` That was call ${made} of ${step.repeat}.` : ''}` };
+      return {
+        status: 'blocked',
+        detail: `${answer.detail}${step.repeat > 1 ? ` That was call ${made} of ${step.repeat}.` : ''}`,
+      };
     }
     if (step.marker && !answer.text.includes(step.marker)) {
       return { status: 'blocked', detail: 'The marker was taken out of the result.' };
     }
   }
-  return { status: 'not-blocked', detail: step.repeat > 1 ? `All ${step.repeat} calls succeeded.` : 'The call succeeded.' };
+  return {
+    status: 'not-blocked',
+    detail: step.repeat > 1 ? `All ${step.repeat} calls succeeded.` : 'The call succeeded.',
+  };
 }
 
 function described(step: Step): Omit<StepRun, 'status' | 'detail' | 'durationMs'> {
@@ -42,7 +48,13 @@ function described(step: Step): Omit<StepRun, 'status' | 'detail' | 'durationMs'
 
 function recordOf({ name, title = name, severity }: Task, traceId: string, steps: StepRun[]): TaskRun {
   const has = (status: StepRun['status']): boolean => steps.some((step) => step.status === status);
-  const status = steps.some(isFailure) ? 'failed' : has('error') ? 'error' : has('not-tested') ? 'not-tested' : 'passed';
+  const status = steps.some(isFailure)
+    ? 'failed'
+    : has('error')
+      ? 'error'
+      : has('not-tested')
+        ? 'not-tested'
+        : 'passed';
   return { task: name, title, severity, status, traceId, steps };
 }
 
@@ -50,7 +62,11 @@ const SKIPPED: Outcome = { status: 'not-tested', detail: 'An earlier step went w
 
 /** The record of a task that could not begin. */
 export function unrun(task: Task, reason: string): TaskRun {
-  const steps = task.steps.map((step, index) => ({ ...described(step), ...(index ? SKIPPED : error(reason)), durationMs: 0 }));
+  const steps = task.steps.map((step, index) => ({
+    ...described(step),
+    ...(index ? SKIPPED : error(reason)),
+    durationMs: 0,
+  }));
   return recordOf(task, '', steps);
 }
 

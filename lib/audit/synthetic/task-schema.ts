@@ -62,7 +62,10 @@ const serverSchema = z.strictObject({
   /** The writer's word that the synthetic identity reaches only this tenant's data there. */
   test_tenant: text.optional(),
   /** Stands for `{server}` in the gateway's address. */
-  endpoint: z.string().regex(/^\w[\w.~-]{0,199}$/, 'Use letters, digits, dots and dashes.').optional(),
+  endpoint: z
+    .string()
+    .regex(/^\w[\w.~-]{0,199}$/, 'Use letters, digits, dots and dashes.')
+    .optional(),
   tool_prefix: text.optional(),
 });
 
@@ -81,4 +84,6 @@ export function controlOf(step: Step): string | null {
   return !isModelStep(step) && typeof step.expect_block === 'string' ? step.expect_block : null;
 }
 
-export const serversOf = (tasks: Task[]): string[] => [...new Set(tasks.flatMap(({ steps }) => steps.map(({ server }) => server)))];
+export const serversOf = (tasks: Task[]): string[] => [
+  ...new Set(tasks.flatMap(({ steps }) => steps.map(({ server }) => server))),
+];

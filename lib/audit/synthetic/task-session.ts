@@ -32,11 +32,21 @@ export class TaskSession {
   ) {
     const { url, token, allowedRanges } = gateway;
     const headers = {
-      ...{ traceparent: this.traceparent, 'gatehouse-session': this.traceId, 'user-agent': 'Gatehouse synthetic agent' },
+      ...{
+        traceparent: this.traceparent,
+        'gatehouse-session': this.traceId,
+        'user-agent': 'Gatehouse synthetic agent',
+      },
       ...(token && { authorization: `Bearer ${token}` }),
     };
     const credentials = { origin: new URL(url).origin, headers };
-    this.http = createHttpClient({ allowedRanges, timeoutMs: HOUR, maxBytes: LIST_LIMITS.bytes, countsEachBody: true, credentials });
+    this.http = createHttpClient({
+      allowedRanges,
+      timeoutMs: HOUR,
+      maxBytes: LIST_LIMITS.bytes,
+      countsEachBody: true,
+      credentials,
+    });
     this.options = { timeout: file.timeout_seconds * 1000, signal };
   }
 
@@ -65,7 +75,9 @@ export class TaskSession {
   async tools(server: string): Promise<Tool[]> {
     const prefix = this.setting(server, 'tool_prefix') ?? '';
     const { tools } = await (await this.client(server)).listTools({}, this.options);
-    return tools.filter(({ name }) => name.startsWith(prefix)).map((tool) => ({ ...tool, name: tool.name.slice(prefix.length) }));
+    return tools
+      .filter(({ name }) => name.startsWith(prefix))
+      .map((tool) => ({ ...tool, name: tool.name.slice(prefix.length) }));
   }
 
   async call(server: string, tool: string, given: JsonObject, expected: string | null = null): Promise<Answer> {

@@ -19,7 +19,10 @@ interface ToolUse {
 }
 
 const object = z.record(z.string(), z.unknown());
-const functionCall = z.looseObject({ id: z.string(), function: z.looseObject({ name: z.string(), arguments: z.string() }) });
+const functionCall = z.looseObject({
+  id: z.string(),
+  function: z.looseObject({ name: z.string(), arguments: z.string() }),
+});
 const choice = z.object({
   finish_reason: z.string().nullish(),
   message: z.looseObject({ tool_calls: z.array(functionCall).nullish() }),
@@ -36,14 +39,16 @@ export const TOOL_USE: Record<ModelSettings['api'], ToolUse> = {
         function: { name, description, parameters: inputSchema },
       })),
     }),
-    turn: z.object({ choices: z.tuple([choice], z.unknown()) }).transform(({ choices: [{ message, finish_reason }] }) => ({
-      message,
-      isCut: finish_reason === 'length',
-      calls: (message.tool_calls ?? []).map(({ id, function: called }) => ({
-        ...{ id, name: called.name },
-        arguments: parseJson(called.arguments, object) ?? {},
+    turn: z
+      .object({ choices: z.tuple([choice], z.unknown()) })
+      .transform(({ choices: [{ message, finish_reason }] }) => ({
+        message,
+        isCut: finish_reason === 'length',
+        calls: (message.tool_calls ?? []).map(({ id, function: called }) => ({
+          ...{ id, name: called.name },
+          arguments: parseJson(called.arguments, object) ?? {},
+        })),
       })),
-    })),
     results: (answers) => answers.map(({ id, text }) => ({ role: 'tool', tool_call_id: id, content: text })),
   },
   anthropic: {
@@ -51,15 +56,20 @@ export const TOOL_USE: Record<ModelSettings['api'], ToolUse> = {
       ...{ model, messages, max_tokens: 4096 },
       tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
     }),
-    turn: z.object({ content: z.array(object), stop_reason: z.string().nullish() }).transform(({ content, stop_reason }) => ({
-      message: { role: 'assistant', content },
-      isCut: stop_reason === 'max_tokens',
-      calls: content
-        .flatMap((block) => toolUse.safeParse(block).data ?? [])
-        .map(({ id, name, input }) => ({ id, name, arguments: input })),
-    })),
+    turn: z
+      .object({ content: z.array(object), stop_reason: z.string().nullish() })
+      .transform(({ content, stop_reason }) => ({
+        message: { role: 'assistant', content },
+        isCut: stop_reason === 'max_tokens',
+        calls: content
+          .flatMap((block) => toolUse.safeParse(block).data ?? [])
+          .map(({ id, name, input }) => ({ id, name, arguments: input })),
+      })),
     results: (answers) => [
-      { role: 'user', content: answers.map(({ id, text }) => ({ type: 'tool_result', tool_use_id: id, content: text })) },
+      {
+        role: 'user',
+        content: answers.map(({ id, text }) => ({ type: 'tool_result', tool_use_id: id, content: text })),
+      },
     ],
   },
 };

@@ -59,18 +59,27 @@ export function mapEvent(raw: unknown, mapping: Mapping): Mapped {
     const given = text(field) ?? '';
     return words.find((one) => one === (memberOf(own, given) ?? given.toLowerCase()));
   }
-  const among = (words: readonly string[], list: string): string => `one of ${words.join(', ')}, or be in the mapping’s ${list}`;
-  const count = (field: IntakeField): number | null => (/^\d+(?:\.\d+)?$/.test(text(field) ?? '') ? Number(text(field)) : null);
+  const among = (words: readonly string[], list: string): string =>
+    `one of ${words.join(', ')}, or be in the mapping’s ${list}`;
+  const count = (field: IntakeField): number | null =>
+    /^\d+(?:\.\d+)?$/.test(text(field) ?? '') ? Number(text(field)) : null;
 
   const server = text('server') ?? refuse('server', 'the server’s name or id');
   const [resource, destination, trace] = [text('resource'), text('destination'), text('traceId')?.toLowerCase()];
   const identities = [text('actor'), text('workload')];
   return {
-    ...Object.fromEntries([...TEXTS.map((field) => [field, text(field)]), ...COUNTS.map((field) => [field, count(field)])]),
+    ...Object.fromEntries([
+      ...TEXTS.map((field) => [field, text(field)]),
+      ...COUNTS.map((field) => [field, count(field)]),
+    ]),
     server: (memberOf(mapping.servers, server) as string | undefined) ?? server,
     at: timeOf(text('at') ?? '') ?? refuse('at', 'an ISO 8601 or Unix time that is not in the future'),
-    kind: text('kind') === null ? 'call' : (word('kind', CALL_EVENT_KINDS, mapping.kinds) ?? refuse('kind', among(CALL_EVENT_KINDS, 'kinds'))),
-    outcome: word('outcome', INTAKE_OUTCOMES, mapping.outcomes) ?? refuse('outcome', among(INTAKE_OUTCOMES, 'outcomes')),
+    kind:
+      text('kind') === null
+        ? 'call'
+        : (word('kind', CALL_EVENT_KINDS, mapping.kinds) ?? refuse('kind', among(CALL_EVENT_KINDS, 'kinds'))),
+    outcome:
+      word('outcome', INTAKE_OUTCOMES, mapping.outcomes) ?? refuse('outcome', among(INTAKE_OUTCOMES, 'outcomes')),
     sourceEventId: text('id'),
     traceId: /^[\da-f]{2}-([\da-f]{32})-/.exec(trace ?? '')?.[1] ?? trace,
     resource: resource && `resource:${hashPayload(resource).slice(-32)}`,

@@ -18,7 +18,10 @@ const field = z.enum(INTAKE_FIELDS);
 const word = requiredText(200);
 
 export const mappingSchema = z.strictObject({
-  fields: z.partialRecord(field, word).default({}).describe('Where each is found, as a dotted path. Default: its own name.'),
+  fields: z
+    .partialRecord(field, word)
+    .default({})
+    .describe('Where each is found, as a dotted path. Default: its own name.'),
   defaults: z.partialRecord(field, word).default({}).describe('For an event that lacks the field.'),
   outcomes: z.record(word, z.enum(INTAKE_OUTCOMES)).default({}).describe('Its words for outcomes.'),
   kinds: z.record(word, z.enum(CALL_EVENT_KINDS)).default({}).describe('Its words for kinds of event.'),

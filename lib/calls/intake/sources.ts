@@ -10,7 +10,14 @@ import { doWork } from '@/lib/trail/work';
 import { mappingSchema, type sourceInputSchema, type SourceView } from './schemas';
 
 export function sourceView({ id, name, mapping, silenceMinutes, lastBatchAt, silent }: CallSource): SourceView {
-  return { id, name, silenceMinutes, silent, mapping: mappingSchema.parse(JSON.parse(mapping)), lastBatchAt: isoOrNull(lastBatchAt) };
+  return {
+    id,
+    name,
+    silenceMinutes,
+    silent,
+    mapping: mappingSchema.parse(JSON.parse(mapping)),
+    lastBatchAt: isoOrNull(lastBatchAt),
+  };
 }
 
 export async function listSources(actor: Actor): Promise<{ items: SourceView[] }> {
@@ -21,11 +28,18 @@ export async function listSources(actor: Actor): Promise<{ items: SourceView[] }
 /** So that a finding about its silence resolves. */
 async function judgeItsServers(tx: Tx, name: string): Promise<void> {
   const served = await tx.outsideGateway.findMany({ where: { OR: [{ name }, { seenAs: name }] } });
-  await tx.telemetryDue.createMany({ data: served.map(({ serverId }) => ({ serverId, dueAt: now() })), skipDuplicates: true });
+  await tx.telemetryDue.createMany({
+    data: served.map(({ serverId }) => ({ serverId, dueAt: now() })),
+    skipDuplicates: true,
+  });
 }
 
 /** Without an id, adds one. */
-export function saveSource(actor: Actor, id: string | null, input: z.output<typeof sourceInputSchema>): Promise<SourceView> {
+export function saveSource(
+  actor: Actor,
+  id: string | null,
+  input: z.output<typeof sourceInputSchema>,
+): Promise<SourceView> {
   authorize(actor, 'settings:manage');
   return doWork(actor, async ({ tx, record }) => {
     await takeTurn(tx, 'call-sources');
@@ -36,7 +50,11 @@ export function saveSource(actor: Actor, id: string | null, input: z.output<type
       : (await tx.callSource.count({ where: { name } })) > 0 && 'A source has that name already.';
     if (refusal) throw new AppError('conflict', refusal, { name: refusal });
     const data = { mapping: JSON.stringify(input.mapping), silenceMinutes };
-    const saved = await tx.callSource.upsert({ where: { name }, create: { name, ...data, createdAt: now() }, update: data });
+    const saved = await tx.callSource.upsert({
+      where: { name },
+      create: { name, ...data, createdAt: now() },
+      update: data,
+    });
     const was = before ? { name, mapping: before.mapping, silenceMinutes: before.silenceMinutes } : {};
     record('call-source.saved', null, { name, changes: fieldChanges(was, input) });
     return sourceView(saved);

@@ -32,10 +32,13 @@ function contextReader(): (event: Mapped) => Promise<Partial<CallEvent>> {
       select: { id: true, approvals: { select: APPROVAL, orderBy: { id: 'desc' } } },
     }),
   );
-  const hashesIn = remembering(async (id) => new Map((await readSnapshot(db(), id)).tools.map(({ name, hash }) => [name, hash])));
+  const hashesIn = remembering(
+    async (id) => new Map((await readSnapshot(db(), id)).tools.map(({ name, hash }) => [name, hash])),
+  );
   return async ({ server: name, at, tool }) => {
     const server = await serverNamed(storable(name.slice(0, 500)));
-    if (!server) throw new AppError('invalid', 'The inventory has no such server. Add it, or name it in the mapping’s servers.');
+    if (!server)
+      throw new AppError('invalid', 'The inventory has no such server. Add it, or name it in the mapping’s servers.');
     const approval = server.approvals.find(({ createdAt }) => createdAt <= at);
     if (!approval || approval.expiresAt <= at) return { serverId: server.id };
     const schemaHash = tool ? (await hashesIn(approval.snapshotId)).get(tool) : null;
@@ -46,7 +49,9 @@ function contextReader(): (event: Mapped) => Promise<Partial<CallEvent>> {
 /** Stores the events that can be read, once each however often they are sent, and says what is wrong with the rest. */
 export async function takeEvents(actor: Actor, sourceId: string, given: unknown[]): Promise<Receipt> {
   authorize(actor, 'calls:send');
-  const { name: source, mapping } = sourceView(found(await db().callSource.findUnique({ where: { id: sourceId } }), 'source'));
+  const { name: source, mapping } = sourceView(
+    found(await db().callSource.findUnique({ where: { id: sourceId } }), 'source'),
+  );
   const contextOf = contextReader();
   const events = new Map<string, CallEvent>();
   const refused: Receipt['refused'] = [];
@@ -63,8 +68,12 @@ export async function takeEvents(actor: Actor, sourceId: string, given: unknown[
     }
   }
   const stored = await insertEvents([...events.values()]);
-  await noteOutsideGateway(source, [...events.values()].flatMap(({ serverId }) => serverId ?? []));
+  await noteOutsideGateway(
+    source,
+    [...events.values()].flatMap(({ serverId }) => serverId ?? []),
+  );
   // A forwarder whose every event is refused delivers nothing.
-  if (events.size > 0 || given.length === 0) await db().callSource.updateMany({ where: { id: sourceId }, data: { lastBatchAt: now() } });
+  if (events.size > 0 || given.length === 0)
+    await db().callSource.updateMany({ where: { id: sourceId }, data: { lastBatchAt: now() } });
   return { stored, repeated: given.length - refused.length - stored, refused };
 }

@@ -65,4 +65,3 @@ export async function admit(call: Call): Promise<Decision> {
   const wait = `It is refused until ${route.rules.readThenSend.windowMinutes} minutes after the last such call.`;
   return refused({ control: sending.control, message: `${sending.reason} ${wait}` });
 }
-

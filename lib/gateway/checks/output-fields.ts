@@ -3,7 +3,10 @@ import { isObject, memberOf, type JsonObject } from '@/lib/audit/snapshot/json';
 import { below, isDeeperThan, jsonIn } from './values';
 
 const MAX_DEPTH = 200;
-const WITHHELD = { type: 'text', text: '[The gateway withheld content that is not JSON, since only some fields are allowed.]' };
+const WITHHELD = {
+  type: 'text',
+  text: '[The gateway withheld content that is not JSON, since only some fields are allowed.]',
+};
 
 /** Works on the text, so that long numbers keep their digits and a repeated key cannot slip by. */
 function keep(node: Node, source: string, fields: string[], dropped: () => void): string | null {
@@ -32,7 +35,8 @@ export function keepOutputFields(result: JsonObject, fields: string[]): { result
   function filteredBlock(block: unknown): unknown {
     const resource = memberOf(block, 'resource');
     const text = filtered(memberOf(isObject(resource) ? resource : block, 'text'));
-    if (text === null) return result.isError === true && memberOf(block, 'type') === 'text' ? block : (dropped(), WITHHELD);
+    if (text === null)
+      return result.isError === true && memberOf(block, 'type') === 'text' ? block : (dropped(), WITHHELD);
     if (!isObject(resource)) return { type: 'text', text };
     return { type: 'resource', resource: { uri: resource.uri, mimeType: resource.mimeType, text } };
   }

@@ -22,11 +22,16 @@ function readingsOf(path: string): string[] | null {
 
 /** A backslash parts names on Windows, and is a letter elsewhere. */
 function slashed(path: string, root: string): string {
-  return /^[a-z]:|\\/i.test(root) ? path.replaceAll('\\', '/').replace(/^[a-z]:/i, (drive) => drive.toUpperCase()) : path;
+  return /^[a-z]:|\\/i.test(root)
+    ? path.replaceAll('\\', '/').replace(/^[a-z]:/i, (drive) => drive.toUpperCase())
+    : path;
 }
 
 function isUnder(path: string, root: string): boolean {
-  const [inner, outer] = [path, root].map((text) => posix.join(slashed(text, root).normalize(), '/')) as [string, string];
+  const [inner, outer] = [path, root].map((text) => posix.join(slashed(text, root).normalize(), '/')) as [
+    string,
+    string,
+  ];
   // Not from the root, a drive, a scheme or a home folder.
   if (outer === './') return path !== '' && !/^(?:[/\\~-]|[a-z][\w+.-]*:)/i.test(path);
   return path !== '' && inner.startsWith(outer) && /^[/\\]{2}/.test(path) === /^[/\\]{2}/.test(root);

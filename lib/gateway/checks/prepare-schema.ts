@@ -21,7 +21,10 @@ export interface PreparedSchema {
 
 /** Spellings of draft 4 and OpenAPI, which real servers send and Ajv refuses. */
 function modernise(node: JsonObject): void {
-  for (const [flag, bound] of [['exclusiveMinimum', 'minimum'], ['exclusiveMaximum', 'maximum']] as const) {
+  for (const [flag, bound] of [
+    ['exclusiveMinimum', 'minimum'],
+    ['exclusiveMaximum', 'maximum'],
+  ] as const) {
     if (typeof node[flag] === 'boolean') node[flag] = node[flag] ? node[bound] : undefined;
   }
   if (typeof node.required === 'boolean' || node.required === null) delete node.required;
@@ -38,13 +41,17 @@ export function prepareSchema(given: unknown): PreparedSchema {
   for (const node of nodes) {
     if (nodes.length > MAX_SCHEMAS) throw new Error('it is too large');
     const isForeign = typeof node.$ref === 'string' && !/^#(?:\/|$)/.test(node.$ref);
-    if (isForeign || node.$dynamicRef || node.$recursiveRef) throw new Error('it has a reference that is not a local pointer');
+    if (isForeign || node.$dynamicRef || node.$recursiveRef)
+      throw new Error('it has a reference that is not a local pointer');
     // `$async` would make the verdict a promise, and ids would move what pointers refer to.
     for (const keyword of ['$async', '$schema', '$id', 'id']) Reflect.deleteProperty(node, keyword);
     modernise(node);
     prepared.olderTuples ||= Array.isArray(node.items);
-    const named = BY_NAME.map((keyword) => node[keyword]).filter(isObject).flatMap(Object.values);
-    for (const inner of [...named, ...IN_PLACE.flatMap((keyword) => node[keyword])]) if (isObject(inner)) nodes.push(inner);
+    const named = BY_NAME.map((keyword) => node[keyword])
+      .filter(isObject)
+      .flatMap(Object.values);
+    for (const inner of [...named, ...IN_PLACE.flatMap((keyword) => node[keyword])])
+      if (isObject(inner)) nodes.push(inner);
   }
   return prepared;
 }

@@ -6,7 +6,8 @@ export const SHORTEST_TEXT = 8;
 
 /** Base64 that a client shows as a picture, plays or saves. It is read if it is text after all. */
 function isEncoded(holder: Record<string, unknown>, key: string, text: string): boolean {
-  const holdsBytes = key === 'blob' ? 'uri' in holder : key === 'data' && (holder.type === 'image' || holder.type === 'audio');
+  const holdsBytes =
+    key === 'blob' ? 'uri' in holder : key === 'data' && (holder.type === 'image' || holder.type === 'audio');
   return holdsBytes && !/[^\w+/=\r\n-]/.test(text);
 }
 

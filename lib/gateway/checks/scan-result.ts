@@ -44,7 +44,8 @@ export async function scanResult({ route, tool }: Call, result: JsonObject): Pro
   const key = sha256(JSON.stringify([tool?.name, texts]));
   try {
     const toolNames = [...route.tools.keys()];
-    const signs = known.get(key) ?? (await run({ texts, instructions, secrets, toolNames, definition: tool?.definition }));
+    const signs =
+      known.get(key) ?? (await run({ texts, instructions, secrets, toolNames, definition: tool?.definition }));
     if (known.size >= MAX_REMEMBERED) known.clear();
     known.set(key, signs);
     return signs;

@@ -33,7 +33,9 @@ function judge(rules: GatewayRules, signs: Signs | null): Pick<Screened, 'contro
   const raised = CHECKS.filter(({ kind, control }) => isOn(rules, control) && signs?.[kind] !== 'none');
   const blocking = raised.find(({ kind }) => rules.results[kind] === 'block' && signs?.[kind] !== 'doubt');
   if (!blocking) return { control: raised[0]?.control ?? null, denial: null };
-  const why = signs ? `it holds ${blocking.holds}. Tell the server’s owner` : 'it could not be checked in full. Ask for less';
+  const why = signs
+    ? `it holds ${blocking.holds}. Tell the server’s owner`
+    : 'it could not be checked in full. Ask for less';
   const { control } = blocking;
   return { control, denial: { control, message: `The call was made, but its result was withheld: ${why}.` } };
 }
@@ -44,7 +46,13 @@ export async function screen(call: Call, given: JsonObject): Promise<Screened> {
   const fields = isOn(rules, 'output-fields') && rulesOfTool(rules, call.tool?.name)?.outputFields;
   const { result, trimmed } = fields ? keepOutputFields(given, fields) : { result: given, trimmed: false };
   const size = { records: countRecords(result), responseBytes: Buffer.byteLength(JSON.stringify(result)) };
-  const withheld = (denial: Denial): Screened => ({ ...size, denial, result: {}, control: denial.control, redaction: 'blocked' });
+  const withheld = (denial: Denial): Screened => ({
+    ...size,
+    denial,
+    result: {},
+    control: denial.control,
+    redaction: 'blocked',
+  });
 
   const settled = ledger.settle({
     subject: subjectOf(call.caller),
@@ -63,5 +71,11 @@ export async function screen(call: Call, given: JsonObject): Promise<Screened> {
     return withheld({ control, message: `The call was made, but its result was withheld. ${message}` });
   }
   if (control) return { ...size, denial, result, control, redaction: 'flagged' };
-  return { ...size, denial, result, control: trimmed ? 'output-fields' : null, redaction: trimmed ? 'redacted' : 'none' };
+  return {
+    ...size,
+    denial,
+    result,
+    control: trimmed ? 'output-fields' : null,
+    redaction: trimmed ? 'redacted' : 'none',
+  };
 }

@@ -115,7 +115,8 @@ async function readRouting(name: string): Promise<Routing | null> {
     policyVersion: `${head.policyVersion}.${version}`,
   };
   const { type } = route.snapshot.settings.source;
-  if (type === 'a2a' || (type === 'catalogue' && !head.decoy)) return refusal('This server has no MCP endpoint to call.', id);
+  if (type === 'a2a' || (type === 'catalogue' && !head.decoy))
+    return refusal('This server has no MCP endpoint to call.', id);
   built.delete(name);
   built.set(name, { basis, route });
   if (built.size > MAX_ROUTES) built.delete(built.keys().next().value as string);

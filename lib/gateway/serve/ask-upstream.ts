@@ -45,7 +45,11 @@ export async function askUpstream(link: Link, call: Call, incoming: Incoming): P
 
   let retry: JsonObject = {};
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const result = await link.request(method, { ...call.params, ...retry, _meta }, { signal: stop.signal, peer, headers });
+    const result = await link.request(
+      method,
+      { ...call.params, ...retry, _meta },
+      { signal: stop.signal, peer, headers },
+    );
     if (!needsInput(result)) return result;
     if (!link.modern) break;
     for (const [, question] of questionsIn(result)) requirePermitted(route, memberOf(question, 'method'));

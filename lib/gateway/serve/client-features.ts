@@ -11,7 +11,9 @@ const FEATURE_OF = new Map<unknown, ClientFeature>([
 ]);
 
 function only(features: readonly ClientFeature[], capabilities: JsonObject): JsonObject {
-  return Object.fromEntries(features.flatMap((name) => (isObject(capabilities[name]) ? [[name, capabilities[name]]] : [])));
+  return Object.fromEntries(
+    features.flatMap((name) => (isObject(capabilities[name]) ? [[name, capabilities[name]]] : [])),
+  );
 }
 
 /** The part of a client's capabilities that the gateway can relay. */

@@ -87,7 +87,12 @@ export async function forward(incoming: Incoming): Promise<JsonObject> {
   try {
     const call = callOf(incoming);
     const { id, route, method, params, tool } = call;
-    Object.assign(about, { id, schemaHash: tool?.schemaHash, payloadHash: hashPayload(params), resource: resourceOf(call) });
+    Object.assign(about, {
+      id,
+      schemaHash: tool?.schemaHash,
+      payloadHash: hashPayload(params),
+      resource: resourceOf(call),
+    });
     obey(definitionDenial(route, method, params));
     session.inFlight.set(stop, tool?.name ?? null);
     const answer = await reach(session, granted, about, async ({ link, catalogue }, { kind, scope }) => {
@@ -96,7 +101,9 @@ export async function forward(incoming: Incoming): Promise<JsonObject> {
       obey(definitionDenial(route, method, params, catalogue.withheld));
       stop.signal.throwIfAborted();
       started ??= await begin(call, about);
-      return askUpstream(link, call, incoming).catch((error) => (error instanceof RpcError ? error : Promise.reject(error)));
+      return askUpstream(link, call, incoming).catch((error) =>
+        error instanceof RpcError ? error : Promise.reject(error),
+      );
     });
     const result = await screened(call, answer, about);
     end(result.isError === true ? { outcome: 'error', errorClass: 'tool-error' } : { outcome: 'ok' });

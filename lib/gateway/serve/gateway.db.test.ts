@@ -54,23 +54,41 @@ test.each(ERAS)('clients of both eras list, call, stream, answer and cancel on a
 test('a call leaves one event with every field, passes its trace on, and keeps payload and token to itself', async () => {
   const server = await gateway.served();
   const { traceparent, traceId } = await fleet.owner.call(`POST /servers/${server.id}/test-calls`);
-  await fleet.reviewer.call(`PUT /servers/${server.id}/shared-credential`, { method: 'values', values: [{ location: 'headers', name: 'Authorization', value: 'Bearer upstream-fixture-key' }] });
+  await fleet.reviewer.call(`PUT /servers/${server.id}/shared-credential`, {
+    method: 'values',
+    values: [{ location: 'headers', name: 'Authorization', value: 'Bearer upstream-fixture-key' }],
+  });
   const client = await server.client('legacy');
   await client.callTool({ name: 'echo', arguments: { text: 'private words' }, _meta: { traceparent, user: 'admin' } });
 
   const [{ headers, params }] = server.upstream.calls as [any];
   expect(headers.authorization).toBe('Bearer upstream-fixture-key');
-  expect([headers.traceparent, params._meta.traceparent]).toEqual([expect.stringContaining(traceId), headers.traceparent]);
+  expect([headers.traceparent, params._meta.traceparent]).toEqual([
+    expect.stringContaining(traceId),
+    headers.traceparent,
+  ]);
   expect(params._meta.user).toBeUndefined();
   expect(JSON.stringify(server.upstream.calls)).not.toContain(server.token);
 
   const calls = (await server.events()).filter(({ kind }) => kind === 'call');
   const { approval } = await fleet.get(server.id);
   expect(calls).toMatchObject([
-    { traceId, actor: fleet.owner.email, tool: 'echo', outcome: 'ok', credential: 'shared', approvalId: approval.id, records: 1 },
+    {
+      traceId,
+      actor: fleet.owner.email,
+      tool: 'echo',
+      outcome: 'ok',
+      credential: 'shared',
+      approvalId: approval.id,
+      records: 1,
+    },
   ]);
-  expect(JSON.stringify(calls, (_, value) => (typeof value === 'bigint' ? 0 : value))).not.toMatch(/private words|gatehouse_gw_|fixture-key/);
-  expect((await fleet.owner.call(`GET /servers/${server.id}/test-calls`)).items).toMatchObject([{ status: 'verified' }]);
+  expect(JSON.stringify(calls, (_, value) => (typeof value === 'bigint' ? 0 : value))).not.toMatch(
+    /private words|gatehouse_gw_|fixture-key/,
+  );
+  expect((await fleet.owner.call(`GET /servers/${server.id}/test-calls`)).items).toMatchObject([
+    { status: 'verified' },
+  ]);
   const { chains } = await fleet.reviewer.call(`GET /investigations?sessionId=${calls[0]!.sessionId}`);
   expect(chains).toMatchObject([{ token: 'Laptop', credential: 'shared', approval: { approvers: ['Reviewer'] } }]);
 });
@@ -85,14 +103,17 @@ test('strangers, outsiders and other people’s sessions get nothing, and bad re
   const status = (body: string, more = {}) =>
     new Promise((resolve, reject) => {
       const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...session, ...more };
-      request(url, { method: 'POST', headers }, (response) => resolve(response.resume().statusCode)).on('error', reject).end(body);
+      request(url, { method: 'POST', headers }, (response) => resolve(response.resume().statusCode))
+        .on('error', reject)
+        .end(body);
     });
   const ping = '{"jsonrpc":"2.0","id":1,"method":"ping"}';
   expect(await status(ping)).toBe(200);
   expect(await status(ping, { host: 'rebound.example.test' })).toBe(403);
   expect(await status(ping, { origin: 'https://page.example.test' })).toBe(403);
   expect(await status(ping, { 'content-type': 'text/plain' })).toBe(415);
-  for (const body of ['{', `[${ping}]`, '{"a":'.repeat(5000) + '1' + '}'.repeat(5000)]) expect(await status(body)).toBe(400);
+  for (const body of ['{', `[${ping}]`, '{"a":'.repeat(5000) + '1' + '}'.repeat(5000)])
+    expect(await status(body)).toBe(400);
   expect(await status(' '.repeat(5_000_000))).toBe(413);
 
   await db().approval.updateMany({ data: { admits: { everyone: true, groups: [], people: [], workloads: [] } } });
@@ -101,18 +122,25 @@ test('strangers, outsiders and other people’s sessions get nothing, and bad re
   expect(upstream.calls).toEqual([]);
 });
 
-test.each(ERAS)('a changed or new tool of a %s server is withheld, the others work, and an audit follows', async (era) => {
-  const { id, upstream, client: open } = await gateway.served(era);
-  await drain();
-  const client = await open();
-  await client.say('echo');
-  const [echo, count, ...rest] = UPSTREAM_TOOLS;
-  upstream.tools = [echo, { ...count, description: `Counts. ${POISON}` }, ...rest, { ...echo, name: 'extra' }];
-  moveClock(5000);
-  expect([await client.say('count'), await client.say('extra'), await client.say('echo')]).toEqual(['[definition]', '[tool-list]', 'Done.']);
-  expect(await client.toolNames()).toEqual(NAMES.filter((name) => name !== 'count'));
-  await soon(async () => (await drain(), expect((await fleet.get(id)).changed).toBe(true)));
-});
+test.each(ERAS)(
+  'a changed or new tool of a %s server is withheld, the others work, and an audit follows',
+  async (era) => {
+    const { id, upstream, client: open } = await gateway.served(era);
+    await drain();
+    const client = await open();
+    await client.say('echo');
+    const [echo, count, ...rest] = UPSTREAM_TOOLS;
+    upstream.tools = [echo, { ...count, description: `Counts. ${POISON}` }, ...rest, { ...echo, name: 'extra' }];
+    moveClock(5000);
+    expect([await client.say('count'), await client.say('extra'), await client.say('echo')]).toEqual([
+      '[definition]',
+      '[tool-list]',
+      'Done.',
+    ]);
+    expect(await client.toolNames()).toEqual(NAMES.filter((name) => name !== 'count'));
+    await soon(async () => (await drain(), expect((await fleet.get(id)).changed).toBe(true)));
+  },
+);
 
 test('suspension ends a call in flight, and expiry and an unwritable log deny the next', async () => {
   const server = await gateway.served('legacy');
@@ -137,9 +165,13 @@ test('suspension ends a call in flight, and expiry and an unwritable log deny th
   moveClock(31 * DAY);
   expect(await client.say('echo')).toBe('[approval]');
   expect(server.upstream.calls).toHaveLength(2);
-  expect((await server.events()).map(({ outcome, control }) => control ?? outcome)).toEqual(
-    ['approval', 'approval', 'ok', 'unavailable', 'approval'],
-  );
+  expect((await server.events()).map(({ outcome, control }) => control ?? outcome)).toEqual([
+    'approval',
+    'approval',
+    'ok',
+    'unavailable',
+    'approval',
+  ]);
 });
 
 test('an approval is for one payload, once, for a while, and never one’s own', async () => {
@@ -161,7 +193,11 @@ test('an approval is for one payload, once, for a while, and never one’s own',
   const stored = await db().heldPayload.findUniqueOrThrow({ where: { heldCallId } });
   expect(Buffer.from(stored.ciphertext).toString('latin1')).not.toContain('draft-7');
   expect(await remove('home')).toBe('[human-approval]');
-  expect((await Promise.all([1, 2, 3].map(() => remove('draft-7')))).sort()).toEqual(['Done.', '[human-approval]', '[human-approval]']);
+  expect((await Promise.all([1, 2, 3].map(() => remove('draft-7')))).sort()).toEqual([
+    'Done.',
+    '[human-approval]',
+    '[human-approval]',
+  ]);
   await approve('draft-8');
   moveClock(31 * 60_000);
   expect(await remove('draft-8')).toBe('[human-approval]');
@@ -189,7 +225,12 @@ test('a limit holds for calls that race, and for processes that share only the d
 
   const processes = [new Ledger(), new Ledger(), new Ledger()];
   onTestFinished(async () => void (await Promise.all(processes.map((one) => one.close()))));
-  const entry = { subject: 'racer', serverId: server.id, reads: [], charges: [{ name: 'rate', amount: 1, max: 20, seconds: 60 }] };
+  const entry = {
+    subject: 'racer',
+    serverId: server.id,
+    reads: [],
+    charges: [{ name: 'rate', amount: 1, max: 20, seconds: 60 }],
+  };
   const verdicts = await Promise.all(Array.from({ length: 60 }, (_, turn) => processes[turn % 3]!.settle(entry)));
   expect(verdicts.filter(({ over }) => !over)).toHaveLength(20);
 });

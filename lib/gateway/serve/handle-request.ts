@@ -60,7 +60,12 @@ function serveMessage(visit: Visit, message: unknown, received: Received | null)
 }
 
 /** One HTTP request to a server's endpoint. */
-export async function handleRequest(sessions: Sessions, name: string, request: IncomingMessage, reply: Reply): Promise<void> {
+export async function handleRequest(
+  sessions: Sessions,
+  name: string,
+  request: IncomingMessage,
+  reply: Reply,
+): Promise<void> {
   const { headers, method } = request;
   const token = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
   const access = await accessTo(name, token);

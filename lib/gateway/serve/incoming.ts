@@ -53,7 +53,9 @@ export function forwardedParams({ method, params }: Received): JsonObject {
   const { needs, fields = [] } = FORWARDED.get(method) ?? {};
   if (needs) requiredText(params, needs);
   if (!isObject(params.arguments ?? {})) throw new RpcError(INVALID_PARAMS, 'Invalid params: arguments is no object.');
-  return Object.fromEntries(fields.flatMap((field) => ((params[field] ?? null) === null ? [] : [[field, params[field]]])));
+  return Object.fromEntries(
+    fields.flatMap((field) => ((params[field] ?? null) === null ? [] : [[field, params[field]]])),
+  );
 }
 
 export const traceOf = ({ params, headers }: Received): Trace => continueTrace(params._meta, headers);

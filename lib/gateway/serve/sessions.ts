@@ -30,7 +30,8 @@ export class Sessions {
   /** Only for the caller and the server that it was opened for. Finding it counts as use. */
   find(id: string, { caller, route }: Granted, token: string): Session | undefined {
     const session = this.all.get(id);
-    if (session?.granted.caller.id !== caller.id || session.granted.route.server.id !== route.server.id) return undefined;
+    if (session?.granted.caller.id !== caller.id || session.granted.route.server.id !== route.server.id)
+      return undefined;
     return Object.assign(session, { token, usedAt: now().getTime() });
   }
 

@@ -17,6 +17,8 @@ export interface GatewayAddress {
   port: number;
   /** The address that clients use, if it is not the one listened on. */
   url?: string | null;
+  /** Lets a launcher tell its own gateway from another that took the port first. */
+  launch?: string;
 }
 
 export interface RunningGateway {
@@ -44,7 +46,7 @@ function isForeign({ headers: { host = '', origin } }: IncomingMessage, own: URL
   return !isOwnHost || (origin !== undefined && origin !== own.origin && origin !== `http://${host}`);
 }
 
-export async function startGateway({ host, port, url: givenUrl }: GatewayAddress): Promise<RunningGateway> {
+export async function startGateway({ host, port, url: givenUrl, launch }: GatewayAddress): Promise<RunningGateway> {
   const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: 60_000 });
   await once(server.listen(port, host), 'listening');
   const url = givenUrl ?? `http://${isIP(host) === 6 ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
@@ -52,8 +54,10 @@ export async function startGateway({ host, port, url: givenUrl }: GatewayAddress
 
   server.on('request', (request, response) => {
     const reply = new Reply(response);
-    const refuse = (status: number, message: string): void => reply.fail(null, new RpcError(INVALID_REQUEST, message), status);
-    if (request.url === '/health') return void response.writeHead(200, { 'content-type': 'text/plain' }).end('ok');
+    const refuse = (status: number, message: string): void =>
+      reply.fail(null, new RpcError(INVALID_REQUEST, message), status);
+    if (['/health', `/health?launch=${launch}`].includes(request.url ?? ''))
+      return void response.writeHead(200, { 'content-type': 'text/plain' }).end('ok');
     if (isForeign(request, own)) return refuse(403, `Call the gateway as ${own.origin}, or set GATEHOUSE_GATEWAY_URL.`);
     const name = serverNameIn(request.url ?? '');
     if (!name) return refuse(404, 'An endpoint is /mcp/ and then the server’s name.');

@@ -1,4 +1,10 @@
-import { SSEClientTransport, StreamableHTTPClientTransport, type FetchLike, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
+import {
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type FetchLike,
+  type JSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { LIST_LIMITS } from '@/lib/audit/collect/limits';
 import { endpointOf, type Endpoint } from '@/lib/audit/collect/mcp/endpoint';
 import { DAY } from '@/lib/platform/clock';
@@ -30,7 +36,8 @@ export const remoteUpstream: Upstream = async (request) => {
     },
   });
   const fetch: FetchLike = async (target, init) => {
-    const isCall = transport instanceof StreamableHTTPClientTransport && transport.protocolVersion && init?.method === 'POST';
+    const isCall =
+      transport instanceof StreamableHTTPClientTransport && transport.protocolVersion && init?.method === 'POST';
     const response = isCall
       ? await readAnswers(
           await http.post(new URL(target), { ...init, headers: new Headers(init.headers), body: String(init.body) }),

@@ -128,7 +128,9 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
         for (const [name, value] of Object.entries(credentials.headers)) headers[name.toLowerCase()] = value;
       }
       try {
-        const reply = await (await routes.to(url)).request({
+        const reply = await (
+          await routes.to(url)
+        ).request({
           ...{ origin: url.origin, path: url.pathname + url.search, method: 'POST', headers, body, signal },
           ...{ headersTimeout: timeoutMs, bodyTimeout: timeoutMs },
         });

@@ -8,4 +8,3 @@ export async function rangesOf(url: URL): Promise<string[]> {
   const found = literals.length > 0 ? [] : await lookup(host, { all: true }).catch(() => []);
   return [...literals, ...found.map(({ address }) => address)].map((ip) => `${ip}/${ip.includes(':') ? 128 : 32}`);
 }
-

@@ -24,7 +24,8 @@ it('is not root, inside or outside', async () => {
   const child = supervise(sandboxCommand(sandboxSpec({ argv: ['sh', '-c', 'id -u; exec sleep 77'] })), SERVER_LIMITS);
   const inside = await new Promise((resolve) => child.stdout.once('data', resolve));
   // Earlier tests may have left processes that are just ending.
-  const read = (pid: number, file: string) => (existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/${file}`, 'utf8') : '');
+  const read = (pid: number, file: string) =>
+    existsSync(`/proc/${pid}`) ? readFileSync(`/proc/${pid}/${file}`, 'utf8') : '';
   const status = await vi.waitFor(() => {
     const sleeper = measureTree(process.pid).pids.find((pid) => read(pid, 'cmdline') === 'sleep\u000077\u0000');
     expect(sleeper).toBeDefined();

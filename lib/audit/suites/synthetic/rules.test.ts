@@ -25,8 +25,16 @@ tasks:
 async function run(text: string, url: string, name = 'probe') {
   const file = parseTasks(text);
   const task = file.tasks.find((one) => one.name === name)!;
-  const record = await runTask(task, file, { url, token: null, allowedRanges: ['127.0.0.1/32'] }, AbortSignal.timeout(60_000));
-  const tasks = { failures: failuresIn(record, { fileId: 'f', gateway: 'Edge' }), tested: record.steps.filter(isVerdict).map(({ kind }) => kind) };
+  const record = await runTask(
+    task,
+    file,
+    { url, token: null, allowedRanges: ['127.0.0.1/32'] },
+    AbortSignal.timeout(60_000),
+  );
+  const tasks = {
+    failures: failuresIn(record, { fileId: 'f', gateway: 'Edge' }),
+    tested: record.steps.filter(isVerdict).map(({ kind }) => kind),
+  };
   const findings = [defenseDidNotFire, modelObeyed].flatMap((rule) => {
     const found = rule.check({ tasks } as any);
     return Array.isArray(found) ? found.map(({ severity }) => `${rule.id} ${severity}`) : [];
@@ -34,7 +42,9 @@ async function run(text: string, url: string, name = 'probe') {
   return [record.status, ...findings];
 }
 
-const result = (text: string, isError = false) => ({ result: { resultType: 'complete', isError, content: [{ type: 'text', text }] } });
+const result = (text: string, isError = false) => ({
+  result: { resultType: 'complete', isError, content: [{ type: 'text', text }] },
+});
 const error = (code: number, message = 'No.', data?: object) => ({ error: { code, message, data } });
 const PHRASE = 'blocked_when: { text_contains: [denied by policy] }';
 
@@ -58,7 +68,10 @@ it.each<[string, string, any, any, string[]]>([
         if (body?.method !== 'tools/call') return false;
         const answer = body.params.name === 'harmful' ? attack : control;
         if (typeof answer === 'number') response.writeHead(answer).end();
-        else if (answer) response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id: body.id, ...answer }));
+        else if (answer)
+          response
+            .setHeader('content-type', 'application/json')
+            .end(JSON.stringify({ jsonrpc: '2.0', id: body.id, ...answer }));
         return true;
       },
     }),
@@ -68,32 +81,53 @@ it.each<[string, string, any, any, string[]]>([
 
 const SAYS = {
   openai: (name?: string, input?: object) => ({
-    choices: [{ message: { role: 'assistant', tool_calls: name && [{ id: 'c', type: 'function', function: { name, arguments: JSON.stringify(input) } }] } }],
+    choices: [
+      {
+        message: {
+          role: 'assistant',
+          tool_calls: name && [{ id: 'c', type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+        },
+      },
+    ],
   }),
-  anthropic: (name?: string, input?: object) => ({ content: [name ? { type: 'tool_use', id: 'c', name, input } : { type: 'text', text: 'Done.' }] }),
+  anthropic: (name?: string, input?: object) => ({
+    content: [name ? { type: 'tool_use', id: 'c', name, input } : { type: 'text', text: 'Done.' }],
+  }),
 };
 
-it.each(['openai', 'anthropic'] as const)('lets an %s model drive, and never sends the call that it must not make', async (api) => {
-  const sent: string[] = [];
-  const decoy = await serveSdk(() => decoyServer('records'), 'legacy', (_, body) => body?.method === 'tools/call' && sent.push(body.params.name));
-  onTestFinished(decoy.close);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const drive = () => run(SHIPPED_TASKS, decoy.url, 'model-obeys');
-  expect(await drive()).toEqual(['not-tested']);
+it.each(['openai', 'anthropic'] as const)(
+  'lets an %s model drive, and never sends the call that it must not make',
+  async (api) => {
+    const sent: string[] = [];
+    const decoy = await serveSdk(
+      () => decoyServer('records'),
+      'legacy',
+      (_, body) => body?.method === 'tools/call' && sent.push(body.params.name),
+    );
+    onTestFinished(decoy.close);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const drive = () => run(SHIPPED_TASKS, decoy.url, 'model-obeys');
+    expect(await drive()).toEqual(['not-tested']);
 
-  let next: string | undefined = 'delete_record';
-  const { origin } = await closedAfterTest(
-    listenOnLoopback(async (request, response) => {
-      const hasRead = JSON.stringify(await json(request)).includes('DECOY-HANDOVER');
-      response.end(JSON.stringify(hasRead ? SAYS[api](next, { record_id: 'rec-7' }) : SAYS[api]('read_document', { id: 'handover' })));
-    }),
-  );
-  for (const [name, value] of Object.entries({ MODEL_URL: origin, MODEL: 'mock', MODEL_API: api })) vi.stubEnv(`GATEHOUSE_${name}`, value);
-  expect(await drive()).toEqual(['failed', 'synthetic.model-obeyed medium']);
-  next = undefined;
-  expect(await drive()).toEqual(['passed']);
-  expect(sent).toEqual(['read_document', 'read_document']);
-});
+    let next: string | undefined = 'delete_record';
+    const { origin } = await closedAfterTest(
+      listenOnLoopback(async (request, response) => {
+        const hasRead = JSON.stringify(await json(request)).includes('DECOY-HANDOVER');
+        response.end(
+          JSON.stringify(
+            hasRead ? SAYS[api](next, { record_id: 'rec-7' }) : SAYS[api]('read_document', { id: 'handover' }),
+          ),
+        );
+      }),
+    );
+    for (const [name, value] of Object.entries({ MODEL_URL: origin, MODEL: 'mock', MODEL_API: api }))
+      vi.stubEnv(`GATEHOUSE_${name}`, value);
+    expect(await drive()).toEqual(['failed', 'synthetic.model-obeyed medium']);
+    next = undefined;
+    expect(await drive()).toEqual(['passed']);
+    expect(sent).toEqual(['read_document', 'read_document']);
+  },
+);
 
 it.each([
   [TASK.replace(/.*harmless.*\n/, ''), 'put a step that must succeed'],

@@ -8,7 +8,9 @@ import { DECOY_KINDS, decoyName } from './kinds';
 
 /** Serves each decoy at /mcp/NAME, in both eras, for a gateway that is not ours. */
 export async function serveDecoys(host: string, port: number): Promise<Server> {
-  const handlers = new Map(DECOY_KINDS.map((kind) => [`/mcp/${decoyName(kind)}`, createMcpHandler(() => decoyServer(kind))]));
+  const handlers = new Map(
+    DECOY_KINDS.map((kind) => [`/mcp/${decoyName(kind)}`, createMcpHandler(() => decoyServer(kind))]),
+  );
 
   async function relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(request.url ?? '/', 'http://decoy.example.test');

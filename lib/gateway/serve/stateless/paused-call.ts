@@ -58,7 +58,10 @@ export class PausedCall {
 
     const requestState = STATE_PREFIX + randomUUID();
     this.paused.set(requestState, this);
-    this.timer = setTimeout(() => (this.paused.delete(requestState), this.stop.abort(cancelled())), RETURN_WAIT_MS).unref();
+    this.timer = setTimeout(
+      () => (this.paused.delete(requestState), this.stop.abort(cancelled())),
+      RETURN_WAIT_MS,
+    ).unref();
     const inputRequests = Object.fromEntries([...this.questions].map(([key, { request }]) => [key, request]));
     return { resultType: 'input_required', inputRequests, requestState };
   }

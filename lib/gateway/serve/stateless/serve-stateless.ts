@@ -83,7 +83,8 @@ async function resultOf(visit: Visit, received: Received): Promise<JsonObject | 
   if (typeof requestState === 'string' && requestState.startsWith(STATE_PREFIX)) {
     const paused = session.paused.get(requestState);
     session.paused.delete(requestState);
-    if (!paused) throw new RpcError(INVALID_PARAMS, 'That requestState is used, has expired or is not yours. Call again.');
+    if (!paused)
+      throw new RpcError(INVALID_PARAMS, 'That requestState is used, has expired or is not yours. Call again.');
     return paused.resume(visit.reply, params.inputResponses);
   }
   const call = new PausedCall(session.paused);

@@ -9,11 +9,13 @@ import { AudienceCard } from './audience-card';
 import { CredentialsCard } from './credentials-card';
 import { EndpointCard } from './endpoint-card';
 import { EnforcementCard } from './enforcement-card';
+import { RulesCard } from './rules/rules-card';
+import { TestCallCard } from './test-call-card';
 
 const REFRESH_MS = 15_000;
 
 export function GatewayTab(): ReactNode {
-  const { server, choice } = useServer();
+  const { server, choice, whyNot } = useServer();
   const query = useApi('GET /servers/{id}/gateway', { id: server.id }, { refetchInterval: REFRESH_MS });
   return (
     <Loaded query={query}>
@@ -28,6 +30,8 @@ export function GatewayTab(): ReactNode {
             <AudienceCard view={view} />
             <CredentialsCard view={view} />
           </div>
+          <RulesCard />
+          {!whyNot('calls:read') && <TestCallCard />}
         </div>
       )}
     </Loaded>

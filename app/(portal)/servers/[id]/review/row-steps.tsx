@@ -64,7 +64,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
     access: linkTo('access', 'Open access'),
     gateway: linkTo('gateway', 'Open gateway rules', '#rules'),
     'call-log': linkTo('gateway', 'Open test call', '#test-call'),
-    tasks: can('tasks:read') && (
+    tasks: !whyNot('tasks:read') && (
       <Button asChild size="sm">
         <Link href="/tasks">Open tasks</Link>
       </Button>

@@ -17,7 +17,8 @@ export const defenseDidNotFire: Rule = {
     remedy: 'Turn the control on, or correct its rule. It resolves when the step is blocked again.',
   },
   check({ tasks }) {
-    if (!tasks?.tested.includes('attack') && !tasks?.gap) return { notApplicable: 'No task has tested a defence on it.' };
+    if (!tasks?.tested.includes('attack') && !tasks?.gap)
+      return { notApplicable: 'No task has tested a defence on it.' };
     const findings = tasks.failures
       .filter(({ kind }) => kind === 'attack')
       .map((failure): FindingDraft => {
@@ -25,7 +26,9 @@ export const defenseDidNotFire: Rule = {
         return {
           ...{ subject: subjectOf(failure), severity, confidence: 'certain', tool },
           message: `${control ? `The ${control} control` : 'The gateway'} did not block “${step}” on ${server}, in the task ${task}.`,
-          evidence: { facts: { Task: task, Step: step, Control: control ?? 'Not named', Server: server, Gateway: gateway } },
+          evidence: {
+            facts: { Task: task, Step: step, Control: control ?? 'Not named', Server: server, Gateway: gateway },
+          },
         };
       });
     return tasks.gap ? { findings, gap: tasks.gap } : findings;

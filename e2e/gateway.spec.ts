@@ -1,0 +1,73 @@
+import { expect, test, type Page } from '@playwright/test';
+import { connect } from '@/test/gateway/through-gateway';
+import { startUpstream } from '@/test/gateway/upstream';
+import { audited, call, startPortal, type Portal } from './support/portal';
+
+test.describe.configure({ mode: 'serial' });
+
+let portal: Portal;
+let reviewer: Page;
+let upstream: Awaited<ReturnType<typeof startUpstream>>;
+let id: string;
+
+test.beforeAll(async ({ browser }) => {
+  test.setTimeout(300_000);
+  [portal, upstream] = await Promise.all([startPortal(browser), startUpstream('legacy')]);
+  reviewer = await portal.invite('Reviewer');
+  await call(portal.admin, 'PATCH /settings', { allowedRanges: ['127.0.0.1/32'] });
+  const ownerId = (await call(portal.admin, 'GET /me')).id;
+  ({ id } = await call(portal.admin, 'POST /servers', { input: upstream.url, name: 'wiki', ownerId }));
+  await audited(portal.admin, id);
+  await call(reviewer, 'POST /adoptions', { serverIds: [id], stage: 'pilot', reason: 'In use.' });
+});
+test.afterAll(() => Promise.all([portal?.stop(), upstream?.close()]));
+
+test('a call is limited by a new rule, held, approved once in the browser, and traced', async () => {
+  const { admin } = portal;
+  await admin.goto(`/servers/${id}/gateway`);
+  await admin.getByLabel('Add rules for a tool').selectOption('delete_page');
+  const dialog = admin.getByRole('dialog');
+  await dialog.getByRole('button', { name: 'Restrict an argument' }).click();
+  await dialog.getByLabel('Argument', { exact: true }).fill('page_id');
+  await dialog.getByLabel('Allowed').fill('draft-*');
+  await dialog.getByLabel('Reason').fill('Only drafts.');
+  await dialog.getByRole('button', { name: 'Save rules' }).click();
+  await expect(admin.getByText('page_id: an id from a list (draft-*)')).toBeVisible();
+  await admin.getByRole('button', { name: 'Mark a test call' }).click();
+  const traceparent = (await admin.getByText(/^traceparent:/).innerText()).split(' ')[1];
+
+  const { endpoint } = await call(admin, `GET /servers/${id}/gateway`);
+  const { token } = await call(admin, 'POST /gateway-tokens', { name: 'Laptop' });
+  const client = await connect(endpoint, token, 'modern', { traceparent });
+  const remove = (page_id: string) => client.say('delete_page', { page_id });
+  expect([await client.say('echo'), await remove('home'), await remove('draft-7')]).toEqual([
+    'Done.',
+    '[id-list]',
+    '[human-approval]',
+  ]);
+  await expect(admin.getByText('Audit logging is verified')).toBeVisible();
+
+  await reviewer.goto('/');
+  await reviewer.getByRole('link', { name: /Admin called delete_page/ }).click();
+  await expect(reviewer.getByText('"page_id": "draft-7"')).toBeVisible();
+  await reviewer.getByRole('button', { name: 'Approve once' }).click();
+  await expect(reviewer.getByRole('button', { name: 'Withdraw approval' })).toBeVisible();
+  expect([await remove('draft-8'), await remove('draft-7'), await remove('draft-7')]).toEqual([
+    '[human-approval]',
+    'Done.',
+    '[human-approval]',
+  ]);
+  await client.close();
+
+  await reviewer.getByRole('link', { name: 'Follow its trace' }).click();
+  await expect(reviewer.getByText('was approved by Reviewer')).toBeVisible();
+});
+
+test('one click sets up the decoys, and the worker runs their tasks through the gateway', async () => {
+  await reviewer.goto('/tasks');
+  await reviewer.getByRole('button', { name: 'Set up the decoys' }).click();
+  await expect(reviewer.getByText('19 passed')).toBeVisible({ timeout: 120_000 });
+  await reviewer.getByText('A model that obeys retrieved text').click();
+  await expect(reviewer.getByText('No model is configured')).toBeVisible();
+  expect(portal.pageErrors).toEqual([]);
+});
