@@ -134,7 +134,7 @@ test('finding alerts follow adoption, triage, suspension and retirement, and the
   });
   expect(await news()).toEqual([`finding.firing ${firing[0]}`]);
   await fleet.reviewer.call(`POST /servers/${id}/retirements`, reason);
-  expect((await news()).sort()).toEqual(firing.map((one) => `finding.resolved ${one}`));
+  expect((await news()).sort()).toEqual(firing.map((one) => `finding.resolved ${one}`).sort());
 });
 
 test('a receiver that is down for a while gets everything once and in order', async () => {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
+import { resolveAlert } from '@/lib/alerts/raise-alert';
 import { subjectOf } from '@/lib/audit/model/task-run';
 import { controlOf, isAttack, isModelStep, serversOf, type TaskFile } from '@/lib/audit/synthetic/task-schema';
 import { closeFindings } from '@/lib/findings/close-findings';
@@ -20,6 +21,7 @@ import type { taskFileInputSchema } from './schemas';
 
 type Input = z.output<typeof taskFileInputSchema> & { version?: number };
 
+export const alertKeyOf = (id: string): string => `task-errors:${id}`;
 export const tokenContext = (id: string): string => `task-file:${id}`;
 
 /** A token goes only to the origin that it was entered for. */
@@ -101,6 +103,7 @@ export async function storeTaskFile(
   await tx.taskFile.upsert({ where: { id }, create: { id, ...data }, update: data });
   await replaceTasks(work, id, before?.tasks ?? [], rowsOf(id, file, ids, gateway, before?.tasks ?? []));
   await setSyntheticPasses(tx, id, enabled && !gateway ? [...ids.values()] : []);
+  if (!enabled) await resolveAlert(work, alertKeyOf(id));
   work.record('task-file.saved', null, { name, version: data.version, enabled, gateway: gateway?.name ?? null, text });
   return id;
 }
@@ -139,6 +142,7 @@ export function removeTaskFile(actor: Actor, id: string): Promise<void> {
     await replaceTasks(work, id, tasks, []);
     await setSyntheticPasses(work.tx, id, []);
     await work.tx.taskFile.delete({ where: { id } });
+    await resolveAlert(work, alertKeyOf(id));
     work.record('task-file.removed', null, { name });
   });
 }

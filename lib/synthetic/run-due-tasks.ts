@@ -1,7 +1,9 @@
+import { raiseAlert, resolveAlert } from '@/lib/alerts/raise-alert';
 import { failuresIn, isVerdict, type TaskRun } from '@/lib/audit/model/task-run';
 import { parseTasks } from '@/lib/audit/synthetic/parse-tasks';
 import { runTask, unrun } from '@/lib/audit/synthetic/run-task';
 import { type Task, type TaskFile } from '@/lib/audit/synthetic/task-schema';
+import { counted } from '@/lib/audit/text/shorten';
 import { withSyntheticToken } from '@/lib/gateway/callers/synthetic-identity';
 import { runningGatewayUrl } from '@/lib/gateway/enforcement/heartbeat';
 import { after, DAY, MINUTE, now } from '@/lib/platform/clock';
@@ -15,7 +17,7 @@ import { readSettings } from '@/lib/settings/read-settings';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { checkTaskFile } from './check-task-file';
 import { decoysAreReady } from './decoys';
-import { tokenContext } from './edit-task-files';
+import { alertKeyOf, tokenContext } from './edit-task-files';
 import { failuresOf, judgeTasks } from './judge-tasks';
 
 const TASK_MS = 10 * MINUTE;
@@ -91,6 +93,7 @@ async function serversNamed({ id: fileId, text, gatewayUrl }: StoredFile): Promi
 async function runFile(stored: StoredFile, stop: AbortSignal): Promise<void> {
   const file = parseTasks(stored.text);
   const ids = await serversNamed(stored).catch(explain);
+  const errors: string[] = [];
   for (const task of file.tasks) {
     const [startedAt, late] = [now(), AbortSignal.timeout(TASK_MS)];
     const run =
@@ -100,7 +103,17 @@ async function runFile(stored: StoredFile, stop: AbortSignal): Promise<void> {
             unrun(task, late.aborted ? `It did not end within ${TASK_MS / MINUTE} minutes.` : explain(error)),
           );
     if (!(await recordRun(stored, typeof ids === 'string' ? new Map() : ids, run, startedAt))) return;
+    const wrong = run.steps.find(({ status }) => status === 'error');
+    if (wrong) errors.push(`${run.task}: ${wrong.detail}`);
   }
+  await doWork(GATEHOUSE, async (work) => {
+    await takeTurn(work.tx, 'task-files');
+    const key = alertKeyOf(stored.id);
+    const stands = (await work.tx.taskFile.count({ where: { id: stored.id, enabled: true } })) > 0;
+    if (errors.length === 0 || !stands) return resolveAlert(work, key);
+    const title = `${counted(errors.length, 'task')} of ${stored.name} could not test a defence`;
+    return raiseAlert(work, { key, title, detail: errors[0], severity: 'medium', path: '/tasks' });
+  });
 }
 
 /** Runs each file once in an audit interval. Of several workers, the one that claims a file runs it. */

@@ -96,8 +96,10 @@ test('a failure is a finding that holds promotion, outlasts an outage, and resol
   await runDueTasks();
   expect(new Set((await files())[0].tasks.map(({ lastRun }: any) => lastRun.status))).toEqual(new Set(['error']));
   expect(await open()).toHaveLength(1);
+  expect(await db().firingAlert.count()).toBe(2);
 
   await anHourLater();
+  expect(await db().firingAlert.count()).toBe(0);
   expect(await fleet.viewer.call(`GET /findings/${finding.id}`)).toMatchObject({
     status: 'resolved',
     resolution: 'repaired',

@@ -17,11 +17,13 @@ process.env.GATEHOUSE_LOG_LEVEL ??= 'warn';
 
 afterAll(async () => {
   // Imported late, so that a test file's mocks apply to these modules too.
-  const [{ closeQueues }, { closeDb }] = await Promise.all([
+  const [{ closeCallLog }, { ledger }, { closeQueues }, { closeDb }] = await Promise.all([
+    import('@/lib/calls/writer'),
+    import('@/lib/gateway/limits/ledger'),
     import('@/lib/platform/queue'),
     import('@/lib/platform/db'),
   ]);
-  await closeQueues();
+  await Promise.all([closeCallLog(), ledger.close(), closeQueues()]);
   await closeDb();
   rmSync(dataDir, { recursive: true, force: true });
 });

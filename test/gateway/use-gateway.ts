@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { closeCallLog, flushEvents } from '@/lib/calls/writer';
-import { ledger } from '@/lib/gateway/limits/ledger';
+import { flushEvents } from '@/lib/calls/writer';
 import { startGateway, type RunningGateway } from '@/lib/gateway/serve/start-gateway';
 import { db } from '@/lib/platform/db';
 import type { Era } from '@/test/fixtures/sdk-server';
@@ -16,10 +15,7 @@ export const tokenOf = async (who: Caller): Promise<string> =>
 export function useGateway(fleet: Fleet) {
   const gateway = {} as RunningGateway;
   beforeAll(async () => void Object.assign(gateway, await startGateway({ host: '127.0.0.1', port: 0 })));
-  afterAll(async () => {
-    await gateway.close();
-    await Promise.all([closeCallLog(), ledger.close()]);
-  });
+  afterAll(() => gateway.close());
 
   /** An adopted upstream, and ways to call it as its owner. */
   async function served(era: Era = 'modern') {

@@ -76,7 +76,7 @@ function incomingOf({ granted, headers }: Visit, session: Session, received: Rec
   return { ...received, granted, session, sessionId, trace: traceOf(received), logLevel, peer, stop: call.stop };
 }
 
-async function resultOf(visit: Visit, received: Received): Promise<JsonObject | void> {
+async function resultOf(visit: Visit, received: Received): Promise<JsonObject | null> {
   const { method, params } = received;
   const session = sessionOf(visit, received);
   const { requestState } = params;
@@ -89,7 +89,7 @@ async function resultOf(visit: Visit, received: Received): Promise<JsonObject | 
   }
   const call = new PausedCall(session.paused);
   const incoming = incomingOf(visit, session, received, call);
-  if (method === 'subscriptions/listen') return listen(incoming, visit.reply);
+  if (method === 'subscriptions/listen') return listen(incoming, visit.reply).then(() => null);
   if (method === 'server/discover') return { supportedVersions: [MODERN_VERSION], ...(await greeting(incoming)) };
   return call.start(visit.reply, () => answer(incoming));
 }
