@@ -112,7 +112,8 @@ it('reaches approved destinations only, logs each refusal once, and leaves no pr
   }
 
   // More than a listing may send in all, then more than one message may hold.
-  for (let calls = 0; calls < 2; calls++) expect(await guarded.call('fill', { megabytes: 9 })).toHaveLength(9 * 1024 * 1024);
+  for (let calls = 0; calls < 2; calls++)
+    expect(await guarded.call('fill', { megabytes: 9 })).toHaveLength(9 * 1024 * 1024);
   await expect(guarded.call('fill', { megabytes: 17 })).rejects.toMatchObject({ errorClass: 'connection-lost' });
 
   const before = processesWith(mark).length;
