@@ -5,17 +5,23 @@ export default defineConfig({
   testDir: 'e2e',
   // Each file starts a whole Gatehouse of its own.
   workers: 2,
-  timeout: 180_000,
-  expect: { timeout: 20_000 },
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
-    actionTimeout: 20_000,
+    actionTimeout: 60_000,
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
     launchOptions: {
-      executablePath: process.env.CHROMIUM_PATH ?? findOnPath('chromium') ?? undefined,
+      executablePath:
+        process.env.CHROMIUM_PATH ?? findOnPath('chromium-headless-shell') ?? findOnPath('chromium') ?? undefined,
       // The browser reaches nothing but loopback.
-      args: ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+      args: [
+        '--disable-background-networking',
+        '--disable-gpu',
+        '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+      ],
     },
   },
 });

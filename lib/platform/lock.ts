@@ -4,7 +4,14 @@ import type { Tx } from './db';
 export async function takeTurn(
   tx: Tx,
   name:
-    'people' | 'policy' | 'settings' | 'server-names' | 'workloads' | 'call-sources' | 'auto-suspend' | 'task-files',
+    | 'people'
+    | 'policy'
+    | 'settings'
+    | 'server-names'
+    | 'workloads'
+    | 'call-sources'
+    | 'auto-suspend'
+    | 'task-files',
 ): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`gatehouse:${name}`}))`;
 }

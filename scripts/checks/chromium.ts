@@ -3,7 +3,8 @@ import { findOnPath } from '@/cli/launcher/processes';
 import { aptDistribution, installAdvice, installPackages } from '@/cli/launcher/system-packages';
 import { AppError } from '@/lib/platform/errors';
 
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+// The shell does the same with half the work.
+const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MAC_APPS = ['Chromium', 'Google Chrome'].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
 /** Ubuntu's chromium-browser is only a pointer to a snap, so being on PATH proves nothing. */
@@ -23,7 +24,7 @@ export async function ensureChromium(): Promise<string> {
     if (runs(chosen)) return chosen;
     throw new AppError('invalid', 'CHROMIUM_PATH does not name a browser that runs. Correct it, or unset it.');
   }
-  const packages = [aptDistribution() === 'ubuntu' ? 'chromium-browser' : 'chromium'];
+  const packages = [aptDistribution() === 'ubuntu' ? 'chromium-browser' : 'chromium-headless-shell'];
   let path = await findChromium();
   if (!path && (await installPackages(packages, 'for the browser tests'))) path = await findChromium();
   if (path) return path;

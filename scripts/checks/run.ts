@@ -20,31 +20,14 @@ function command(program: string, ...args: string[]): Promise<void> {
 const npmScript = (name: string) => (): Promise<void> => command('npm', 'run', '--silent', name);
 
 const CHECKS = new Map<string, () => Promise<void>>([
-  ['format', () => command('prettier', '--check', '--cache', '--log-level=warn', '.')],
+  ['format', () => command('oxfmt', '--check', '.')],
   ['lint', npmScript('lint')],
   ['imports', npmScript('imports')],
   ['drift', npmScript('db:drift')],
   ['build', ensurePortalBuild],
   ['types', npmScript('types')],
-  [
-    'vitest',
-    async () => {
-      const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
-      if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
-      const missing = ['docker-registry', 'skopeo', 'zstd'].filter((program) => !findOnPath(program));
-      if (missing.length > 0) await installPackages(missing, 'for the tests of container images');
-      await command('vitest', 'run');
-    },
-  ],
-  [
-    'browser',
-    async () => {
-      process.env.CHROMIUM_PATH = await ensureChromium();
-      if (!findOnPath('ps')) await installPackages(['procps'], 'for the launcher tests');
-      await ensurePortalBuild();
-      await command('playwright', 'test');
-    },
-  ],
+  ['vitest', () => command('vitest', 'run')],
+  ['browser', () => ensurePortalBuild().then(() => command('playwright', 'test'))],
 ]);
 
 const chosen = process.argv.slice(2);
@@ -61,10 +44,23 @@ Object.assign(process.env, TOOL_ENVIRONMENT, {
 await ensureSandboxPackages();
 await ensureClient();
 
+// Before any check, since two installers cannot run at once.
+const isChosen = (name: string): boolean => chosen.length === 0 || chosen.includes(name);
+if (isChosen('vitest')) {
+  const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
+  if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
+  const missing = ['docker-registry', 'skopeo', 'zstd'].filter((program) => !findOnPath(program));
+  if (missing.length > 0) await installPackages(missing, 'for the tests of container images');
+}
+if (isChosen('browser')) {
+  process.env.CHROMIUM_PATH = await ensureChromium();
+  if (!findOnPath('ps')) await installPackages(['procps'], 'for the launcher tests');
+}
+
 const summary: string[] = [];
 
 async function runInOrder(...names: string[]): Promise<void> {
-  for (const name of names.filter((one) => chosen.length === 0 || chosen.includes(one))) {
+  for (const name of names.filter(isChosen)) {
     say(`\n── ${name}`);
     const started = performance.now();
     let outcome = 'passed';
@@ -79,7 +75,9 @@ async function runInOrder(...names: string[]): Promise<void> {
   }
 }
 
-// Types follow the build, which writes the ones that check each route's exports.
-await Promise.all([runInOrder('build', 'types', 'imports'), runInOrder('format', 'lint', 'drift')]);
-await runInOrder('vitest', 'browser');
+// Two lanes, since each leaves a core idle at times. Types follow the build, which writes those of each route.
+await Promise.all([
+  runInOrder('build', 'browser', 'types', 'imports'),
+  runInOrder('vitest', 'format', 'lint', 'drift'),
+]);
 say(`\n${summary.join('\n')}`);

@@ -25,7 +25,7 @@ test('the form has a field for every period in the policy', () => {
     (policy, { write }) => write(policy, 222),
     DEFAULT_POLICY,
   );
-  const { rows, approvers, overrides, ...periods } = DEFAULT_POLICY;
+  const { rows, approvers, overrides, autoSuspend, ...periods } = DEFAULT_POLICY;
   const numbers = Object.values(periods).flatMap((value) => (typeof value === 'number' ? value : Object.values(value)));
   expect(fieldChanges(DEFAULT_POLICY, edited)).toHaveLength(numbers.length);
   expect(policyChanges(DEFAULT_POLICY, edited)).toHaveLength(numbers.length);

@@ -46,6 +46,7 @@ const facts = fc
     inspection: null,
     access: null,
     isPublic: false,
+    ...{ telemetryFindings: [], log: { mark: null, calls: 0 }, defences: { tasks: [], off: [] } },
     ...{ identities: [], evidence: [], signOffs: [], settings: snapshot.settings, equivalents: [snapshot.digest] },
     worksheet: worksheetSchema.parse({}),
     record: { incidentContact: '', rollbackSteps: '', deployedBy: '', changeNotice: '' },

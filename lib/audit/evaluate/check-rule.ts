@@ -18,7 +18,9 @@ export interface CheckRequest {
 }
 
 export type CheckReply =
-  { findings: FindingDraft[]; total: number; gap?: string; awaitsSetup?: boolean } | Unobserved | { error: string };
+  | { findings: FindingDraft[]; total: number; gap?: string; awaitsSetup?: boolean }
+  | Unobserved
+  | { error: string };
 
 /** Minor findings past the cap become one, so that a large, harmless server can still be audited in full. */
 function capped(all: FindingDraft[]): { findings: FindingDraft[]; total: number } {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { withRuleSections } from './manual';
 import { ALL_RULES, ruleById } from './registry';
@@ -12,14 +13,16 @@ it('has a folder for each rule, and a rule for each folder', () => {
   expect(idsWith('rule.ts').sort()).toEqual(ids.toSorted());
 });
 
-it('has a test for each rule, beside it or in its suite’s folder', () => {
-  const suiteTests = files.filter((file) => /^[^/]+\/[^/]+\.test\.ts$/.test(file));
-  const imported = suiteTests.flatMap((file) =>
-    [...readFileSync(new URL(file, import.meta.url), 'utf8').matchAll(/from '\.(?:\.\/(\w+))?\/([\w-]+)\/rule'/g)].map(
-      ([, suite = file.split('/')[0], name]) => `${suite}.${name}`,
+it('has a test that imports each rule', () => {
+  const engine = join(import.meta.dirname, '..');
+  const tests = readdirSync(engine, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.test.ts'));
+  const imported = tests.flatMap((file) =>
+    [...readFileSync(join(engine, file), 'utf8').matchAll(/from '([^']*)\/rule'/g)].map(([, folder]) =>
+      join(dirname(file), folder!).split('/').slice(-2).join('.'),
     ),
   );
-  expect([...idsWith('rule.test.ts'), ...imported]).toEqual(expect.arrayContaining(ids));
+  const tested = [...idsWith('rule.test.ts'), ...imported];
+  expect(ids.filter((id) => !tested.includes(id))).toEqual([]);
 });
 
 it.each([...new Set(ALL_RULES.map(({ suite }) => suite))])(
