@@ -7,6 +7,11 @@ export default defineConfig({
   workers: 2,
   timeout: 300_000,
   expect: { timeout: 60_000 },
+  // The longest first, so that it does not run alone at the end.
+  projects: [
+    { name: 'main', testMatch: 'main-job.spec.ts' },
+    { name: 'rest', testIgnore: 'main-job.spec.ts' },
+  ],
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -21,6 +21,7 @@ function project(database: boolean, isolate: boolean): TestProjectInlineConfigur
         .filter((file) => usesDatabase(file) === database && mocksModules(file) === isolate)
         .map((file) => file.replace(/[()[\]]/g, '\\$&')),
       isolate,
+      tags: [{ name: 'slow', description: 'Run only by `npm test -- --all`.', timeout: 300_000 }],
       // A test that wants an outside source turns it on, and points it at loopback.
       env: { GATEHOUSE_SOURCES_OFF: 'all' },
       setupFiles: ['test/restore.ts', ...(database ? ['test/database/per-file.ts'] : [])],

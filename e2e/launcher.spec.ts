@@ -61,7 +61,7 @@ test('npm start serves, refuses a second start, and Ctrl-C stops everything', as
   expect(await health()).toBe('down');
 });
 
-test('after kill -9 the children end by themselves, and a start straight away works', async () => {
+test('after kill -9 the children end by themselves, and a start straight away works', { tag: '@slow' }, async () => {
   const killed = start();
   await killed.ready;
   const processes = descendants(killed.npm.pid!);
@@ -74,7 +74,7 @@ test('after kill -9 the children end by themselves, and a start straight away wo
   await expectAllToEnd(processes);
 });
 
-test('a crashed portal or worker is restarted, and SIGTERM to npm stops everything', async () => {
+test('a crashed portal or worker is restarted, and SIGTERM to npm stops everything', { tag: '@slow' }, async () => {
   const gatehouse = start();
   await gatehouse.ready;
   const services = () =>

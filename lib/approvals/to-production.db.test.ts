@@ -54,14 +54,18 @@ test('a hosted server reaches production under the default policy', async () => 
   await climb((await fleet.hosted()).id);
 });
 
-test('an npm server reaches production under the default policy, on the version that it was pinned to', async () => {
-  registry.publishServer({ name: 'wiki-mcp', version: '1.0.0', tools: TOOLS });
-  const id = await fleet.add('npx -y wiki-mcp');
-  registry.publishServer({ name: 'wiki-mcp', version: '2.0.0', tools: POISONED });
-  await climb(id);
-  const snapshot = await fleet.viewer.call(`GET /snapshots/${(await fleet.get(id)).live.snapshot.id}`);
-  expect(snapshot.artifact.version).toBe('1.0.0');
-});
+test(
+  'an npm server reaches production under the default policy, on the version that it was pinned to',
+  { tags: ['slow'] },
+  async () => {
+    registry.publishServer({ name: 'wiki-mcp', version: '1.0.0', tools: TOOLS });
+    const id = await fleet.add('npx -y wiki-mcp');
+    registry.publishServer({ name: 'wiki-mcp', version: '2.0.0', tools: POISONED });
+    await climb(id);
+    const snapshot = await fleet.viewer.call(`GET /snapshots/${(await fleet.get(id)).live.snapshot.id}`);
+    expect(snapshot.artifact.version).toBe('1.0.0');
+  },
+);
 
 test('a server that Gatehouse cannot run reaches production on a saved catalogue', async () => {
   const { host } = await closedAfterTest(startMockRegistry());
@@ -121,17 +125,21 @@ test('a candidate is audited beside the live revision, goes live on approval, an
   });
 });
 
-test('test evidence for one version does not serve the next, however harmless the diff', async () => {
-  registry.publishServer({ name: 'maps-mcp', version: '1.0.0', tools: TOOLS });
-  registry.publishServer({ name: 'maps-mcp', version: '1.0.1', tools: TOOLS });
-  const id = await fleet.add('npm:maps-mcp@1.0.0');
-  await fleet.approve(id, 'sandbox');
-  await fleet.approve(id, 'pilot');
-  await fleet.owner.call(`PATCH /servers/${id}/revisions/candidate`, { input: 'npm:maps-mcp@1.0.1' });
-  await fleet.owner.call(`PATCH /servers/${id}`, FULL_RECORD);
-  await drain();
-  const { rows } = await fleet.decision(id, 'revision=candidate');
-  expect(rows.filter((row: any) => row.status !== 'met')).toMatchObject([
-    { id: 'dynamic-test', detail: expect.stringContaining('is for another version') },
-  ]);
-});
+test(
+  'test evidence for one version does not serve the next, however harmless the diff',
+  { tags: ['slow'] },
+  async () => {
+    registry.publishServer({ name: 'maps-mcp', version: '1.0.0', tools: TOOLS });
+    registry.publishServer({ name: 'maps-mcp', version: '1.0.1', tools: TOOLS });
+    const id = await fleet.add('npm:maps-mcp@1.0.0');
+    await fleet.approve(id, 'sandbox');
+    await fleet.approve(id, 'pilot');
+    await fleet.owner.call(`PATCH /servers/${id}/revisions/candidate`, { input: 'npm:maps-mcp@1.0.1' });
+    await fleet.owner.call(`PATCH /servers/${id}`, FULL_RECORD);
+    await drain();
+    const { rows } = await fleet.decision(id, 'revision=candidate');
+    expect(rows.filter((row: any) => row.status !== 'met')).toMatchObject([
+      { id: 'dynamic-test', detail: expect.stringContaining('is for another version') },
+    ]);
+  },
+);

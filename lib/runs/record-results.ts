@@ -58,7 +58,8 @@ export async function recordResults(
   const { tx } = work;
   const stored = await tx.result.findMany({ where: { revisionId } });
   const untested = untestedTools(test);
-  const added: Prisma.ResultCreateManyInput[] = [];
+  const open = await tx.finding.groupBy({ by: ['rule'], where: { revisionId, status: { not: 'resolved' } } });
+  const written: Prisma.ResultCreateManyInput[] = [];
   let findingsChanged = false;
 
   for (const result of results) {
@@ -71,10 +72,9 @@ export async function recordResults(
     const reason = result.reason && storable(result.reason);
     const changedAt = earlier?.outcome === outcome ? earlier.changedAt : now();
     const data = { suite, ruleVersion, inputDigest, exhaustive, outcome, reason, origin: 'audit', changedAt };
-    if (earlier) await tx.result.update({ where: { revisionId_rule: { revisionId, rule } }, data });
-    else added.push({ revisionId, rule, ...data });
-    // A rule that has no result yet has no findings to close.
-    if (!earlier && result.findings.length === 0) continue;
+    written.push({ revisionId, rule, expiresAt: earlier?.expiresAt, ...data });
+    // Most rules have nothing to open or close, and so cost no query.
+    if (result.findings.length === 0 && !(earlier && open.some((one) => one.rule === rule))) continue;
     const spared = suite === 'runtime' ? untested : new Set<string>();
     // Turning a source off repairs nothing that it has reported.
     const off = result.outcome === 'not-applicable' && isTurnedOff(result.reason);
@@ -91,7 +91,10 @@ export async function recordResults(
       );
     }
   }
-  if (added.length > 0) await tx.result.createMany({ data: added });
+  if (written.length > 0) {
+    await tx.result.deleteMany({ where: { revisionId, rule: { in: written.map(({ rule }) => rule) } } });
+    await tx.result.createMany({ data: written });
+  }
 
   const withdrawn = stored
     .filter(({ rule, origin }) => origin === 'audit' && !results.some((result) => result.rule === rule))

@@ -52,25 +52,29 @@ test('the shipped tasks pass on the decoys, which stay out of usage and have no 
   expect(await db().gatewayToken.count()).toBe(0);
 });
 
-test('turning off each defence in turn fails exactly the tasks that name it', async () => {
+async function expectExactlyTheirTasksToFail(off: string[]) {
   const file = parseTasks(SHIPPED_TASKS);
   const through = { url: `${gateway.url}/mcp/{server}`, allowedRanges: ['127.0.0.1/32'] };
   const tasks = file.tasks.filter(({ steps }) => steps.some(controlOf));
-  for (const defence of DEFENCES) {
-    await turnOff(defence);
-    const runs = await Promise.all(
-      tasks.map((task) =>
-        withSyntheticToken((token) => runTask(task, file, { ...through, token }, AbortSignal.timeout(60_000))),
-      ),
-    );
-    const named = tasks.filter(({ steps }) => steps.map(controlOf).includes(defence));
-    expect(named.length, defence).toBeGreaterThan(0);
-    expect(
-      runs.filter(({ status }) => status !== 'passed').map(({ task, status }) => `${task} ${status}`),
-      defence,
-    ).toEqual(named.map(({ name }) => `${name} failed`));
-  }
+  await turnOff(...off);
+  const runs = await Promise.all(
+    tasks.map((task) =>
+      withSyntheticToken((token) => runTask(task, file, { ...through, token }, AbortSignal.timeout(60_000))),
+    ),
+  );
   await turnOff();
+  const named = tasks.filter(({ steps }) => steps.some((step) => off.includes(controlOf(step)!)));
+  expect(named.length, off.join()).toBeGreaterThanOrEqual(off.length);
+  const unpassed = runs.filter(({ status }) => status !== 'passed').map(({ task, status }) => `${task} ${status}`);
+  expect(unpassed, off.join()).toEqual(named.map(({ name }) => `${name} failed`));
+}
+
+test('turning off half the defences, and then the others, fails exactly the tasks that name them', async () => {
+  for (const half of [0, 1]) await expectExactlyTheirTasksToFail(DEFENCES.filter((_, index) => index % 2 === half));
+});
+
+test('so does turning off each in turn', { tags: ['slow'] }, async () => {
+  for (const defence of DEFENCES) await expectExactlyTheirTasksToFail([defence]);
 });
 
 test('a failure is a finding that holds promotion, outlasts an outage, and resolves on repair', async () => {

@@ -19,6 +19,8 @@ function command(program: string, ...args: string[]): Promise<void> {
 
 const npmScript = (name: string) => (): Promise<void> => command('npm', 'run', '--silent', name);
 
+const withSlow = process.argv.includes('--all');
+
 const CHECKS = new Map<string, () => Promise<void>>([
   ['format', () => command('oxfmt', '--check', '.')],
   ['lint', npmScript('lint')],
@@ -26,13 +28,16 @@ const CHECKS = new Map<string, () => Promise<void>>([
   ['drift', npmScript('db:drift')],
   ['build', ensurePortalBuild],
   ['types', npmScript('types')],
-  ['vitest', () => command('vitest', 'run')],
-  ['browser', () => ensurePortalBuild().then(() => command('playwright', 'test'))],
+  ['vitest', () => command('vitest', 'run', ...(withSlow ? [] : ['--tags-filter=!slow']))],
+  [
+    'browser',
+    () => ensurePortalBuild().then(() => command('playwright', 'test', ...(withSlow ? [] : ['--grep-invert=@slow']))),
+  ],
 ]);
 
-const chosen = process.argv.slice(2);
+const chosen = process.argv.slice(2).filter((word) => word !== '--all');
 if (!chosen.every((name) => CHECKS.has(name))) {
-  say(`Usage: npm test [-- CHECK...], where a check is one of ${[...CHECKS.keys()].join(', ')}.`);
+  say(`Usage: npm test [-- [--all] CHECK...], where a check is one of ${[...CHECKS.keys()].join(', ')}.`);
   process.exit(2);
 }
 
@@ -75,9 +80,7 @@ async function runInOrder(...names: string[]): Promise<void> {
   }
 }
 
-// Two lanes, since each leaves a core idle at times. Types follow the build, which writes those of each route.
-await Promise.all([
-  runInOrder('build', 'browser', 'types', 'imports'),
-  runInOrder('vitest', 'format', 'lint', 'drift'),
-]);
+// Types follow the build, which writes the ones that check each route's exports.
+await Promise.all([runInOrder('build', 'types'), runInOrder('format', 'lint', 'imports', 'drift')]);
+await runInOrder('vitest', 'browser');
 say(`\n${summary.join('\n')}`);

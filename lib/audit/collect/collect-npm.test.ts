@@ -50,7 +50,7 @@ it('pins what it resolved, and reinstalls exactly that', async () => {
   expect((await collectFrom(npm('@fixture/pinned'), { pin })).failure?.message).toContain('other bytes');
 });
 
-it('keeps install time apart from the deadline, and shows progress', async () => {
+it('keeps install time apart from the deadline, and shows progress', { tags: ['slow'] }, async () => {
   registry.publishServer({ name: 'slow', version: '1.0.0', tools });
   registry.setDelay(2500);
   const steps: string[] = [];
@@ -60,7 +60,7 @@ it('keeps install time apart from the deadline, and shows progress', async () =>
   expect(steps).toEqual(expect.arrayContaining(['Resolving slow@latest', 'Installing slow@1.0.0', 'Listing tools']));
 });
 
-it('falls back on a cached exact version while the registry is down', async () => {
+it('falls back on a cached exact version while the registry is down', { tags: ['slow'] }, async () => {
   const brief = await startNpmRegistry();
   brief.publishServer({ name: 'cached', version: '1.0.0', tools });
   vi.stubEnv('npm_config_registry', brief.url);
@@ -92,7 +92,7 @@ it('refuses dependencies that are not from the registry, without reaching for th
   expect(reached).not.toHaveBeenCalled();
 });
 
-it('installs a package with a bundle, a shrinkwrap and an optional local dependency', async () => {
+it('installs a package with a bundle, a shrinkwrap and an optional local dependency', { tags: ['slow'] }, async () => {
   const { integrity, tarball: resolved } = (await (await fetch(`${registry.url}helper`)).json()).versions['1.0.0'].dist;
   const packages = {
     '': { dependencies: { helper: '*' } },
@@ -149,24 +149,28 @@ it("installs a fresh checkout's dependencies outside its folder", async () => {
   expect(readdirSync(path)).toEqual(['index.js', 'package.json']);
 });
 
-it("takes the release day's dependencies when today's lose the schemas, and keeps to them", async () => {
-  const converter = (version: string, time: string, inputSchema: object) => {
-    const files = { 'index.js': `module.exports = ${JSON.stringify({ ...tools[0], inputSchema })};` };
-    registry.publishPackage({ name: 'converter', version, time, files });
-  };
-  converter('1.0.0', '2024-01-01T00:00:00Z', { type: 'object' });
-  converter('2.0.0', '2024-06-01T00:00:00Z', {});
-  const [manifest, script] = [{ dependencies: { converter: '*' } }, `tools = [require('converter')];`];
-  registry.publishServer({ name: 'aged', version: '1.0.0', time: '2024-02-01T00:00:00Z', tools, manifest, script });
-  const [source, cacheDir] = [npm('aged', { version: '1.0.0' }), folderWith()];
-  const first = await collectFrom(source, { cacheDir });
-  expect(toolsOf(first)).toEqual(tools);
-  const { artifact, digest } = first.snapshot!;
-  expect(artifact?.resolvedAsOf).toBe('2024-02-01');
+it(
+  "takes the release day's dependencies when today's lose the schemas, and keeps to them",
+  { tags: ['slow'] },
+  async () => {
+    const converter = (version: string, time: string, inputSchema: object) => {
+      const files = { 'index.js': `module.exports = ${JSON.stringify({ ...tools[0], inputSchema })};` };
+      registry.publishPackage({ name: 'converter', version, time, files });
+    };
+    converter('1.0.0', '2024-01-01T00:00:00Z', { type: 'object' });
+    converter('2.0.0', '2024-06-01T00:00:00Z', {});
+    const [manifest, script] = [{ dependencies: { converter: '*' } }, `tools = [require('converter')];`];
+    registry.publishServer({ name: 'aged', version: '1.0.0', time: '2024-02-01T00:00:00Z', tools, manifest, script });
+    const [source, cacheDir] = [npm('aged', { version: '1.0.0' }), folderWith()];
+    const first = await collectFrom(source, { cacheDir });
+    expect(toolsOf(first)).toEqual(tools);
+    const { artifact, digest } = first.snapshot!;
+    expect(artifact?.resolvedAsOf).toBe('2024-02-01');
 
-  const asked = registry.requests.length;
-  expect((await collectFrom(source, { cacheDir })).snapshot).toEqual(first.snapshot);
-  expect(registry.requests).toHaveLength(asked);
-  const pin = { version: '1.0.0', lockfile: artifact!.lockfile! };
-  expect((await collectFrom(source, { pin })).snapshot?.digest).toBe(digest);
-});
+    const asked = registry.requests.length;
+    expect((await collectFrom(source, { cacheDir })).snapshot).toEqual(first.snapshot);
+    expect(registry.requests).toHaveLength(asked);
+    const pin = { version: '1.0.0', lockfile: artifact!.lockfile! };
+    expect((await collectFrom(source, { pin })).snapshot?.digest).toBe(digest);
+  },
+);

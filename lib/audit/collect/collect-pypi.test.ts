@@ -76,7 +76,7 @@ it('pins a package with its extras, and reinstalls exactly that', async () => {
   expect((await collectFrom(source, { pin })).failure?.message).toContain('other bytes');
 });
 
-it('falls back on a cached exact version while the index is down', async () => {
+it('falls back on a cached exact version while the index is down', { tags: ['slow'] }, async () => {
   const brief = await startPythonIndex();
   brief.publish(server('cached', { requires: [], files: { 'served.py': pythonServerSource("['search']") } }));
   useIndex(brief.url);
@@ -91,7 +91,7 @@ it('falls back on a cached exact version while the index is down', async () => {
   expect(latest.failure?.message).toContain('cannot be reached');
 });
 
-it('builds a release without a wheel only in the sandbox', async () => {
+it('builds a release without a wheel only in the sandbox', { tags: ['slow'] }, async () => {
   const marker = `${folderWith()}/ran`;
   const { filename, bytes } = wheelOf(server('built', { requires: ['helper==1.0'] }));
   const backend = `import os, shutil
@@ -151,7 +151,7 @@ it('takes a saved catalogue without asking the index', async () => {
   expect(snapshot).toMatchObject({ catalogue, artifact: null });
 });
 
-it("installs a local server's dependencies outside its folder", async () => {
+it("installs a local server's dependencies outside its folder", { tags: ['slow'] }, async () => {
   const given = { cacheDir: folderWith() };
   const plain = folderWith({
     'requirements.txt': '-r base.txt',

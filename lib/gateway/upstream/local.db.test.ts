@@ -153,7 +153,7 @@ it('refuses past its limits, outside the roots, without a sandbox, and once a by
   await expect(localUpstream(request)).rejects.toMatchObject({ errorClass: 'artifact-changed' });
 });
 
-it('runs the approved package, commit and image after each has moved on', async () => {
+it('runs the approved package, commit and image after each has moved on', { tags: ['slow'] }, async () => {
   const registry = await closedAfterTest(startNpmRegistry());
   vi.stubEnv('npm_config_registry', registry.url);
   registry.publishServer({ name: 'notes', version: '1.0.0', tools: [tool('read_note')] });
