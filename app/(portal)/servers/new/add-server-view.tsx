@@ -19,6 +19,7 @@ const EXAMPLES = {
   URL: 'https://mcp.example.test/mcp',
   Package: '@modelcontextprotocol/server-memory',
   Command: 'npx -y @modelcontextprotocol/server-filesystem {work}',
+  'A2A agent': 'a2a:https://agent.example.test',
   Config: JSON.stringify({ mcpServers: { tickets: { url: 'https://tickets.example.test/mcp' } } }, null, 2),
 };
 
@@ -41,8 +42,8 @@ export function AddServerView(): ReactNode {
             label="Server"
             hint={
               <>
-                A URL, a package name, a launch command or a pasted config. In arguments, <code>{'{work}'}</code> stands
-                for a disposable folder.
+                A URL, a package name, a launch command, a pasted config, or <code>a2a:</code> and an agent’s URL. In
+                arguments, <code>{'{work}'}</code> stands for a disposable folder.
               </>
             }
           >
@@ -71,7 +72,7 @@ export function AddServerView(): ReactNode {
           {(upload || text === '') && (
             <FileDrop
               label="Or drop a file here, or choose one"
-              hint="An MCP client’s config, a server.json or a saved tool catalogue"
+              hint="An MCP client’s config, a server.json, a saved tool catalogue or an agent card"
               maxBytes={MAX_FILE_BYTES}
               fileName={upload?.file.name}
               onFile={(file) => setUpload({ file, chosenAt: Date.now() })}

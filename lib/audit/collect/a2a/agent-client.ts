@@ -70,7 +70,8 @@ export function createCaller(options: CollectOptions): Caller {
 
     const result = endpoint.binding === 'JSONRPC' ? memberOf(reply.json, 'result') : reply.json;
     const answer = answerOf(reply, result, operation);
-    if (answer === 'other' && reply.status >= 500 && reply.status !== 501) {
+    // The SDK answers 500 when a token check throws. A higher status is an outage, whatever it says of credentials.
+    if (reply.status > 501 || (answer === 'other' && reply.status === 500)) {
       throw new Outage(`The agent answered HTTP ${reply.status}. Try again later.`);
     }
     const steady = operation.name === 'GetTask' ? wireFormOf(endpoint, { ...operation, id: '{id}' }).url : url;

@@ -2,14 +2,17 @@ import { catalogueOfCard } from '@/lib/audit/card/card-catalogue';
 import { CARD_PATHS, interfacesOf, isCard, listOf, type Card } from '@/lib/audit/card/read-card';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Credentials } from '@/lib/audit/model/launch';
+import type { Unobserved } from '@/lib/audit/model/unobserved';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
+import { messageOf } from '@/lib/platform/errors';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import { CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
 import { LIST_LIMITS } from '../limits';
 import { endpointOf } from '../mcp/endpoint';
 import type { LiveListing } from '../mcp/list-catalogue';
+import { isOutageStatus } from '../oauth/oauth-error';
 import { requestJson } from './request-json';
 
 /** Without it, an agent that speaks both versions sends a translation, which its signature does not fit. */
@@ -65,13 +68,22 @@ export async function listAgent(
 }
 
 /** The public card at an MCP server's origin: two requests at most, with no credential and no redirect. */
-export async function findCardBeside(origin: string, options: CollectOptions): Promise<Card | null> {
+export async function findCardBeside(origin: string, options: CollectOptions): Promise<{ card: Card } | Unobserved> {
   const brief = { ...options, timeoutMs: Math.min(options.timeoutMs, BESIDE_TIMEOUT_MS) };
+  const unknown = (why: string) => ({ skipped: `An agent card beside this server could not be looked for. ${why}` });
+  let outcome: Unobserved = { notApplicable: 'No agent card was found beside this server.' };
   for (const path of CARD_PATHS) {
     const request = { url: new URL(path, origin), headers: HEADERS, credentials: {}, followsRedirect: () => false };
-    const reply = await requestJson(request, brief).catch(() => options.signal?.throwIfAborted());
-    if (!reply || reply.status === 429) return null;
-    if (reply.status === 200 && isCard(reply.json)) return reply.json;
+    try {
+      const { status, json } = await requestJson(request, brief);
+      if (status === 200 && isCard(json)) return { card: json };
+      if (isOutageStatus(status) && status !== 501) outcome = unknown(`It answered HTTP ${status}.`);
+      if (status === 429) break;
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      // A redirect is an answer: many sites send every unknown path to their front page.
+      return error instanceof OutboundError && error.fault === 'redirect' ? outcome : unknown(messageOf(error));
+    }
   }
-  return null;
+  return outcome;
 }

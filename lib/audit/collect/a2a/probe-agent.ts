@@ -1,7 +1,7 @@
 import { steadyCard } from '@/lib/audit/card/card-catalogue';
 import type { Card } from '@/lib/audit/card/read-card';
 import type { Agent } from '@/lib/audit/model/agent';
-import type { Unobserved } from '@/lib/audit/model/unobserved';
+import { isObserved, type Unobserved } from '@/lib/audit/model/unobserved';
 import type { AccessContext, Prober } from '../access-context';
 import { endpointOf } from '../mcp/endpoint';
 import { createCaller, endpointsOf, type Headers } from './agent-client';
@@ -35,12 +35,6 @@ async function probe(context: AccessContext, card: Card, origin: string, own: He
   return { enforcement, ...messages };
 }
 
-/** An MCP server's audit stays complete whatever becomes of an agent that nobody registered. */
-function asOptional(enforcement: Agent['enforcement']): Agent['enforcement'] {
-  if ('skipped' in enforcement) return { notApplicable: enforcement.skipped };
-  return 'gap' in enforcement ? { ...enforcement, gap: null } : enforcement;
-}
-
 export const probeAgent: Prober<'agent'> = async (context) => {
   const { subject, collection, setup, options } = context;
   const { source } = subject.settings;
@@ -61,9 +55,8 @@ export const probeAgent: Prober<'agent'> = async (context) => {
 
   const { url, headers } = endpointOf(source.url, subject.credentials, options.surface);
   if (ownCard) return observed(ownCard, url.origin, await probe(context, ownCard, url.origin, headers));
-  const card = await findCardBeside(url.origin, options);
-  if (!card) return { notApplicable: 'No agent card was found beside this server.' };
+  const beside = await findCardBeside(url.origin, options);
+  if (!isObserved(beside)) return beside;
   // The MCP server's credential was not entered for the agent.
-  const probes = await probe(context, card, url.origin, {});
-  return observed(card, url.origin, { ...probes, enforcement: asOptional(probes.enforcement) });
+  return observed(beside.card, url.origin, await probe(context, beside.card, url.origin, {}));
 };

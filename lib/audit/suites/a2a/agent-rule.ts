@@ -12,8 +12,19 @@ interface AgentRule extends Pick<Rule, 'id' | 'severity' | 'cwe' | 'owasp' | 'do
   check(agent: Agent, input: RuleInput): ReturnType<Rule['check']>;
 }
 
-export function agentRule({ version = 1, hazard = null, ...rule }: AgentRule): Rule {
-  return inspectionRule('agent', { ...rule, version, hazard, suite: 'a2a' });
+/** An outage of an agent that nobody registered closes no finding, and leaves the MCP server's audit complete. */
+function asOptional(reply: ReturnType<Rule['check']>): ReturnType<Rule['check']> {
+  if ('skipped' in reply) return { findings: [], gap: reply.skipped, awaitsSetup: true };
+  return 'gap' in reply ? { ...reply, awaitsSetup: true } : reply;
+}
+
+export function agentRule({ version = 1, hazard = null, ...given }: AgentRule): Rule {
+  const rule = inspectionRule('agent', { ...given, version, hazard, suite: 'a2a' });
+  return {
+    ...rule,
+    reads: [...new Set([...rule.reads, 'settings' as const])],
+    check: (input) => (input.settings.source.type === 'remote' ? asOptional(rule.check(input)) : rule.check(input)),
+  };
 }
 
 export function finding(

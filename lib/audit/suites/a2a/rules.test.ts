@@ -168,3 +168,11 @@ it.each([
   expect((await audit(`${origin}/mcp`)).agent).toHaveProperty('notApplicable');
   expect(asked).toBe(2);
 });
+
+it('takes an outage beside an MCP server for neither a repair nor an unfinished audit', async () => {
+  const down = await closedAfterTest(listenOnLoopback((_, response) => response.writeHead(503).end()));
+  const failing = await closedAfterTest(startAgent({ failsWith: 503 }));
+  const open = { findings: [], gap: expect.stringContaining('HTTP 503'), awaitsSetup: true };
+  expect((await audit(`${down.origin}/mcp`)).of(poisonedCard)).toEqual(open);
+  expect((await audit(`${failing.origin}/mcp`)).of(authentication)).toEqual(open);
+});

@@ -54,6 +54,8 @@ function boundaryRows(seen: Boundary): ProbeRow[] {
 }
 
 function agentRows(seen: Agent): ProbeRow[] {
+  const tested = isObserved(seen.enforcement) ? seen.enforcement.endpoints : [];
+  const forged = tested.flatMap(({ endpoint, madeUp }) => (madeUp ? `${endpoint}: ${call(madeUp)}` : [])).join('\n');
   return [
     ...row('Card signature', seen.signature, ({ state }) =>
       state === 'unpinned' ? 'No key is pinned' : `It is ${state}`,
@@ -61,6 +63,7 @@ function agentRows(seen: Agent): ProbeRow[] {
     ...row('Agent, with no token', seen.enforcement, ({ endpoints }) =>
       endpoints.map(({ endpoint, anonymous }) => `${endpoint}: ${call(anonymous)}`).join('\n'),
     ),
+    ...(forged ? [{ label: 'Agent, with a made-up token', text: forged, observed: true }] : []),
     ...row('Another identity’s task', seen.isolation, ({ owner, reader, leak }) =>
       leak ? `${reader} read a task of ${owner}` : `${reader} could not read a task of ${owner}`,
     ),
