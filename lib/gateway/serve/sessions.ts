@@ -4,6 +4,7 @@ import { log } from '@/lib/platform/log';
 import type { Denial } from '../controls';
 import { accessTo, type Granted } from '../policy/access';
 import type { Route } from '../route';
+import { LOCAL_LIMITS } from '../upstream/local';
 import { permittedCapabilities } from './client-features';
 import { toolDenial } from './definitions';
 import { aboutAccess } from './events';
@@ -19,6 +20,21 @@ const ENDED: Denial = { control: 'unavailable', message: 'The gateway has ended 
 
 const onOffer = ({ approval, tools, changed }: Route): string =>
   digestOf([approval.snapshotId, [...tools.keys()], [...changed]]);
+
+function runsHere({ current, granted: { route } }: Session): boolean {
+  return current !== undefined && route.snapshot.settings.source.type !== 'remote';
+}
+
+/**
+ * Most clients leave without ending their session, so its local server would hold one of the caller's places until it
+ * idled out. Some places are kept free, since a server takes a moment to stop and a start can need two.
+ */
+function stopIdleServers(own: Session[]): void {
+  const running = own.filter((session) => runsHere(session) && !session.granted.route.decoy);
+  const excess = running.length - Math.floor(LOCAL_LIMITS.perCaller * 0.75) + 1;
+  const idle = running.filter(({ busy, current }) => !busy && current?.linked).sort((a, b) => a.usedAt - b.usedAt);
+  for (const session of idle.slice(0, Math.max(excess, 0))) session.unlink();
+}
 
 /** One process's sessions. It bounds them, and holds those that are open to the policy as it changes. */
 export class Sessions {
@@ -43,6 +59,7 @@ export class Sessions {
       if (!idlest) throw new Refusal({ control: 'rate', message: 'Too many sessions are open. Close one first.' });
       this.end(idlest);
     }
+    stopIdleServers(own);
     this.all.set(session.id, session);
   }
 
@@ -67,8 +84,7 @@ export class Sessions {
       if (idleMs > SESSION_LIMITS.idleMs) this.end(session);
       else if (idleMs > SESSION_LIMITS.idleLinkMs) session.unlink();
       // An idle link to a remote server does nothing, but a local server runs.
-      const runsHere = session.current && session.granted.route.snapshot.settings.source.type !== 'remote';
-      if (!(session.busy || runsHere) || this.checking.has(session)) continue;
+      if (!(session.busy || runsHere(session)) || this.checking.has(session)) continue;
       this.checking.add(session);
       this.check(session)
         .catch((error: unknown) => log.error({ err: error }, 'A gateway session could not be checked'))
