@@ -86,6 +86,17 @@ test('another gateway’s events are mapped, stored once, given their approval, 
   expect([live.snapshot !== null, enforcement.by]).toEqual([true, 'own-gateway']);
   expect(JSON.stringify(items)).not.toMatch(/plan\.txt|words/);
   expect((await (await person('owner')).call('GET /call-events')).items).toEqual([]);
+
+  // A call that the other gateway let through during a suspension had no approval.
+  const times = [];
+  for (const action of ['suspensions', 'reinstatements']) {
+    moveClock(MINUTE);
+    await fleet.reviewer.call(`POST /servers/${id}/${action}`, { reason: 'A test.' });
+    times.push(after(now(), 1000).toISOString());
+  }
+  await post(...times.map((time) => event({ time })));
+  const latest = await fleet.owner.call(`GET /call-events?serverId=${id}&limit=2`);
+  expect(latest.items).toMatchObject([{ approvalId: approval.id }, { approvalId: null }]);
 });
 
 test('a marked call verifies audit logging only with every field, and real calls make the pilot’s record', async () => {
@@ -110,6 +121,7 @@ test('a marked call verifies audit logging only with every field, and real calls
   });
 
   await post(...Array.from({ length: 120 }, () => event({ actor: 'probe@example.test' })));
+  await post(event({ status: 'error', errorClass: 'unreachable', responseBytes: 0 }));
   moveClock(7 * DAY);
   expect((await row('pilot-record')).detail).toContain('2 of 100 calls');
   await post(...Array.from({ length: 98 }, () => event()));

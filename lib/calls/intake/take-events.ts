@@ -12,12 +12,12 @@ import { digestOf } from '@/lib/platform/hash';
 import { completeEvent } from '../complete-event';
 import type { CallEvent } from '../event';
 import { insertEvents } from '../insert-events';
+import { approvalAt, readHistory } from './approval-at';
 import { mapEvent, type Mapped } from './map-event';
 import type { Receipt } from './schemas';
 import { sourceView } from './sources';
 
 const MAX_DEPTH = 64;
-const APPROVAL = { id: true, snapshotId: true, policyVersion: true, createdAt: true, expiresAt: true } as const;
 
 function remembering<Value>(load: (key: string) => Promise<Value>): (key: string) => Promise<Value> {
   const known = new Map<string, Promise<Value>>();
@@ -27,11 +27,9 @@ function remembering<Value>(load: (key: string) => Promise<Value>): (key: string
 /** For one batch: what was in force for an event's server at the event's time. */
 function contextReader(): (event: Mapped) => Promise<Partial<CallEvent>> {
   const serverNamed = remembering((name) =>
-    db().server.findFirst({
-      where: { OR: [{ name }, { id: name }] },
-      select: { id: true, approvals: { select: APPROVAL, orderBy: { id: 'desc' } } },
-    }),
+    db().server.findFirst({ where: { OR: [{ name }, { id: name }] }, select: { id: true } }),
   );
+  const historyOf = remembering(readHistory);
   const hashesIn = remembering(
     async (id) => new Map((await readSnapshot(db(), id)).tools.map(({ name, hash }) => [name, hash])),
   );
@@ -39,8 +37,8 @@ function contextReader(): (event: Mapped) => Promise<Partial<CallEvent>> {
     const server = await serverNamed(storable(name.slice(0, 500)));
     if (!server)
       throw new AppError('invalid', 'The inventory has no such server. Add it, or name it in the mapping’s servers.');
-    const approval = server.approvals.find(({ createdAt }) => createdAt <= at);
-    if (!approval || approval.expiresAt <= at) return { serverId: server.id };
+    const approval = approvalAt(await historyOf(server.id), at);
+    if (!approval) return { serverId: server.id };
     const schemaHash = tool ? (await hashesIn(approval.snapshotId)).get(tool) : null;
     return { serverId: server.id, approvalId: approval.id, policyVersion: String(approval.policyVersion), schemaHash };
   };
