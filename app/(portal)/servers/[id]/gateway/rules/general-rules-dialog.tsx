@@ -38,7 +38,7 @@ function Count({
       <Input
         {...{ name, step }}
         type="number"
-        min={0}
+        min={step === 1 ? 1 : 0}
         required={!optional}
         placeholder={optional && 'No limit'}
         defaultValue={value ?? ''}
