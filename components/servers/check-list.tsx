@@ -25,7 +25,7 @@ function grouped(checks: readonly Check[]): { check: Check; count: number }[] {
   const groups = new Map<string, { check: Check; count: number }>();
   for (const check of WORST_FIRST.flatMap((outcome) => checks.filter((one) => one.outcome === outcome))) {
     const { rule, suite, outcome, reason } = check;
-    const shared = suite === 'runtime' && (outcome === 'not-applicable' || outcome === 'skipped');
+    const shared = outcome === 'not-applicable' || outcome === 'skipped';
     const key = shared ? [suite, outcome, reason].join() : rule;
     groups.set(key, { check, count: (groups.get(key)?.count ?? 0) + 1 });
   }
@@ -40,9 +40,7 @@ export function CheckList({ checks }: { checks: readonly Check[] }): ReactNode {
         <li key={check.rule} className="flex items-start justify-between gap-3 py-2">
           <div className="min-w-0">
             {count === 1 && <span className="text-muted">Looks for: </span>}
-            {count > 1
-              ? `${count} rules on behaviour`
-              : (rules?.find(({ id }) => id === check.rule)?.title ?? check.rule)}
+            {count > 1 ? `${count} rules` : (rules?.find(({ id }) => id === check.rule)?.title ?? check.rule)}
             <span className="ml-2 text-xs text-muted">{check.suite}</span>
             {check.reason && <ServerText text={check.reason} limit={200} className="block text-xs text-muted" />}
           </div>
