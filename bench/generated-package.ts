@@ -15,7 +15,8 @@ function toolSource(id: number): string {
     `await (await fetch(\`https://api.example.test/${noun}/${id}?q=\${encodeURIComponent(query)}\`)).json()`,
     `JSON.parse(await readFile(join('data', '${noun}-${id}.json'), 'utf8'))`,
     `JSON.parse(execFileSync('report', ['--kind', '${noun}', '--page', '${id}']).toString())`,
-  ][id % 3];
+    // One in twenty starts a program, which keeps the largest package under the 1,000 that an inventory lists.
+  ][id % 20 === 0 ? 2 : id % 2];
   return `
 async function load${id}(query: string, limit: number): Promise<Row[]> {
   const rows: Row[] = ${fetching};
