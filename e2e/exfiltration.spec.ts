@@ -44,7 +44,7 @@ async function awaitingApproval(name: string, tools: unknown[]) {
   return { id, request, basis: (await decision()).basis };
 }
 
-test('a reviewer sees the paths that the chosen tools would open, and corrects a tool', async () => {
+test('a reviewer sees the paths that the chosen tools would open, and corrects a tool', { tag: '@slow' }, async () => {
   const page = portal.admin;
   const { request, basis } = await awaitingApproval('research', [WEB_SEARCH, READ_FILE]);
   await call(page, `POST /requests/${request.id}/approvals`, { basis, allowedTools: ['web_search', 'read_file'] });

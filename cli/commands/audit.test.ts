@@ -82,7 +82,7 @@ it('takes the servers of one config for neighbours, and separate targets for str
   ]);
 });
 
-it('reports targets in the order given, past one that hangs', async () => {
+it('reports targets in the order given, past one that hangs', { tags: ['slow'] }, async () => {
   const [hanging, live] = [await serve({ intercept: () => true }), await serve()];
   const { status, servers } = await auditJson(hanging.url, poisoned, live.url, '--timeout', '4', '--public');
   expect(status).toBe(1);
@@ -157,7 +157,7 @@ describe('credentials', () => {
 });
 
 describe('--baseline', () => {
-  it('takes an earlier report, even as PowerShell saves it, and heeds --fail-on', async () => {
+  it('takes an earlier report, even as PowerShell saves it, and heeds --fail-on', { tags: ['slow'] }, async () => {
     const server = await serve();
     const { stdout } = await auditJson(server.url);
     writeFileSync(path.join(folder, 'earlier.json'), `\uFEFF${stdout.replaceAll('\n', '\r\n')}`, 'utf16le');
@@ -190,7 +190,7 @@ describe('as a process', () => {
     expect((await auditJson(large)).servers[0]!.snapshot!.tools).toHaveLength(tools.length);
   });
 
-  it('keeps its verdict when the reader leaves', async () => {
+  it('keeps its verdict when the reader leaves', { tags: ['slow'] }, async () => {
     const child = start('audit', large, '--format', 'json');
     child.stdout.destroy();
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'close')]);

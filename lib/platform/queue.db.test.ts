@@ -82,7 +82,7 @@ describe.each(['PostgreSQL', 'Redis'] as const)('on %s', (backend) => {
 });
 
 // Both back ends in one test, so that the suite waits for a lock to lapse only once.
-test('the job of a killed worker runs again', async () => {
+test('the job of a killed worker runs again', { tags: ['slow'] }, async () => {
   const args = typescriptArgs(`
     const [{ consume }, { z }] = await Promise.all([import('@/lib/platform/queue'), import('zod')]);
     consume('audit-slow', z.string(), 1, () => new Promise(() => console.log('taken')));`);
