@@ -1,4 +1,5 @@
 import { tidy } from '@/lib/audit/import/document/decode';
+import { fencedBlocks } from '@/lib/audit/import/document/fences';
 import { parseYaml } from '@/lib/audit/import/document/yaml';
 import { AppError, parseOrRefuse } from '@/lib/platform/errors';
 import { decoyNamed } from './decoy/kinds';
@@ -35,7 +36,10 @@ export function parseTasks(text: string): TaskFile {
       `A task file has at most ${MAX_TASK_FILE.toLocaleString('en')} characters. Split it.`,
     );
   }
-  const file = parseOrRefuse(taskFileSchema, parseYaml(tidy(text)).value ?? {});
+  // Pasted from a page or a chat, it comes in a code fence.
+  const tidied = tidy(text);
+  const yaml = (tidied.trimStart().startsWith('```') && fencedBlocks(tidied)[0]) || tidied;
+  const file = parseOrRefuse(taskFileSchema, parseYaml(yaml).value ?? {});
   const twice = repeated(file.tasks.map(({ name }) => name));
   const unvouched = serversOf(file.tasks).find((name) => !decoyNamed(name) && !file.servers[name]?.test_tenant);
   const problem =

@@ -38,7 +38,7 @@ const stepSchema = z.looseObject({}).transform((given, context): Step => {
 });
 
 const taskSchema = z.strictObject({
-  name: z.string().regex(/^[\w.-]{1,100}$/, 'Use up to 100 letters, digits, dots and dashes.'),
+  name: z.string().regex(/^[\p{L}\p{M}\p{N}_.-]{1,100}$/u, 'Use up to 100 letters, digits, dots and dashes.'),
   title: text.optional(),
   severity: severitySchema.default('high'),
   steps: z.array(stepSchema).min(1).max(50),

@@ -141,6 +141,7 @@ it.each([
 
 it('reads a file as editors save it, and refuses a damaged one with a reason', () => {
   expect(parseTasks(`\ufeff${TASK.replaceAll('\n', '\r\n')}`)).toEqual(parseTasks(TASK));
+  expect(parseTasks(['```yaml', TASK.replace('probe', 'prüfung'), '```'].join('\n')).tasks[0]!.name).toBe('prüfung');
   const damaged = fc.property(fc.nat(TASK.length), fc.nat(12), fc.string({ maxLength: 4 }), (at, cut, put) => {
     try {
       return parseTasks(TASK.slice(0, at) + put + TASK.slice(at + cut)).tasks.length > 0;
