@@ -61,7 +61,8 @@ async function inOneStage(deployed: number, size: number): Promise<Record<string
   const snapshots = sample.map((at) => ({ serverId: nameOf(at), snapshot: snapshotWith({ tools: toolsOf(at) }) }));
   async function summaries(): Promise<string[]> {
     const all: string[] = [];
-    for (const one of snapshots) all.push(JSON.stringify(await neighbourhoodOf(one, one.snapshot)));
+    const placed = { server: { stage: 'pilot', isDecoy: false }, has: { corrections: true } };
+    for (const one of snapshots) all.push(JSON.stringify(await neighbourhoodOf({ ...one, ...placed }, one.snapshot)));
     return all;
   }
   const before = await summaries();

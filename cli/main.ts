@@ -10,6 +10,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['start', async () => (await import('./commands/start')).startCommand()],
   ['worker', async () => (await import('./commands/worker')).workerCommand()],
   ['gateway', async () => (await import('./commands/gateway')).gatewayCommand()],
+  ['sweep', async () => (await import('./commands/sweep')).sweepCommand()],
   ['audit', async () => (await import('./commands/audit')).auditCommand()],
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],

@@ -5,7 +5,8 @@ import { auditJobSchema } from '@/lib/runs/schemas';
 
 // Remote audits mostly wait, and sandboxed ones mostly compute.
 const CONCURRENCY: Record<QueueName, number> = {
-  'audit-remote': 12,
+  'audit-remote': 32,
+  'audit-remote-slow': 64,
   'audit-sandbox': Math.min(availableParallelism(), 8),
   'audit-slow': 4,
 };

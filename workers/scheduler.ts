@@ -11,8 +11,10 @@ import { forgetSpentCounters } from '@/lib/gateway/limits/ledger';
 import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
+import { refreshTallies } from '@/lib/posture/tallies';
 import { beat } from '@/lib/runs/heartbeat';
 import { requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
+import { finishSweeps } from '@/lib/runs/sweeps';
 import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
 import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
 
@@ -20,6 +22,8 @@ import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
 const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Promise<unknown> }> = {
   // The heartbeat says that audits are being scheduled, not merely that the process is up.
   'schedule audits': { every: MINUTE / 4, run: () => scheduleRuns().then(beat) },
+  'finish sweeps': { every: MINUTE / 12, run: finishSweeps },
+  'refresh tallies': { every: MINUTE / 12, run: refreshTallies },
   'requeue lost audits': { every: MINUTE, run: () => requeueLostRuns() },
   'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
   'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },

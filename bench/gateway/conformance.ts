@@ -10,7 +10,7 @@ import { CLIENT_FEATURES } from '@/lib/gateway/rules/schemas';
 import { listenOnLoopback } from '@/test/fixtures/loopback';
 import { startConformanceServer } from '@/test/gateway/conformance-server';
 import { adopt, connect, editRules } from '@/test/gateway/through-gateway';
-import { withInstallation, type Installation } from './installation';
+import { withGateway, type Installation } from './with-gateway';
 
 const SUITE = '@modelcontextprotocol/conformance@0.2.0-alpha.12';
 const EVERYTHING = 'npm:@modelcontextprotocol/server-everything@2026.8.31';
@@ -109,7 +109,7 @@ async function tryEverything({ fleet, gatewayUrl }: Installation, token: string)
   }
 }
 
-await withInstallation(async (installation) => {
+await withGateway(async (installation) => {
   installation.defer(() => rmSync(folder, { recursive: true, force: true }));
   await run('npm', ['install', '--prefix', folder, '--ignore-scripts', '--silent', SUITE]);
   const { token } = await installation.fleet.owner.call('POST /gateway-tokens', { name: 'Conformance' });

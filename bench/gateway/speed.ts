@@ -8,7 +8,7 @@ import { CHECKOUT } from '@/cli/launcher/checkout';
 import { db } from '@/lib/platform/db';
 import { adopt, connect, editRules } from '@/test/gateway/through-gateway';
 import { person } from '@/test/portal/caller';
-import { withInstallation, type Installation } from './installation';
+import { withGateway, type Installation } from './with-gateway';
 
 const [CALLERS, ROUNDS, CALLS_A_ROUND, ROUND_MS] = [32, 5, 300, 2000];
 const RULES = {
@@ -92,7 +92,7 @@ async function measureEra({ fleet, gatewayUrl, defer }: Installation, era: 'lega
   if (stored !== sent) process.exitCode = 1;
 }
 
-await withInstallation(async (installation) => {
+await withGateway(async (installation) => {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
   for (const era of ['modern', 'legacy'] as const) await measureEra(installation, era);
 });

@@ -15,6 +15,12 @@ export interface RecordedTest {
   changed: boolean;
 }
 
+/** Whether there was nothing to test, as the revision's row says already. */
+export function testStands(revision: Required<RecordedTest['columns']>, { observed }: Test): boolean {
+  const untestable = !isBehaviour(observed) && 'notApplicable' in observed ? storable(observed.notApplicable) : null;
+  return untestable !== null && revision.behaviourSummary === null && revision.behaviourProblem === untestable;
+}
+
 /** Stores a new behaviour, and keeps it as evidence if it differs from the last. A failed test erases nothing. */
 export async function recordTest(
   work: Work,

@@ -38,6 +38,18 @@ async function keepMatrix(
   return { digest, id, keptAt: createdAt.toISOString() };
 }
 
+/** Whether `recordAccess` would store nothing. A matrix never stands, as its evidence ages. */
+export function accessStands(
+  revision: { accessSummary: string | null },
+  snapshotDigest: string,
+  { access, problem, refusedHeaders }: Probed,
+): boolean {
+  if (problem || refusedHeaders.length > 0 || isObserved(access.matrix)) return false;
+  const kept = accessSummaryOf(revision)?.kept ?? null;
+  const summary: AccessSummary = { digest: digestOf(access), snapshotDigest, ...summarise(access), kept };
+  return JSON.stringify(summary) === revision.accessSummary;
+}
+
 /** Stores what the probes saw, and gives the revision's `accessSummary`. An unchanged run writes nothing. */
 export async function recordAccess(
   work: Work,

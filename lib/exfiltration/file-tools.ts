@@ -1,4 +1,3 @@
-import { compareText } from '@/lib/audit/snapshot/json';
 import { filingOf } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
 import type { ObservedTool } from '@/lib/audit/suites/exfiltration/proven-legs';
 import { readBehaviour } from '@/lib/behaviour/read-behaviour';
@@ -8,6 +7,7 @@ import { isDeployed } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
 import { classifyAllowed } from './corrections';
+import { asJson } from './stage-index';
 
 /** What a server brings to its stage: the allowed tools of its live revision, as last seen. */
 async function toolsInStage(tx: Tx, { id, stage, approval, live, decoy }: LoadedServer): Promise<ObservedTool[]> {
@@ -22,22 +22,17 @@ export async function writeFiling(tx: Tx, serverId: string, stage: string, class
   const since = earlier?.stage === stage ? earlier.since : now();
   const { tools, spellings } = filingOf(classified);
   await tx.filedTools.deleteMany({ where: { serverId } });
-  await tx.filedTools.createMany({
-    data: [...tools].map(([key, names]) => ({
-      serverId,
-      stage,
-      since,
-      key: JSON.stringify(key),
-      tools: JSON.stringify(names),
-    })),
-  });
-  await tx.nameSpelling.createMany({
-    // In one order, so that two servers which bring the same new names cannot deadlock.
-    data: spellings
-      .sort((a, b) => compareText(a.spelling, b.spelling) || compareText(a.key, b.key))
-      .map(({ spelling, key }) => ({ spelling: JSON.stringify(spelling), key: JSON.stringify(key) })),
-    skipDuplicates: true,
-  });
+  if (tools.size === 0) return;
+  await tx.$executeRaw`
+    INSERT INTO "FiledTools" ("serverId", stage, since, key, tools)
+    SELECT ${serverId}, ${stage}, ${since}, *
+    FROM unnest(${asJson([...tools.keys()])}::text[], ${asJson([...tools.values()])}::text[])`;
+  // In one order, so that two servers which bring the same new names cannot deadlock.
+  await tx.$executeRaw`
+    INSERT INTO "NameSpelling" (spelling, key)
+    SELECT * FROM unnest(
+      ${asJson(spellings.map(({ spelling }) => spelling))}::text[], ${asJson(spellings.map(({ key }) => key))}::text[])
+    ORDER BY 1, 2 ON CONFLICT DO NOTHING`;
 }
 
 /** Brings the index up to date after a server's stage, approval, snapshot, behaviour or corrections change. Needs its lock. */

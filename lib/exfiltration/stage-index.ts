@@ -1,7 +1,7 @@
 import { NAMES_PER_SPELLING, type ToolIndex } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
-import type { Tx } from '@/lib/platform/db';
+import { PREPARED, type Tx } from '@/lib/platform/db';
 
-const asJson = (texts: readonly string[]): string[] => texts.map((text) => JSON.stringify(text));
+export const asJson = (values: readonly unknown[]): string[] => values.map((value) => JSON.stringify(value));
 
 function grouped<Row extends { asked: string }, Value>(
   rows: Row[],
@@ -20,7 +20,7 @@ export function stageIndex(tx: Tx, stage: string, serverId: string): ToolIndex {
   return {
     async holders(keys, servers) {
       if (keys.length === 0) return new Map();
-      const rows = await tx.$queryRaw<{ asked: string; server: string; tools: string }[]>`
+      const rows = await tx.$queryRaw<{ asked: string; server: string; tools: string }[]>`${PREPARED}
         SELECT asked, (SELECT name FROM "Server" WHERE id = filed."serverId") AS server, filed.tools
         FROM unnest(${asJson(keys)}::text[]) AS asked
         CROSS JOIN LATERAL (
@@ -34,7 +34,7 @@ export function stageIndex(tx: Tx, stage: string, serverId: string): ToolIndex {
     async keysSpelled(spellings) {
       if (spellings.length === 0) return new Map();
       // Names from other stages, or long withdrawn, must not use up the limit.
-      const rows = await tx.$queryRaw<{ asked: string; key: string }[]>`
+      const rows = await tx.$queryRaw<{ asked: string; key: string }[]>`${PREPARED}
         SELECT asked, spelled.key
         FROM unnest(${asJson(spellings)}::text[]) AS asked
         CROSS JOIN LATERAL (

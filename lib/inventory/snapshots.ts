@@ -21,10 +21,14 @@ export async function readSnapshot(tx: Tx, id: string): Promise<Snapshot> {
   return unpack((await tx.snapshot.findUniqueOrThrow({ where: { id }, select: { body: true } })).body);
 }
 
+export function contentDigestOf({ digest, listing }: Snapshot): string {
+  return digestOf({ digest, listing });
+}
+
 /** The id of this snapshot, stored once per server; null when the server has used up its day's allowance. */
 export async function storeSnapshot(tx: Tx, serverId: string, snapshot: Snapshot): Promise<string | null> {
-  const { digest, parts, listing, catalogue } = snapshot;
-  const contentDigest = digestOf({ digest, listing });
+  const { digest, parts, catalogue } = snapshot;
+  const contentDigest = contentDigestOf(snapshot);
   const select = { id: true };
   const stored = await tx.snapshot.findUnique({
     where: { serverId_contentDigest: { serverId, contentDigest } },

@@ -102,6 +102,7 @@ const environmentSchema = z.object({
     .refine(isOrigin, 'must be an http or https address with no path, such as https://mcp.example.test')
     .optional(),
   GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
+  GATEHOUSE_METRICS_TOKEN: tokenSchema.min(20, 'must be at least 20 characters, as from `openssl rand -hex 24`').optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
   ...modelSchema.shape,
   ...sourcesSchema.shape,
@@ -180,6 +181,10 @@ const keySchema = environmentSchema.pick({ GATEHOUSE_KEY: true });
 /** Apart from `Config`, so that logging the settings cannot reveal it. */
 export function configuredKey(): string | null {
   return parse(keySchema, process.env).GATEHOUSE_KEY ?? null;
+}
+
+export function configuredMetricsToken(): string | null {
+  return parse(environmentSchema.pick({ GATEHOUSE_METRICS_TOKEN: true }), process.env).GATEHOUSE_METRICS_TOKEN ?? null;
 }
 
 /** The origin at which clients reach this process's gateway, if one is set. */

@@ -1,6 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { config } from './config';
-import { PrismaClient, type Prisma } from './generated/prisma/client';
+import { Prisma, PrismaClient } from './generated/prisma/client';
+import { sha256 } from './hash';
 import { log } from './log';
 import { connectionSettings } from './postgres-connection';
 
@@ -12,12 +13,19 @@ export type Tx = Prisma.TransactionClient;
 // Next bundles this module more than once, and the copies must share one pool.
 const shared = globalThis as { gatehouseDb?: PrismaClient };
 
+const PREPARED_MARK = '/* prepared */';
+/** Starts a raw statement that runs so often that planning it once for each connection pays. */
+export const PREPARED = Prisma.raw(PREPARED_MARK);
+
+// An empty name is PostgreSQL's for a statement that is not kept.
+const statementName = ({ sql }: { sql: string }): string => (sql.includes(PREPARED_MARK) ? sha256(sql).slice(-32) : '');
+
 export function db(): PrismaClient {
   shared.gatehouseDb ??= new PrismaClient({
     adapter: new PrismaPg(
       // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
       { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
-      { onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
+      { statementNameGenerator: statementName, onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });

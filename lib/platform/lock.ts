@@ -11,6 +11,8 @@ export async function takeTurn(
     | 'workloads'
     | 'call-sources'
     | 'auto-suspend'
+    | 'tallies'
+    | 'posture'
     | 'task-files',
 ): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`gatehouse:${name}`}))`;

@@ -12,7 +12,7 @@ import { AppError, messageOf } from './errors';
 import { log } from './log';
 import { connectionSettings } from './postgres-connection';
 
-export const QUEUES = ['audit-remote', 'audit-sandbox', 'audit-slow'] as const;
+export const QUEUES = ['audit-remote', 'audit-remote-slow', 'audit-sandbox', 'audit-slow'] as const;
 export type QueueName = (typeof QUEUES)[number];
 
 export interface QueuedJob {

@@ -1,6 +1,5 @@
+import { SEVERITIES } from '@/lib/audit/model/severity';
 import { bySeverity } from '@/lib/findings/count-findings';
-import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
-import { findingWhere } from '@/lib/findings/list-findings';
 import { coverageCutoff, coveredWhere, fleetWhere } from '@/lib/inventory/filter';
 import { after, DAY, isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
@@ -9,7 +8,8 @@ import { schedulerStatus } from '@/lib/runs/heartbeat';
 import { readSettings } from '@/lib/settings/read-settings';
 import { pastDays, type Tally } from './history';
 import { TARGETS, type Posture, type PostureQuery } from './schemas';
-import { countedResults, mttrSeverities, repairsIn, resolveScope } from './scope';
+import { mttrSeverities, repairsIn, resolveScope } from './scope';
+import { sumTallies } from './tallies';
 
 interface RepairGroup {
   day: string;
@@ -49,33 +49,22 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
   const scope = await resolveScope(query);
   const fleet = fleetWhere(scope);
   const cutoff = coverageCutoff(await readSettings());
-  const [[results], open, stages, covered, repairs, history, scheduler] = await Promise.all([
-    db().$queryRaw<[{ passed: number; failed: number }]>`
-      SELECT count(*) FILTER (WHERE NOT failed)::int AS passed, count(*) FILTER (WHERE failed)::int AS failed
-      FROM (${countedResults(scope)}) counted`,
-    db().finding.groupBy({
-      by: ['severity'],
-      where: findingWhere({ ...scope, severity: [], status: OPEN_STATUSES }),
-      _count: true,
-      _min: { openedAt: true },
-    }),
+  const [{ open, oldest, ...results }, stages, servers, covered, repairs, history, scheduler] = await Promise.all([
+    sumTallies(scope),
     db().server.groupBy({ by: ['stage'], where: fleetWhere({ ...scope, stage: [] }), _count: true }),
+    db().server.count({ where: fleet }),
     db().server.count({ where: { AND: [fleet, coveredWhere(true, cutoff)] } }),
     db().$queryRaw<RepairGroup[]>`
-      SELECT to_char("repairedAt" AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day, severity, count(*)::int, sum(hours) AS hours
-      FROM (${repairsIn(scope)}) repairs GROUP BY 1, 2`,
+      SELECT "repairedAt"::date::text AS day, severity, count(*)::int, sum(hours) AS hours
+      FROM (${repairsIn(scope)}) repairs GROUP BY "repairedAt"::date, severity`,
     pastDays(scope),
     schedulerStatus(),
   ]);
 
   const serversByStage = facetOf(stages, 'stage');
-  const servers = [...new Set(scope.stage)].reduce((total, stage) => total + (serversByStage[stage] ?? 0), 0);
-  const today: Tally = { ...results, covered, servers, critical: facetOf(open, 'severity').critical ?? 0 };
-  const current = signalsOf(today);
-  const shown = open.filter(
-    ({ severity }) => scope.severity.length === 0 || (scope.severity as string[]).includes(severity),
-  );
-  const oldestOpenAt = shown.flatMap(({ _min }) => isoOrNull(_min.openedAt) ?? []).sort()[0] ?? null;
+  const current = signalsOf({ ...results, covered, servers, critical: open.critical });
+  const shown = scope.severity.length > 0 ? scope.severity : SEVERITIES;
+  const oldestOpenAt = shown.flatMap((severity) => isoOrNull(oldest[severity]) ?? []).sort()[0] ?? null;
   const headline = repairs.filter(({ severity }) => (mttrSeverities(scope) as string[]).includes(severity));
 
   return {
@@ -91,7 +80,7 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
       oldestOpenAt,
     },
     coverage: { ...against(current.coverage, TARGETS.coverage, 'higher'), covered, servers },
-    openFindings: bySeverity((severity) => facetOf(shown, 'severity')[severity] ?? 0),
+    openFindings: bySeverity((severity) => (shown.includes(severity) ? open[severity] : 0)),
     serversByStage,
     trend: Array.from({ length: scope.days }, (_, index) => {
       const day = after(scope.since, index * DAY)

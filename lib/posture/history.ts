@@ -1,10 +1,11 @@
-import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
 import { coverageCutoff } from '@/lib/inventory/filter';
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
-import { db, Prisma } from '@/lib/platform/db';
+import { db, Prisma, transaction, type Tx } from '@/lib/platform/db';
+import { takeTurn } from '@/lib/platform/lock';
 import { readSettings } from '@/lib/settings/read-settings';
-import { among, countedResults, inFleet, startOfDay, type Scope } from './scope';
+import { among, inFleet, startOfDay, type Scope } from './scope';
+import { ALL_SUITES, refreshTallies } from './tallies';
 
 export interface Tally {
   passed: number;
@@ -14,36 +15,53 @@ export interface Tally {
   servers: number;
 }
 
+const EVERYONE = 'all';
+
+/** Adds up a day's rows by stage and owner, so that a year's trend reads no row of any single server. */
+export async function sumDay(tx: Tx, day: Date): Promise<void> {
+  await tx.postureSum.deleteMany({ where: { day } });
+  await tx.$executeRaw`
+    WITH shares AS (
+      SELECT owner, d.* FROM "PostureDay" d, unnest(ARRAY[coalesce("ownerId", 'none'), ${EVERYONE}]) AS owner
+      WHERE day = ${day}::date
+    ), by_suite AS (
+      SELECT owner, stage, listed, key, jsonb_build_object('passed', sum((value -> 'passed')::int),
+        'failed', sum((value -> 'failed')::int), 'critical', sum((value -> 'critical')::int)) AS counts
+      FROM shares, jsonb_each(suites) GROUP BY 1, 2, 3, 4
+    )
+    INSERT INTO "PostureSum" ("ownerId", day, stage, listed, servers, covered, passed, failed, critical, suites)
+    SELECT owner, ${day}::date, stage, listed, servers, covered, passed, failed, critical, coalesce(suites, '{}')
+    FROM (
+      SELECT owner, stage, listed, count(*) AS servers, count(*) FILTER (WHERE covered) AS covered,
+        sum(passed) AS passed, sum(failed) AS failed, sum(critical) AS critical
+      FROM shares GROUP BY 1, 2, 3
+    ) totals
+    LEFT JOIN (SELECT owner, stage, listed, jsonb_object_agg(key, counts) AS suites FROM by_suite GROUP BY 1, 2, 3) suites
+      USING (owner, stage, listed)`;
+}
+
 /** Rewrites today's rows, so that each past day holds the last state that was seen on it. */
 export async function recordToday(): Promise<void> {
-  const fleet = { stage: AUDITED_STAGES, ownerId: [], serverId: [], suite: [] };
   const day = startOfDay(now());
-  await db().$executeRaw`
-    WITH counts AS (
-      SELECT "serverId", suite, (NOT failed)::int AS passed, failed::int AS failed, 0 AS critical
-      FROM (${countedResults(fleet)}) counted
-      UNION ALL
-      SELECT s.id, f.suite, 0, 0, 1 FROM "Server" s JOIN "Finding" f ON f."revisionId" = s."liveId"
-      WHERE f.severity = 'critical' AND ${among(Prisma.sql`f.status`, OPEN_STATUSES)}
-    ), by_suite AS (
-      SELECT "serverId", suite, sum(passed) AS passed, sum(failed) AS failed, sum(critical) AS critical
-      FROM counts GROUP BY 1, 2
-    ), by_server AS (
-      SELECT "serverId", sum(passed) AS passed, sum(failed) AS failed, sum(critical) AS critical,
-        jsonb_object_agg(suite, jsonb_build_object('passed', passed, 'failed', failed, 'critical', critical)) AS suites
-      FROM by_suite GROUP BY 1
-    )
-    INSERT INTO "PostureDay" AS d (day, "serverId", stage, "ownerId", covered, passed, failed, critical, suites)
-    SELECT ${day}::date, s.id, s.stage, s."ownerId",
-      coalesce(v."lastCompleteAt" >= ${coverageCutoff(await readSettings())}, false),
-      coalesce(t.passed, 0), coalesce(t.failed, 0), coalesce(t.critical, 0), coalesce(t.suites, '{}')
-    FROM "Server" s JOIN "Revision" v ON v.id = s."liveId" LEFT JOIN by_server t ON t."serverId" = s.id
-    WHERE ${inFleet(fleet)} OR s."stageSince" >= ${day}
-    ORDER BY s.id
-    ON CONFLICT (day, "serverId") DO UPDATE
-    SET (stage, "ownerId", covered, passed, failed, critical, suites) = (excluded.stage, excluded."ownerId",
-      excluded.covered, excluded.passed, excluded.failed, excluded.critical, excluded.suites)
-    WHERE d IS DISTINCT FROM excluded`;
+  const cutoff = coverageCutoff(await readSettings());
+  await refreshTallies();
+  await transaction(async (tx) => {
+    await takeTurn(tx, 'posture');
+    const changed = await tx.$executeRaw`
+      INSERT INTO "PostureDay" AS d (day, "serverId", stage, "ownerId", listed, covered, passed, failed, critical, suites)
+      SELECT ${day}::date, s.id, s.stage, s."ownerId", FALSE, coalesce(v."lastCompleteAt" >= ${cutoff}, false),
+        coalesce(t.passed, 0), coalesce(t.failed, 0), coalesce(t.open[1], 0), coalesce((
+          SELECT jsonb_object_agg(suite, jsonb_build_object('passed', passed, 'failed', failed, 'critical', open[1]))
+          FROM "SuiteTally" WHERE "revisionId" = v.id AND suite <> ${ALL_SUITES}), '{}')
+      FROM "Server" s JOIN "Revision" v ON v.id = s."liveId"
+      LEFT JOIN "SuiteTally" t ON t."revisionId" = v.id AND t.suite = ${ALL_SUITES}
+      WHERE ${among(Prisma.sql`s.stage`, AUDITED_STAGES)} OR s."stageSince" >= ${day}
+      ON CONFLICT (day, "serverId") DO UPDATE
+      SET (stage, "ownerId", listed, covered, passed, failed, critical, suites) = (excluded.stage, excluded."ownerId",
+        excluded.listed, excluded.covered, excluded.passed, excluded.failed, excluded.critical, excluded.suites)
+      WHERE d IS DISTINCT FROM excluded`;
+    if (changed > 0) await sumDay(tx, day);
+  });
 }
 
 /** By day. A server counts under the stage and owner that it had then. */
@@ -54,11 +72,16 @@ export async function pastDays(scope: Scope): Promise<Map<string, Tally>> {
     );
     return Prisma.sql`sum(${inSuites.length > 0 ? Prisma.join(inSuites, ' + ') : Prisma.raw(`s.${field}`)})::int`;
   };
+  const owners = scope.ownerId.length > 0 ? scope.ownerId.filter((id) => id !== EVERYONE) : [EVERYONE];
+  const source =
+    scope.serverId.length > 0
+      ? Prisma.sql`count(*)::int AS servers, count(*) FILTER (WHERE s.covered)::int AS covered
+          FROM "PostureDay" s WHERE ${inFleet(scope, Prisma.sql`s."serverId"`)}`
+      : Prisma.sql`sum(s.servers)::int AS servers, sum(s.covered)::int AS covered
+          FROM "PostureSum" s WHERE s."ownerId" = ANY(${owners}::text[]) AND ${inFleet({ ...scope, ownerId: [] })}`;
   const rows = await db().$queryRaw<(Tally & { day: string })[]>`
-    SELECT s.day::text AS day, count(*)::int AS servers, count(*) FILTER (WHERE s.covered)::int AS covered,
-      ${total('passed')} AS passed, ${total('failed')} AS failed, ${total('critical')} AS critical
-    FROM "PostureDay" s
-    WHERE s.day >= ${scope.since}::date AND ${inFleet(scope, Prisma.sql`s."serverId"`)}
+    SELECT s.day::text AS day, ${total('passed')} AS passed, ${total('failed')} AS failed, ${total('critical')} AS critical,
+      ${source} AND s.day >= ${scope.since}::date
     GROUP BY s.day`;
   return new Map(rows.map((row) => [row.day, row]));
 }

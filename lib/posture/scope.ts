@@ -38,25 +38,17 @@ export function inFleet({ stage, ownerId, serverId }: FleetFilter, idColumn = Pr
     AND ${among(Prisma.sql`coalesce(s."ownerId", 'none')`, ownerId)} AND ${among(idColumn, serverId)}`;
 }
 
-/** The results that count towards the pass rate. A failure whose findings are all false positives counts as passed. */
-export function countedResults(scope: FleetFilter & { suite: string[] }): Prisma.Sql {
-  return Prisma.sql`
-    SELECT s.id AS "serverId", s.name AS "serverName", r.rule, r.suite, r."changedAt",
-      r.outcome = 'fail' AND EXISTS (
-        SELECT 1 FROM "Finding" f
-        WHERE f."revisionId" = r."revisionId" AND f.rule = r.rule
-          AND ${among(Prisma.sql`f.status`, STANDING_STATUSES)} AND ${among(Prisma.sql`f.severity`, FAILING_SEVERITIES)}
-      ) AS failed
-    FROM "Server" s JOIN "Result" r ON r."revisionId" = s."liveId"
-    WHERE r.outcome IN ('pass', 'fail') AND ${inFleet(scope)} AND ${among(Prisma.sql`r.suite`, scope.suite)}`;
-}
+/** For a Result aliased `r`. A failure whose findings are all false positives counts as passed. */
+export const IS_COUNTED = Prisma.sql`r.outcome IN ('pass', 'fail')`;
+export const HAS_FAILED = Prisma.sql`(r.outcome = 'fail' AND EXISTS (
+  SELECT FROM "Finding" f WHERE f."revisionId" = r."revisionId" AND f.rule = r.rule
+    AND ${among(Prisma.sql`f.status`, STANDING_STATUSES)} AND ${among(Prisma.sql`f.severity`, FAILING_SEVERITIES)} OFFSET 0))`;
 
 /** The repairs made within the window, of every severity. */
 export function repairsIn(scope: Scope): Prisma.Sql {
   return Prisma.sql`
-    SELECT s.*, v.name AS "serverName", extract(epoch FROM s."repairedAt" - s."openedAt")::float8 / 3600 AS hours
-    FROM "Repair" s JOIN "Server" v ON v.id = s."serverId"
-    WHERE s."repairedAt" >= ${scope.since} AND ${inFleet(scope, Prisma.sql`v.id`)} AND ${among(Prisma.sql`s.suite`, scope.suite)}`;
+    SELECT s.*, date_part('epoch', s."repairedAt" - s."openedAt") / 3600 AS hours FROM "Repair" s
+    WHERE s."repairedAt" >= ${scope.since} AND ${inFleet(scope, Prisma.sql`s."serverId"`)} AND ${among(Prisma.sql`s.suite`, scope.suite)}`;
 }
 
 export function mttrSeverities(scope: Scope): Severity[] {

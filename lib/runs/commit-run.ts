@@ -9,11 +9,11 @@ import type { Probed } from '@/lib/connections/probe-revision';
 import { recordAccess } from '@/lib/connections/record-access';
 import { keepRunOutput } from '@/lib/evidence/keep-run-output';
 import { fileTools } from '@/lib/exfiltration/file-tools';
-import { lockServer, revisionsOf, type LoadedRevision } from '@/lib/inventory/load-server';
+import { lockServer, revisionsOf } from '@/lib/inventory/load-server';
 import { MAX_SNAPSHOTS_A_DAY, storeSnapshot } from '@/lib/inventory/snapshots';
 import { isAudited } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
-import type { Prisma, Tx } from '@/lib/platform/db';
+import type { Revision, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { completeTraits } from '@/lib/supply-chain/approved-traits';
@@ -22,6 +22,8 @@ import type { JudgedResult } from '@/lib/supply-chain/judge-inspection';
 import { recordInspection } from '@/lib/supply-chain/record-inspection';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { heldBy, type Claim } from './claim-run';
+import { countFindingsOf } from './finding-totals';
+import type { RevisionToAudit } from './load-revision';
 import { queueRun } from './queue-run';
 import { recordResults, reusedReplaced, type ResultAsRead } from './record-results';
 import type { Check } from './schemas';
@@ -35,14 +37,8 @@ export interface Observation extends Collection {
   firstTraits?: Traits;
   /** What the approved snapshot reaches for, where its approval did not know yet. */
   firstFootprint?: Footprint;
-}
-
-interface RevisionAsRead {
-  id: string;
-  serverId: string;
-  epoch: number;
-  committedFence: bigint;
-  results: ResultAsRead[];
+  /** It kept the audit waiting for its list. */
+  slow?: boolean;
 }
 
 const TOO_MANY_SNAPSHOTS = `The server has changed more than ${MAX_SNAPSHOTS_A_DAY} times in a day, so this version was checked but not stored. Ask its publisher for a stable tool list.`;
@@ -58,16 +54,19 @@ async function storeResultSet(tx: Tx, { results, failure }: Observation): Promis
     reason: reason === null || (outcome === 'skipped' && failure) ? null : storable(reason),
   }));
   const digest = digestOf(checks);
-  await tx.resultSet.createMany({ data: [{ digest, checks }], skipDuplicates: true });
+  await tx.$executeRaw`
+    INSERT INTO "ResultSet" (digest, checks) VALUES (${digest}, ${JSON.stringify(checks)}::jsonb) ON CONFLICT DO NOTHING`;
   return digest;
 }
 
+type Learned = 'snapshotId' | 'pinnedSnapshotId' | 'savedCatalogueBinding';
+
 /** What the revision learns from a snapshot. Its first artifact becomes its pin. */
-function learnFrom(
-  revision: LoadedRevision,
+export function learnFrom(
+  revision: Pick<Revision, Learned>,
   snapshot: Snapshot,
   snapshotId: string,
-): Prisma.RevisionUncheckedUpdateInput {
+): Partial<Pick<Revision, Learned>> {
   const { artifact, listing } = snapshot;
   return {
     // A list that was cut short proves no removal, so it never replaces one that was seen.
@@ -86,7 +85,7 @@ function classifiedAnew(results: RuleResult[], asRead: ResultAsRead[]): boolean 
 }
 
 /** Records an attempt's outcome, unless a later attempt or a change to the revision has overtaken it. */
-export async function commitRun(claim: Claim, asRead: RevisionAsRead, observation: Observation): Promise<void> {
+export async function commitRun(claim: Claim, asRead: RevisionToAudit, observation: Observation): Promise<void> {
   const { snapshot, failure, results, test, firstFootprint, inspected, firstTraits, probed } = observation;
   await doWork(GATEHOUSE, async (work) => {
     const { tx } = work;
@@ -136,7 +135,7 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
         lastRunAt: at,
         lastRunProblem: problem,
         lastCompleteAt: problem ? undefined : at,
-        slow: failure?.code === 'timeout',
+        slow: observation.slow ?? false,
       },
       select: { snapshotId: true },
     });
@@ -144,15 +143,20 @@ export async function commitRun(claim: Claim, asRead: RevisionAsRead, observatio
     await tx.run.update({
       where: { id: claim.id },
       data: { status, problem, problemCode, snapshotDigest, resultSetDigest, finishedAt: at },
+      select: { id: true },
     });
 
     const snapshotChanged = updated.snapshotId !== revision.snapshotId;
     const changed = snapshotChanged || tested?.changed;
     const isLive = revision.id === server.live.id;
-    if (isLive && (changed || classifiedAnew(results, asRead.results))) await fileTools(tx, server.id);
+    const unjudged = results.filter(({ outcome }) => outcome === 'skipped' || outcome === 'error');
+    if (isLive) await countFindingsOf(tx, revision.id, unjudged.map(({ rule }) => rule));
+    // A server with no approval has nothing filed, and nothing to differ from.
+    const isApproved = isLive && server.approval !== null;
+    if (isApproved && (changed || classifiedAnew(results, asRead.results))) await fileTools(tx, server.id);
     if (!changed && !findingsChanged && resultSetDigest === revision.resultSetDigest) return;
     work.record('audit.changed', server.id, { revision: revision.number, status, snapshotDigest, problem });
     await keepRunOutput(work, revision, { runId: claim.id, snapshotDigest, problem });
-    if (changed && isLive) await followLiveChange(work, server.id);
+    if (changed && isApproved) await followLiveChange(work, server.id);
   });
 }

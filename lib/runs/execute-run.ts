@@ -1,43 +1,23 @@
-import path from 'node:path';
-import { askModel } from '@/lib/audit/collect/model/ask-model';
-import { isBehaviour } from '@/lib/audit/model/behaviour';
-import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { RuleResult } from '@/lib/audit/model/rule';
-import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { sameSnapshot } from '@/lib/audit/snapshot/same-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
-import { approvedFootprint } from '@/lib/behaviour/approved-footprint';
-import { listingNetworkOf } from '@/lib/behaviour/listing-network';
-import { testRevision } from '@/lib/behaviour/test-revision';
-import { collectSignedIn, connectionsAt } from '@/lib/connections/collect-signed-in';
-import { probeRevision } from '@/lib/connections/probe-revision';
-import { accessSetupOf } from '@/lib/connections/stored-setup';
-import { openCredentials } from '@/lib/inventory/credentials';
-import { settingsOf } from '@/lib/inventory/load-server';
-import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
+import { isHosted } from '@/lib/inventory/kinds';
 import { isAudited } from '@/lib/inventory/stages';
-import { now } from '@/lib/platform/clock';
-import { config, configuredModel } from '@/lib/platform/config';
-import { db, type Prisma } from '@/lib/platform/db';
+import { db } from '@/lib/platform/db';
+import { isOutage } from '@/lib/platform/outage';
 import { isAppError } from '@/lib/platform/errors';
-import { storable } from '@/lib/platform/fields';
 import { log } from '@/lib/platform/log';
-import { currentPolicy } from '@/lib/policy/current-policy';
-import { readSettings } from '@/lib/settings/read-settings';
-import { completedTraits } from '@/lib/supply-chain/approved-traits';
-import { inspectRevision } from '@/lib/supply-chain/inspect-revision';
-import { judgeWithInspection } from '@/lib/supply-chain/judge-inspection';
-import { readTraits } from '@/lib/supply-chain/stored';
-import { claimRun, heldBy, releaseRun, type Claim } from './claim-run';
+import { claimRun, releaseRun, type Claim } from './claim-run';
 import { commitRun, supersede, type Observation } from './commit-run';
-import { neighbourhoodOf } from './neighbourhood-of';
+import { commitUnchanged } from './commit-unchanged';
+import { loadRevision, type RevisionToAudit } from './load-revision';
+import { observe, type Watch } from './observe';
+import { enqueueRuns } from './queue-run';
+import { showProgress } from './show-progress';
 
 /** After this many workers have died on a run, it is given up, in case the server is what kills them. */
 const MAX_ATTEMPTS = 3;
-
-const approval = { select: { snapshotId: true, revisionId: true, footprint: true, traitsDigest: true } } as const;
-const include = { results: true, server: { include: { approval } } } as const;
-type RevisionToAudit = Prisma.RevisionGetPayload<{ include: typeof include }>;
+/** A hosted server that takes longer over its list is audited apart from the rest, with the full time limit. */
+const PATIENCE_MS = 3000;
 
 function failedInside(problem: string): Observation {
   const results = RULES.map(({ id, suite, version }): RuleResult => ({
@@ -47,100 +27,50 @@ function failedInside(problem: string): Observation {
   return { snapshot: null, failure: null, results };
 }
 
-async function observe(claim: Claim, revision: RevisionToAudit, signal?: AbortSignal): Promise<Observation> {
-  const { allowedRanges, allowedRoots, answerTimeoutSeconds } = await readSettings();
-  const settings = settingsOf(revision);
-  const { credentials, exposedSecrets } = await openCredentials(db(), revision, settings.source);
-  const pinned = revision.pinnedSnapshotId ? (await readSnapshot(db(), revision.pinnedSnapshotId)).artifact : null;
-  const savedCatalogue = revision.savedCatalogue && {
-    catalogue: unpack<Catalogue>(revision.savedCatalogue),
-    artifactHash: revision.savedCatalogueBinding,
-  };
-
-  // In order, and never in the audit's way: progress is only for show.
-  let shown: Promise<unknown> = Promise.resolve();
-  const onProgress = (step: string): void => {
-    shown = shown
-      .then(() => db().run.updateMany({ where: heldBy(claim), data: { step: storable(step) } }))
-      .catch(() => {});
-  };
-
-  const { dataDir } = config();
-  const subject = { name: revision.server.name, settings, credentials, exposedSecrets, savedCatalogue };
-  const options: CollectOptions = {
-    ...{ allowedRanges, allowedRoots, onProgress, signal },
-    cacheDir: path.join(dataDir, 'packages'),
-    hiddenPaths: [dataDir],
-    timeoutMs: answerTimeoutSeconds * 1000,
-    surface: 'portal',
-    pin: pinned?.version && pinned.lockfile ? { version: pinned.version, lockfile: pinned.lockfile } : null,
-    pinnedCommit: pinned?.type === 'git' ? pinned.hash : undefined,
-  };
-  const connections = await connectionsAt(revision.serverId, settings.source);
-  const listingHosts = listingNetworkOf(revision)?.hosts;
-  const signedIn = await collectSignedIn(subject, connections, { ...options, listingHosts });
-  const { collection } = signedIn;
-  const { snapshot } = collection;
-  const accessSetup = accessSetupOf(revision.server, revision);
-  const probed = await probeRevision(signedIn, connections, accessSetup, options);
-  const inspected = await inspectRevision(revision, subject, snapshot, options);
-  const test = await testRevision(revision, subject, collection, options);
-  if (configuredModel()) onProgress('Asking the model');
-  const opinion = await askModel(snapshot, { cacheDir: dataDir, allowedRanges, signal });
-  onProgress('Checking the rules');
-  const approved = revision.server.approval;
-  const baseline = approved && (await readSnapshot(db(), approved.snapshotId));
-  const asApproved = approved?.revisionId === revision.id && snapshot && baseline && sameSnapshot(snapshot, baseline);
-  const testedAsApproved = asApproved && test.summary?.snapshotDigest === snapshot.digest;
-  const firstFootprint = testedAsApproved && approved.footprint === null ? test.summary?.footprint : undefined;
-  const approvedTraits = await readTraits(db(), approved);
-  const firstTraits = asApproved ? completedTraits(approvedTraits, inspected.inspection) : undefined;
-  const neighbourhood = await neighbourhoodOf(
-    revision,
-    snapshot,
-    isBehaviour(test.observed) ? test.observed : undefined,
-  );
-  // A reused result's findings are on record already, so they need not travel with it.
-  const previous = revision.results
-    .filter(({ expiresAt }) => !expiresAt || expiresAt > now())
-    .map((result) => ({ ...result, findings: [] }) as RuleResult);
-  const { patterns, severities, requireOutside } = (await currentPolicy()).policy;
-  const results = await judgeWithInspection(
-    {
-      ...{ settings, exposedSecrets, snapshot, baseline, neighbourhood, patterns, opinion },
-      behaviour: test.observed,
-      declaredPrograms: revision.programs,
-      approvedFootprint: firstFootprint ?? approvedFootprint(approved),
-      ...inspected.inspection,
-      ...probed.access,
-      accessSetup,
-      approvedTraits: firstTraits ?? approvedTraits,
-    },
-    { failure: collection.failure, previous, severities, requireOutside },
-  );
-  await shown;
-  return { ...collection, results, test, firstFootprint, inspected, firstTraits, probed };
+async function observeOrExplain(claim: Claim, revision: RevisionToAudit, watch: Watch): Promise<Observation> {
+  if (claim.attempts > MAX_ATTEMPTS) {
+    return failedInside(`The worker stopped ${MAX_ATTEMPTS} times during this audit. Its log may say why.`);
+  }
+  try {
+    return await observe(revision, watch);
+  } catch (error) {
+    // That says nothing of the server. The run stays unfinished, and is put back on the queue.
+    if (isOutage(error)) throw error;
+    if (!watch.signal?.aborted) log.error({ err: error, runId: claim.id }, 'An audit failed inside Gatehouse');
+    return failedInside(isAppError(error) ? error.message : 'Gatehouse itself failed. The worker’s log has the cause.');
+  }
 }
 
 /** Audits one revision and records the outcome. Safe to call twice for the same run. */
-export async function executeRun(runId: string, signal?: AbortSignal): Promise<void> {
+export async function executeRun(runId: string, stop?: AbortSignal): Promise<void> {
   const claim = await claimRun(runId);
   if (!claim) return;
-  const revision = await db().revision.findUniqueOrThrow({ where: { id: claim.revisionId }, include });
+  const revision = await loadRevision(claim.revisionId);
   const { server } = revision;
   if (!isAudited(server.stage) || ![server.liveId, server.candidateId].includes(revision.id)) {
     return supersede(db(), claim);
   }
 
-  const observation =
-    claim.attempts > MAX_ATTEMPTS
-      ? failedInside(`The worker stopped ${MAX_ATTEMPTS} times during this audit. Its log may say why.`)
-      : await observe(claim, revision, signal).catch((error: unknown) => {
-          if (!signal?.aborted) log.error({ err: error, runId }, 'An audit failed inside Gatehouse');
-          return failedInside(
-            isAppError(error) ? error.message : 'Gatehouse itself failed. The worker’s log has the cause.',
-          );
-        });
-  if (signal?.aborted) return releaseRun(claim);
-  await commitRun(claim, revision, observation);
+  const attempt = new AbortController();
+  const abort = (): void => attempt.abort();
+  let keptWaiting = false;
+  const impatience = setTimeout(() => {
+    keptWaiting = isHosted(revision.kind);
+    if (keptWaiting && claim.queue === 'audit-remote') abort();
+  }, PATIENCE_MS);
+  const onListed = (): void => clearTimeout(impatience);
+  const progress = showProgress(claim);
+  if (stop?.aborted) abort();
+  stop?.addEventListener('abort', abort);
+  const watch = { signal: attempt.signal, onProgress: progress.show, onListed };
+  const observation = await observeOrExplain(claim, revision, watch).finally(() => {
+    onListed();
+    stop?.removeEventListener('abort', abort);
+    return progress.end();
+  });
+
+  if (stop?.aborted) return void (await releaseRun(claim));
+  if (attempt.signal.aborted) return enqueueRuns(await releaseRun(claim, 'audit-remote-slow'));
+  observation.slow = keptWaiting || observation.failure?.code === 'timeout';
+  if (!(await commitUnchanged(claim, revision, observation))) await commitRun(claim, revision, observation);
 }

@@ -8,23 +8,26 @@ import { stageIndex } from '@/lib/exfiltration/stage-index';
 import { isDeployed } from '@/lib/inventory/stages';
 import { db } from '@/lib/platform/db';
 
+interface Placed {
+  serverId: string;
+  server: { stage: string; isDecoy: boolean };
+  has: { corrections: boolean };
+}
+
 /** With more, each of the next arrivals would change the evidence of every server in the stage. */
 const SERVERS_NAMED = 1;
 
 /** A candidate has the neighbours that it would have if it went live. */
 export async function neighbourhoodOf(
-  { serverId }: { serverId: string },
+  { serverId, server, has }: Placed,
   snapshot: Snapshot | null,
   observed?: Observed,
 ): Promise<Neighbourhood | undefined> {
   if (!snapshot) return undefined;
-  const { stage, decoy } = await db().server.findUniqueOrThrow({
-    where: { id: serverId },
-    select: { stage: true, decoy: true },
-  });
-  const stored = await correctionsOn(db(), serverId, snapshot);
+  const { stage, isDecoy } = server;
+  const stored = has.corrections ? await correctionsOn(db(), serverId, snapshot) : [];
   const corrections = stored.map(({ tool, capabilities }) => ({ tool, capabilities }));
-  if (!isDeployed(stage) || decoy) return { corrections, neighbours: null };
+  if (!isDeployed(stage) || isDecoy) return { corrections, neighbours: null };
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);

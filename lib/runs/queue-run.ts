@@ -16,8 +16,8 @@ interface Queueable {
 
 /** Separate queues, so that neither sandboxes nor servers that hang hold up the healthy ones. */
 export function queueFor({ kind, slow }: Queueable): QueueName {
-  if (slow) return 'audit-slow';
-  return isHosted(kind) || kind === 'catalogue' ? 'audit-remote' : 'audit-sandbox';
+  if (isHosted(kind) || kind === 'catalogue') return slow ? 'audit-remote-slow' : 'audit-remote';
+  return slow ? 'audit-slow' : 'audit-sandbox';
 }
 
 /** A run that someone waits for goes ahead of the sweep. */

@@ -16,7 +16,7 @@ import type { Work } from '@/lib/trail/work';
 
 export type ResultAsRead = Pick<Result, 'rule' | 'ruleVersion' | 'inputDigest' | 'exhaustive' | 'expiresAt'>;
 
-function standsIn(known: ResultAsRead[], result: RuleResult): boolean {
+export function standsIn(known: ResultAsRead[], result: RuleResult): boolean {
   const earlier = known.find(({ rule }) => rule === result.rule);
   return (
     earlier?.exhaustive === true &&
@@ -45,6 +45,17 @@ function untestedTools(test: Test | undefined): Set<string> {
       .filter(({ depth, cutShort }) => cutShort || depth === 'not-tested')
       .map(({ tool }) => storable(boundedName(tool))),
   );
+}
+
+/** In SQL, since Prisma takes longer to compile a write of this many rows than the rest of the audit does. */
+async function writeResults(tx: Tx, rows: Prisma.ResultCreateManyInput[]): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "Result" AS r SELECT * FROM json_populate_recordset(NULL::"Result", ${JSON.stringify(rows)}::json)
+    ON CONFLICT ("revisionId", rule) DO UPDATE
+    SET (suite, outcome, reason, exhaustive, "inputDigest", "ruleVersion", origin, "changedAt") = (excluded.suite,
+      excluded.outcome, excluded.reason, excluded.exhaustive, excluded."inputDigest", excluded."ruleVersion",
+      excluded.origin, excluded."changedAt")
+    WHERE r IS DISTINCT FROM excluded`;
 }
 
 /** Brings a revision's results and findings up to date with a run, and says whether any finding changed. */
@@ -91,10 +102,7 @@ export async function recordResults(
       );
     }
   }
-  if (written.length > 0) {
-    await tx.result.deleteMany({ where: { revisionId, rule: { in: written.map(({ rule }) => rule) } } });
-    await tx.result.createMany({ data: written });
-  }
+  if (written.length > 0) await writeResults(tx, written);
 
   const withdrawn = stored
     .filter(({ rule, origin }) => origin === 'audit' && !results.some((result) => result.rule === rule))

@@ -107,7 +107,7 @@ test('a server that timed out moves to the slow queue until it answers again', a
   ).running;
   await fleet.admin.call('PATCH /settings', { answerTimeoutSeconds: 30 });
   const nextQueue = async () => (await db().run.findUniqueOrThrow({ where: { id: await queue(id) } })).queue;
-  expect(await nextQueue()).toBe('audit-slow');
+  expect(await nextQueue()).toBe('audit-remote-slow');
   await drain();
   expect(await nextQueue()).toBe('audit-remote');
 });

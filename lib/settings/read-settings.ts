@@ -2,6 +2,10 @@ import { db, type Tx } from '@/lib/platform/db';
 import { DEFAULT_SETTINGS, type InstallationSettings } from './schemas';
 import { readValue } from './stored-values';
 
+export function settingsFrom(stored: Partial<InstallationSettings> | null): InstallationSettings {
+  return { ...DEFAULT_SETTINGS, ...stored };
+}
+
 export async function readSettings(tx: Tx = db()): Promise<InstallationSettings> {
-  return { ...DEFAULT_SETTINGS, ...(await readValue<Partial<InstallationSettings>>(tx, 'installation')) };
+  return settingsFrom(await readValue(tx, 'installation'));
 }

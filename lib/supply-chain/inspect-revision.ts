@@ -5,7 +5,7 @@ import type { AuditSubject, Snapshot } from '@/lib/audit/model/snapshot';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
 import type { OutsideSource } from '@/lib/platform/outside-sources';
-import { readSettings } from '@/lib/settings/read-settings';
+import type { InstallationSettings } from '@/lib/settings/schemas';
 import { advisoryDir, sourcesInUse } from './sources';
 import { readVendorSbom } from './vendor-sbom';
 
@@ -20,12 +20,13 @@ export async function inspectRevision(
   revision: { snapshotId: string | null; vendorSbomId: string | null },
   subject: AuditSubject,
   listed: Snapshot | null,
+  settings: InstallationSettings,
   options: CollectOptions,
 ): Promise<Inspected> {
   // A server that does not start today still has the package that it had, and new advisories still concern it.
   const usable = listed?.listing.complete || !revision.snapshotId;
   const snapshot = usable ? listed : await readSnapshot(db(), revision.snapshotId as string);
-  const sources = sourcesInUse(await readSettings());
+  const sources = sourcesInUse(settings);
   const vendorSbom = await readVendorSbom(db(), revision);
   const inspecting = { ...options, sources, advisoryDir: advisoryDir(), vendorSbom };
   const inspection = await inspect(subject, snapshot, EVERY_PART, inspecting);

@@ -23,6 +23,19 @@ function factsToKeep(seen: Inspection, earlier: Inspection): Inspection {
   );
 }
 
+/** Whether there was nothing to inspect, as the revision's summary says already. */
+export function inspectionStands(
+  revision: Pick<Revision, 'inspectionSummary'>,
+  { inspection, ...context }: Inspected,
+  results: RuleResult[],
+): boolean {
+  const summary = summarise(inspection, results, context);
+  return (
+    summary.parts.every(({ state }) => state === 'not-applicable') &&
+    JSON.stringify(summary) === revision.inspectionSummary
+  );
+}
+
 /** Stores what is new in an inspection, and gives the columns for the revision's row. */
 export async function recordInspection(
   tx: Tx,

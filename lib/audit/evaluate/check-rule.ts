@@ -17,6 +17,12 @@ export interface CheckRequest {
   bounds?: SeverityBounds;
 }
 
+/** Several rules over one copy of the input, which costs more to send than most rules do to check. */
+export interface CheckBatch {
+  rules: Omit<CheckRequest, 'input'>[];
+  input: Partial<RuleInput>;
+}
+
 export type CheckReply =
   | { findings: FindingDraft[]; total: number; gap?: string; awaitsSetup?: boolean }
   | Unobserved
@@ -42,4 +48,12 @@ export function checkRule({ rule, input, bounds = {} }: CheckRequest): CheckRepl
   } catch (error) {
     return { error: messageOf(error) };
   }
+}
+
+export function inputFor(reads: readonly (keyof RuleInput)[], input: Partial<RuleInput>): Partial<RuleInput> {
+  return Object.fromEntries(reads.map((key) => [key, input[key]]));
+}
+
+export function checkRules({ rules, input }: CheckBatch): CheckReply[] {
+  return rules.map((request) => checkRule({ ...request, input: inputFor(ruleById(request.rule)?.reads ?? [], input) }));
 }

@@ -4,7 +4,7 @@ import type { CollectionFailure } from '@/lib/audit/model/snapshot';
 import { NO_SNAPSHOT } from '@/lib/audit/suites/no-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
 import { messageOf } from '@/lib/platform/errors';
-import type { CheckReply, CheckRequest } from './check-rule';
+import { inputFor, type CheckBatch, type CheckReply } from './check-rule';
 import { inputDigester } from './input-digest';
 import type { SeverityBounds } from './severity-bounds';
 import { ThreadPool } from './thread-pool';
@@ -16,7 +16,7 @@ export interface EvaluateOptions {
   /** Why the snapshot is missing or partial. */
   failure?: CollectionFailure | null;
   /** Earlier results, reused where they still stand. */
-  previous?: RuleResult[];
+  previous?: Omit<RuleResult, 'suite'>[];
   /** The policy's bounds on the severity of findings, by rule id. */
   severities?: Record<string, SeverityBounds>;
   /** Whether an audit is incomplete when an outside source cannot be asked. */
@@ -39,46 +39,58 @@ export function prepareToEvaluate(): void {
   pool.warm();
 }
 
-async function check(rule: Rule, input: RuleInput, options: EvaluateOptions): Promise<CheckReply> {
+/** All at once. If that fails, one at a time, so that only the rule at fault is in error. */
+async function check(rules: Rule[], input: RuleInput, options: EvaluateOptions): Promise<CheckReply[]> {
+  if (rules.length === 0) return [];
   const { severities, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  const request: CheckRequest = {
-    rule: rule.id,
-    input: Object.fromEntries(rule.reads.map((key) => [key, input[key]])),
-    bounds: severities?.[rule.id],
+  const batch: CheckBatch = {
+    rules: rules.map(({ id }) => ({ rule: id, bounds: severities?.[id] })),
+    input: inputFor(rules.flatMap(({ reads }) => reads), input),
   };
   try {
-    return (await pool.ask(request, timeoutMs)) as CheckReply;
+    return (await pool.ask(batch, timeoutMs)) as CheckReply[];
   } catch (error) {
-    return { error: messageOf(error) };
+    if (rules.length === 1) return [{ error: messageOf(error) }];
+    const replies: CheckReply[] = [];
+    for (const rule of rules) replies.push(...(await check([rule], input, options)));
+    return replies;
   }
 }
 
-async function judge(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Promise<Verdict> {
+/** Why the rule would see only a part of the catalogue, if so. */
+function gapFor(rule: Rule, { snapshot }: RuleInput, { failure }: EvaluateOptions): string | null {
+  const partial = rule.reads.includes('snapshot') && (failure || !snapshot?.listing.complete);
+  return partial ? failure?.message || PARTIAL_LIST : null;
+}
+
+/** The verdict that needs no checking, if there is one. */
+function foregone(rule: Rule, input: RuleInput, inputDigest: string, options: EvaluateOptions): Verdict | undefined {
   const { failure, previous } = options;
   if (rule.mcpOnly && input.snapshot?.catalogue.card) return verdictOf(AN_AGENT, null);
-  let gap: string | null = null;
-  if (rule.reads.includes('snapshot')) {
-    if (!input.snapshot) return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
-    if (failure || !input.snapshot.listing.complete) gap = failure?.message || PARTIAL_LIST;
+  if (rule.reads.includes('snapshot') && !input.snapshot) {
+    return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
   }
   const earlier = previous?.find((result) => result.rule === rule.id);
   const stands = earlier?.exhaustive && earlier.ruleVersion === rule.version && earlier.inputDigest === inputDigest;
-  return stands && !gap ? earlier : verdictOf(await check(rule, input, options), gap);
+  return stands && !gapFor(rule, input, options) ? earlier : undefined;
 }
 
 /** One result for each rule of the chosen suites, in the registry's order. One rule's failure never stops another. */
 export async function evaluate(input: RuleInput, options: EvaluateOptions = {}): Promise<RuleResult[]> {
   const digestFor = inputDigester(input);
-  const results: RuleResult[] = [];
-  // One after another: rules take milliseconds, and a second thread takes far longer than that to start.
-  for (const rule of RULES.filter(({ suite }) => options.suites?.includes(suite) ?? true)) {
+  const planned = RULES.filter(({ suite }) => options.suites?.includes(suite) ?? true).map((rule) => {
     const inputDigest = digestFor(rule, options.severities?.[rule.id]);
-    const judged = await judge(rule, input, inputDigest, options);
+    return { rule, inputDigest, known: foregone(rule, input, inputDigest, options) };
+  });
+  const unknown = planned.filter(({ known }) => !known).map(({ rule }) => rule);
+  const replies = await check(unknown, input, options);
+
+  return planned.map(({ rule, inputDigest, known }) => {
+    const judged = known ?? verdictOf(replies[unknown.indexOf(rule)] as CheckReply, gapFor(rule, input, options));
     const { outcome, reason, exhaustive, findings } = judged;
     const { id, suite, version } = rule;
-    const verdict = { outcome, reason, exhaustive, findings };
     const optional = rule.asksOutside ? !options.requireOutside : judged.optional && !exhaustive;
-    results.push({ rule: id, suite, ruleVersion: version, inputDigest, ...verdict, ...(optional && { optional }) });
-  }
-  return results;
+    const result = { rule: id, suite, ruleVersion: version, inputDigest, outcome, reason, exhaustive, findings };
+    return optional ? { ...result, optional } : result;
+  });
 }

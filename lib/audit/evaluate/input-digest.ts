@@ -16,6 +16,13 @@ export function inputDigester(input: RuleInput): (rule: Pick<Rule, 'reads'>, bou
   const digests: Partial<Record<keyof RuleInput, string>> = {};
   const digestInput = (key: keyof RuleInput): string =>
     (digests[key] ??= key === 'snapshot' || key === 'baseline' ? digestSnapshot(input[key]) : digestOf(input[key]));
-  return ({ reads }, bounds) =>
-    digestOf({ ...Object.fromEntries(reads.map((key) => [key, digestInput(key)])), bounds });
+  // Most rules of a suite read the same.
+  const combined = new Map<string, string>();
+  return ({ reads }, bounds) => {
+    const asked = `${reads.join()} ${bounds && JSON.stringify(bounds)}`;
+    const digest =
+      combined.get(asked) ?? digestOf({ ...Object.fromEntries(reads.map((key) => [key, digestInput(key)])), bounds });
+    combined.set(asked, digest);
+    return digest;
+  };
 }

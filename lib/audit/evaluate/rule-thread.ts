@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { type CheckRequest, checkRule } from './check-rule';
+import { type CheckBatch, checkRules } from './check-rule';
 
-parentPort?.on('message', (request: CheckRequest) => parentPort?.postMessage(checkRule(request)));
+parentPort?.on('message', (batch: CheckBatch) => parentPort?.postMessage(checkRules(batch)));
 parentPort?.postMessage('ready');
