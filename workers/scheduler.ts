@@ -13,7 +13,7 @@ import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
 import { refreshTallies } from '@/lib/posture/tallies';
 import { beat } from '@/lib/runs/heartbeat';
-import { requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
+import { requeueIfShort, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { finishSweeps } from '@/lib/runs/sweeps';
 import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
 import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
@@ -24,7 +24,8 @@ const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Prom
   'schedule audits': { every: MINUTE / 4, run: () => scheduleRuns().then(beat) },
   'finish sweeps': { every: MINUTE / 12, run: finishSweeps },
   'refresh tallies': { every: MINUTE / 12, run: refreshTallies },
-  'requeue lost audits': { every: MINUTE, run: () => requeueLostRuns() },
+  'refill the queue': { every: MINUTE / 12, run: requeueIfShort },
+  'requeue lost audits': { every: 5 * MINUTE, run: () => requeueLostRuns() },
   'lapse exceptions': { every: MINUTE / 4, run: lapseExpiredExceptions },
   'record expiring approvals': { every: MINUTE, run: recordApprovalExpiries },
   'judge telemetry': { every: MINUTE / 4, run: sweepTelemetry },

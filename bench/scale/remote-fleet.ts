@@ -10,6 +10,8 @@ import type { Order, Reply } from './fleet-process';
 export interface RemoteFleet {
   urlOf(server: number): string;
   poison(server: number): Promise<unknown>;
+  /** Makes every nth server take requests and never answer. 0 ends that. */
+  hangEvery(nth: number): Promise<unknown>;
   /** What the servers were sent since the last call. */
   takeRequests(): Promise<SeenRequest[]>;
 }
@@ -23,6 +25,7 @@ export async function startRemoteFleet(defer: Defer): Promise<RemoteFleet> {
   return {
     urlOf: (server) => `${urls[server % urls.length]}/${server}`,
     poison: (server) => ask({ poison: server }),
+    hangEvery: (nth) => ask({ hangEvery: nth }),
     takeRequests: async () => (await ask('take-requests')).requests ?? [],
   };
 }

@@ -2,26 +2,22 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
-import { freePort } from '@/cli/launcher/ports';
-import { findOnPath, startChild, type Child } from '@/cli/launcher/processes';
 import { createDatabase } from '@/test/database/create-database';
+import { REDIS_SERVER, startRedis, type Redis } from '@/test/launcher/redis';
 import { typescriptArgs } from '@/test/launcher/typescript-args';
 import { withConnection } from './postgres-connection';
 import { closeQueues, consume, enqueue, type QueueName } from './queue';
 
-const redisServer = findOnPath('redis-server') ?? findOnPath('valkey-server');
-if (!redisServer) process.stderr.write('\nSKIPPED: the queue is not tested on Redis. Install redis-server.\n\n');
+if (!REDIS_SERVER) process.stderr.write('\nSKIPPED: the queue is not tested on Redis. Install redis-server.\n\n');
 
 const backends = { PostgreSQL: '', Redis: '' };
 const patiently = { timeout: 45_000 };
-let redis: Child | undefined;
+let redis: Redis | undefined;
 
 beforeAll(async () => {
-  if (!redisServer) return;
-  const port = await freePort();
-  redis = startChild(redisServer, ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '']);
-  await vi.waitUntil(() => redis!.output().includes('Ready to accept'), patiently);
-  backends.Redis = `redis://127.0.0.1:${port}`;
+  if (!REDIS_SERVER) return;
+  redis = await startRedis();
+  backends.Redis = redis.url;
 });
 afterEach(closeQueues);
 afterAll(() => redis?.stop());
@@ -38,7 +34,7 @@ function collect(queue: QueueName, handle: (data: string) => unknown = () => {})
 const jobs = (...ids: string[]) => ids.map((id) => ({ id, data: id }));
 
 describe.each(['PostgreSQL', 'Redis'] as const)('on %s', (backend) => {
-  const it = test.skipIf(backend === 'Redis' && !redisServer);
+  const it = test.skipIf(backend === 'Redis' && !REDIS_SERVER);
   beforeAll(() => void vi.stubEnv('REDIS_URL', backends[backend]));
 
   it('runs jobs by priority, whatever their ids look like', async () => {

@@ -68,14 +68,14 @@ function producerFor(name: QueueName): Queue {
 }
 
 /** The Redis client waits for ever for a server that is down. */
-async function orUnavailable(name: QueueName, use: (producer: Queue) => Promise<unknown>): Promise<void> {
+async function orUnavailable<T>(name: QueueName, use: (producer: Queue) => Promise<T>): Promise<T> {
   const producer = producerFor(name);
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<never>((_resolve, reject) => {
     timer = setTimeout(() => reject(new Error('no answer')), REPLY_TIMEOUT_MS);
   });
   try {
-    await Promise.race([use(producer), timeout]);
+    return await Promise.race([use(producer), timeout]);
   } catch (error) {
     // BullMQ remembers a failed first connection, so the next call needs a new producer.
     if (producers.get(name) === producer) producers.delete(name);
@@ -90,6 +90,11 @@ async function orUnavailable(name: QueueName, use: (producer: Queue) => Promise<
 /** Rejects unless the queue answers. */
 export async function checkQueues(): Promise<void> {
   await orUnavailable(QUEUES[0], (producer) => producer.getWaitingCount());
+}
+
+/** Waiting and active ones. */
+export function countJobs(queue: QueueName): Promise<number> {
+  return orUnavailable(queue, (producer) => producer.getJobCountByTypes('waiting', 'prioritized', 'active'));
 }
 
 /** An id that is still waiting or active is not added again; once its job has ended, the id is free. */

@@ -1,6 +1,7 @@
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { after, MINUTE, now } from '@/lib/platform/clock';
 import { db, Prisma, transaction, type Run } from '@/lib/platform/db';
+import { countJobs, QUEUES } from '@/lib/platform/queue';
 import { readSettings } from '@/lib/settings/read-settings';
 import { enqueueRuns, queueFor } from './queue-run';
 import { UNFINISHED } from './schemas';
@@ -36,8 +37,24 @@ export async function scheduleRuns(slotStart?: Date): Promise<number> {
   return runs.length;
 }
 
+/** A younger run's job may be on its way. */
+const SETTLED_MS = 5000;
+
+function unfinished(olderThan: number): Prisma.RunWhereInput {
+  return { status: { in: UNFINISHED }, createdAt: { lte: after(now(), -olderThan) } };
+}
+
 /** Puts unfinished runs back on the queue, which ignores those whose job it still has. */
-export async function requeueLostRuns(olderThan = MINUTE): Promise<void> {
-  const where = { status: { in: UNFINISHED }, createdAt: { lte: after(now(), -olderThan) } };
-  await enqueueRuns(await db().run.findMany({ where, select: { id: true, queue: true, trigger: true } }));
+export async function requeueLostRuns(olderThan = SETTLED_MS): Promise<void> {
+  const select = { id: true, queue: true, trigger: true };
+  await enqueueRuns(await db().run.findMany({ where: unfinished(olderThan), select }));
+}
+
+/** Cheap enough to ask every few seconds: only a queue with fewer jobs than runs has surely lost some. */
+export async function requeueIfShort(): Promise<void> {
+  const waiting = await db().run.groupBy({ by: ['queue'], where: unfinished(SETTLED_MS) });
+  for (const queue of QUEUES.filter((name) => waiting.some((group) => group.queue === name))) {
+    const jobs = await countJobs(queue);
+    if (jobs < (await db().run.count({ where: { ...unfinished(SETTLED_MS), queue } }))) return requeueLostRuns();
+  }
 }
