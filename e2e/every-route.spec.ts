@@ -10,6 +10,7 @@ test.describe.configure({ mode: 'serial' });
 /** The pages that not every role may open. */
 const RESTRICTED: Record<string, string> = {
   '/alerts': 'A',
+  '/registries': 'A',
   '/calls': 'ARO',
   '/calls/investigate': 'ARO',
   '/tasks': 'AR',

@@ -61,6 +61,13 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'alert-channel.removed': ({ name }) => `removed the alert channel ${name}`,
   'alert-channel.tested': ({ name, delivered }) =>
     `tested the alert channel ${name} (${delivered ? 'delivered' : 'not delivered'})`,
+  'registry.added': ({ name, url }) => `added the registry ${name}, at ${url}`,
+  'registry.changed': ({ name, changes }) => `changed the registry ${name}: ${fields(changes)}`,
+  'registry.removed': ({ name }) => `removed the registry ${name}`,
+  'registry.failed': ({ name, problem }) => `could not read the registry ${name}: ${problem}`,
+  'registry.recovered': ({ name }) => `read the registry ${name} again`,
+  'server.listed': ({ registry, entry, target }) => `found the server in ${registry}, as ${entry} (${target})`,
+  'server.unlisted': ({ registry, entry }) => `noted that ${registry} no longer lists the server as ${entry}`,
   'alert.retried': ({ channel, title }) => `retried sending “${title}” to ${channel}`,
   'settings.changed': ({ changes }) => `changed settings: ${fields(changes)}`,
   'policy.changed': ({ version }) => `published version ${version} of the policy`,

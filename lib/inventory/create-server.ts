@@ -1,6 +1,6 @@
 import type { ImportedServer } from '@/lib/audit/import/result';
 import { now } from '@/lib/platform/clock';
-import type { Tx } from '@/lib/platform/db';
+import type { Revision, Tx } from '@/lib/platform/db';
 import { storable, type Ref } from '@/lib/platform/fields';
 import { queueRun } from '@/lib/runs/queue-run';
 import type { Work } from '@/lib/trail/work';
@@ -20,18 +20,22 @@ export async function freeName(tx: Tx, wanted: string): Promise<string> {
   return name;
 }
 
-/** The caller holds the turn on server names, and has checked the name, owner and settings. */
-export async function createServer(
-  work: Work,
-  imported: ImportedServer,
-  name: string,
-  ownerId: string | null,
-): Promise<Ref> {
+export interface NewServer {
+  imported: ImportedServer;
+  name: string;
+}
+
+type FirstRevision = Pick<Revision, 'id' | 'serverId' | 'kind' | 'slow'>;
+
+/**
+ * In a few statements, however many there are. The caller holds the turn on server names, has checked the names,
+ * owner and settings, and queues the audits. Returns the revisions in the order given.
+ */
+export async function createServers(work: Work, wanted: NewServer[], ownerId: string | null): Promise<FirstRevision[]> {
   const { tx } = work;
-  const { settings, savedCatalogue } = imported;
   const at = now();
-  const server = await tx.server.create({
-    data: {
+  const servers = await tx.server.createManyAndReturn({
+    data: wanted.map(({ imported, name }) => ({
       name,
       ownerId,
       ownerHistory: ownerId ? [ownerId] : [],
@@ -39,21 +43,44 @@ export async function createServer(
       publisher: storable(imported.publisher?.slice(0, 200) ?? ''),
       stageSince: at,
       createdAt: at,
-    },
+    })),
+    select: { id: true, name: true },
   });
-  const revision = await tx.revision.create({
-    data: {
-      serverId: server.id,
+  const idOf = new Map(servers.map(({ id, name }) => [name, id]));
+  const revisions = await tx.revision.createManyAndReturn({
+    data: wanted.map(({ imported: { settings, savedCatalogue }, name }) => ({
+      serverId: idOf.get(name) as string,
       number: 1,
       ...settingsColumns(settings),
       savedCatalogue: savedCatalogue && pack(savedCatalogue.catalogue),
       savedCatalogueAt: savedCatalogue && at,
       createdAt: at,
-    },
+    })),
+    select: { id: true, serverId: true, kind: true, slow: true, target: true },
   });
-  await tx.server.update({ where: { id: server.id }, data: { liveId: revision.id } });
-  await storeCredentials(tx, revision, settings, imported.credentials, imported.exposedSecrets);
+  await tx.$executeRaw`
+    UPDATE "Server" s SET "liveId" = r.id FROM "Revision" r
+    WHERE r."serverId" = s.id AND s.id = ANY(${[...idOf.values()]}::text[])`;
+
+  const revisionOf = new Map(revisions.map((revision) => [revision.serverId, revision]));
+  const created: FirstRevision[] = [];
+  for (const { imported, name } of wanted) {
+    const revision = revisionOf.get(idOf.get(name) as string) as (typeof revisions)[number];
+    await storeCredentials(tx, revision, imported.settings, imported.credentials, imported.exposedSecrets);
+    work.record('server.added', revision.serverId, { name, target: revision.target });
+    created.push(revision);
+  }
+  return created;
+}
+
+/** The caller holds the turn on server names, and has checked the name, owner and settings. */
+export async function createServer(
+  work: Work,
+  imported: ImportedServer,
+  name: string,
+  ownerId: string | null,
+): Promise<Ref> {
+  const [revision] = (await createServers(work, [{ imported, name }], ownerId)) as [FirstRevision];
   await queueRun(work, revision, 'change');
-  work.record('server.added', server.id, { name, target: revision.target });
-  return { id: server.id, name };
+  return { id: revision.serverId, name };
 }

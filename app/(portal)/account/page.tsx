@@ -1,7 +1,9 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
+import { AllowListCard } from '@/components/gateway/allow-list-card';
 import { PageHeader } from '@/components/ui/page-header';
+import { config } from '@/lib/platform/config';
 import { GatewayTokensCard } from './gateway-tokens-card';
 import { PasswordCard } from './password-card';
 import { SessionsCard } from './sessions-card';
@@ -18,6 +20,7 @@ export default async function AccountPage(): Promise<ReactNode> {
       <SessionsCard />
       <TokensCard />
       <GatewayTokensCard />
+      <AllowListCard portalUrl={config().publicUrl} />
     </div>
   );
 }

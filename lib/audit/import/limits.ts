@@ -12,8 +12,8 @@ export const IMPORT_LIMITS = {
   launchLength: 65_536,
 } as const;
 
-export function pastLimit(limit: keyof typeof IMPORT_LIMITS): AppError {
-  const most = IMPORT_LIMITS[limit].toLocaleString('en');
+export function pastLimit(limit: keyof typeof IMPORT_LIMITS, bound: number = IMPORT_LIMITS[limit]): AppError {
+  const most = bound.toLocaleString('en');
   const messages = {
     bytes: `The input is larger than ${IMPORT_LIMITS.bytes / 1024 ** 2} MB. Keep only the part that lists servers or tools.`,
     nesting: `The input is nested more than ${most} levels deep. Remove the part that is.`,

@@ -23,6 +23,7 @@ import { Time } from '@/components/ui/time';
 import { SEVERITIES } from '@/lib/audit/model/severity';
 import { KIND_LABELS } from '@/lib/inventory/kinds';
 import { isAudited } from '@/lib/inventory/stages';
+import { ListingsCard } from './listings-card';
 import { nextStep } from './next-step';
 
 function Verdict(): ReactNode {
@@ -128,6 +129,7 @@ export function OverviewTab(): ReactNode {
           >
             {approval && <ApprovalFacts approval={approval} />}
           </Card>
+          <ListingsCard serverId={server.id} />
           <Card title="Key facts">
             <DescriptionList
               items={[

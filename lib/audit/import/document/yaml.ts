@@ -12,13 +12,13 @@ const CAUSES: Record<string, string> = {
 };
 
 /** The syntax tree, with limits checked while it grows: composing it is recursive and slow. */
-function* tokensOf(text: string): Generator<CST.Token> {
+function* tokensOf(text: string, mostTokens: number): Generator<CST.Token> {
   const parser = new Parser();
   let tokens = 0;
   let aliases = 0;
   let previous = '';
   for (const token of new Lexer().lex(text)) {
-    if (++tokens > IMPORT_LIMITS.yamlTokens) throw pastLimit('yamlTokens');
+    if (++tokens > mostTokens) throw pastLimit('yamlTokens', mostTokens);
     if (previous !== CST.SCALAR && token.startsWith('*') && ++aliases > IMPORT_LIMITS.yamlAliases)
       throw pastLimit('yamlAliases');
     previous = token;
@@ -67,9 +67,9 @@ function valueOf(document: Document, text: string): unknown {
   }
 }
 
-export function parseYaml(text: string): ParsedDocument {
+export function parseYaml(text: string, mostTokens: number = IMPORT_LIMITS.yamlTokens): ParsedDocument {
   const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: 'silent' });
-  const documents = [...composer.compose(tokensOf(withPlainSpaces(text)))]
+  const documents = [...composer.compose(tokensOf(withPlainSpaces(text), mostTokens))]
     .map((document) => ({ value: valueOf(document, text), start: document.range[0] }))
     .filter(({ value }) => value !== null);
   const [first, second] = documents;

@@ -9,9 +9,11 @@ import { nameFromParts } from '../naming';
 import { isFields, listAt, scalarText, textAt, valueAt } from '../values';
 
 const MOST_OPTIONS = 50;
+/** Where a registry says what it knows of an entry. */
+export const OFFICIAL_META = 'io.modelcontextprotocol.registry/official';
 
 /** The registry wraps each document as `{ server, _meta }`. */
-function unwrapped(value: unknown): unknown {
+export function unwrapped(value: unknown): unknown {
   return isFields(value) && isFields(value.server) ? value.server : value;
 }
 
@@ -98,7 +100,8 @@ function rankOf({ source }: Draft, option: unknown): number {
   return source.type === 'pypi' ? 4 : 5;
 }
 
-function readBest(server: unknown): Draft {
+/** Every way to run it, best first. */
+function readOptions(server: unknown): [Draft, ...Draft[]] {
   const options = [
     ...listAt(server, 'packages').map((option) => ({ option, read: readPackage })),
     ...listAt(server, 'remotes').map((option) => ({ option, read: readRemote })),
@@ -126,23 +129,25 @@ function readBest(server: unknown): Draft {
       `It is also offered as ${others.map(({ target }) => target).join(', ')}. Add the one that you run, if it differs.`,
     );
   }
-  return extend(best.draft, { warnings });
+  return [extend(best.draft, { warnings }), ...others.map(({ draft }) => draft)];
 }
 
 /** A server.json as one server. Its name is `namespace/name`, where the namespace is the publisher's. */
-export function serverJsonEntry(value: unknown): Entry {
+export function serverJsonEntry(value: unknown): Entry & { readAll(): Draft[] } {
   const server = unwrapped(value);
   const [name = '', namespace] = (textAt(server, 'name') ?? '').split('/').reverse();
   const owner = namespace?.split('.').at(-1);
-  const status = textAt(valueAt(value, '_meta', 'io.modelcontextprotocol.registry/official'), 'status');
+  const status = textAt(valueAt(value, '_meta', OFFICIAL_META), 'status');
+  const described = (draft: Draft): Draft =>
+    extend(draft, {
+      description: textAt(server, 'description'),
+      publisher: namespace,
+      warnings: status === 'deprecated' || status === 'deleted' ? [`The registry marks it as ${status}.`] : [],
+    });
   return {
     name: nameFromParts(owner ? [owner, name] : [name], true) || null,
     qualifier: owner,
-    read: () =>
-      extend(readBest(server), {
-        description: textAt(server, 'description'),
-        publisher: namespace,
-        warnings: status === 'deprecated' || status === 'deleted' ? [`The registry marks it as ${status}.`] : [],
-      }),
+    read: () => described(readOptions(server)[0]),
+    readAll: () => readOptions(server).map(described),
   };
 }

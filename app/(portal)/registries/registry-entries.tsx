@@ -1,0 +1,51 @@
+'use client';
+
+import { keepPreviousData } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { useApi } from '@/components/api/hooks';
+import { Pending } from '@/components/servers/pending';
+import { Checkbox } from '@/components/ui/checkbox';
+import { Pager } from '@/components/ui/pager';
+import { SearchInput } from '@/components/ui/search-input';
+import { EntryList } from './entry-list';
+
+export function RegistryEntries({ id }: { id: string }): ReactNode {
+  const [view, setView] = useState<{ q?: string; problem?: true; cursor?: string }>({});
+  const query = useApi(
+    'GET /registries/{id}/entries',
+    { id, query: { ...view, limit: 20 } },
+    { placeholderData: keepPreviousData },
+  );
+  const page = query.data;
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-4">
+        <SearchInput
+          label="Search entries"
+          value={view.q ?? ''}
+          onChange={(q) => setView({ q, problem: view.problem })}
+        />
+        <Checkbox
+          label="Only problems"
+          checked={view.problem ?? false}
+          onCheckedChange={(on) => setView({ q: view.q, problem: on || undefined })}
+        />
+      </div>
+      {page ? (
+        <>
+          <EntryList entries={page.items} />
+          <Pager
+            noun="entry"
+            plural="entries"
+            total={page.total}
+            cursor={view.cursor ?? null}
+            nextCursor={page.nextCursor}
+            onCursorChange={(cursor) => setView({ ...view, cursor: cursor ?? undefined })}
+          />
+        </>
+      ) : (
+        <Pending query={query} />
+      )}
+    </>
+  );
+}
