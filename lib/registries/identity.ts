@@ -1,6 +1,6 @@
 import { parseReference } from '@/lib/audit/collect/oci/reference';
 import { normalName } from '@/lib/audit/collect/pypi/requirement';
-import type { Source } from '@/lib/audit/model/launch';
+import { SECRET_PLACEHOLDER, type Source } from '@/lib/audit/model/launch';
 import { sha256 } from '@/lib/platform/hash';
 
 /** A secret that was taken out, or a value that each user fills in. */
@@ -20,12 +20,25 @@ function addressOf(written: string): string {
   return `${url.protocol}//${host}:${url.port}${path}?${query}`;
 }
 
-function spelledOut(source: Source): string | null {
+/** A token in a path may be all that tells one server from the next, so it counts. */
+export function hasSecretInPath(source: Source): boolean {
+  return 'url' in source && /^[^?#]*\{secret:/.test(source.url);
+}
+
+function withPathFilled(url: string, inline: Record<string, string>): string {
+  return url.replace(/^[^?#]*/, (path) =>
+    path.replace(SECRET_PLACEHOLDER, (blank, name: string) =>
+      Object.hasOwn(inline, name) ? encodeURIComponent(inline[name] ?? '') : blank,
+    ),
+  );
+}
+
+function spelledOut(source: Source, inline: Record<string, string>): string | null {
   switch (source.type) {
     case 'remote':
-      return addressOf(source.url);
+      return addressOf(withPathFilled(source.url, inline));
     case 'a2a':
-      return addressOf(source.url.replace(/\/\.well-known\/agent(?:-card)?\.json/, ''));
+      return addressOf(withPathFilled(source.url, inline).replace(/\/\.well-known\/agent(?:-card)?\.json/, ''));
     case 'npm':
       return source.name.toLowerCase();
     case 'pypi':
@@ -39,11 +52,11 @@ function spelledOut(source: Source): string | null {
 
 /**
  * The same for every version and spelling of one endpoint, package or image. Null for what no listing may name: a
- * command, a folder, a repository, or an image or address that is malformed.
+ * command, a folder, a repository, or an image or address that is malformed. `inline` has its secrets.
  */
-export function identityOf(source: Source): string | null {
+export function identityOf(source: Source, inline: Record<string, string> = {}): string | null {
   try {
-    const spelling = spelledOut(source);
+    const spelling = spelledOut(source, inline);
     return spelling && sha256(`${source.type} ${spelling}`);
   } catch {
     return null;

@@ -1,9 +1,10 @@
 import { claimName } from '@/lib/audit/import/naming';
 import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
+import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { isAudited, isDeployed } from '@/lib/inventory/stages';
 import type { Tx } from '@/lib/platform/db';
-import { identityOf } from './identity';
+import { hasSecretInPath, identityOf } from './identity';
 import type { Offer, ReadEntry } from './read-entries';
 import { knownGatewayUrl } from './serve/gateway-url';
 
@@ -19,6 +20,8 @@ export interface Known {
 export type Placement = { offer: Offer; server: Known; isNew: boolean } | { problem: string; target: string | null };
 
 interface RevisionRow extends Known {
+  id: string;
+  revisionId: string;
   settings: string;
 }
 
@@ -44,11 +47,14 @@ export class InventoryIndex {
 
     const gateway = await knownGatewayUrl(tx);
     const rows = await tx.$queryRaw<RevisionRow[]>`
-      SELECT s.id, s.name, s.stage, r.target, r.settings
+      SELECT s.id, s.name, s.stage, r.id AS "revisionId", r.target, r.settings
       FROM "Server" s JOIN "Revision" r ON r."serverId" = s.id AND r.id IN (s."liveId", s."candidateId")
       WHERE s.id = ANY(${fresh}::text[]) ORDER BY s.id`;
-    for (const { settings, ...server } of rows) {
-      this.file(identityOf(settingsOf({ settings }).source), server);
+    for (const { revisionId, settings, ...server } of rows) {
+      const { source } = settingsOf({ settings });
+      const holder = { id: revisionId, serverId: server.id };
+      const opened = hasSecretInPath(source) ? await openCredentials(tx, holder, source) : null;
+      this.file(identityOf(source, opened?.credentials.inline), server);
       // A company's registry may list a server by its address at Gatehouse's own gateway.
       const url = gateway && endpointOf(gateway, server.name);
       if (url) this.file(identityOf({ type: 'remote', url, transport: 'auto' }), server);

@@ -48,6 +48,7 @@ export async function previewRegistry(actor: Actor, input: PreviewInput): Promis
       known: known.length,
       problems: problems.length,
     },
-    entries: [problems, added, known].flatMap((group) => group.slice(0, SHOWN)),
+    // A second entry for a new server has no record to point to yet.
+    entries: [problems, added, known.filter(({ server }) => server)].flatMap((group) => group.slice(0, SHOWN)),
   };
 }

@@ -30,7 +30,7 @@ function offersOf({ listed }: Entry, allowedRanges: string[]): Offer[] {
   const offers = listed.read().flatMap((draft) => {
     const imported = buildServer(draft);
     const { settings } = imported;
-    const identity = identityOf(settings.source);
+    const identity = identityOf(settings.source, imported.credentials.inline);
     const target = storable(targetOf(settings.source));
     return identity ? [{ imported, identity, target, refusal: settingsRefusal(settings, allowedRanges) }] : [];
   });

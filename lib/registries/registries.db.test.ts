@@ -101,6 +101,15 @@ describe('reading', () => {
     ]);
   });
 
+  test('servers that differ only by a token in the path stay apart', async () => {
+    const [one, other] = ['k3Jf9sLq0Zx7Vb2Nm5Tg8Hy1Qw4Er6Ty', 'p8Rt2vXc5Bn7Mq1Ws4Ed6Yh9Uj3Ik0Ol'].map(
+      (token) => `https://hub.example.test/s/${token}/mcp`,
+    );
+    expect((await fleet.owner.call('POST /servers', { input: one })).target).toContain('{secret:');
+    const { read } = await configure(paged([listed('one', remote(one!)), listed('other', remote(other!))]));
+    expect((await read()).counts).toMatchObject({ added: 1, known: 1 });
+  });
+
   test('a bad entry spoils no other, and no secret is shown', async () => {
     const secret = 'k3Jf9sLq0Zx7Vb2Nm5Tg8Hy1';
     const { read, outcomes } = await configure(

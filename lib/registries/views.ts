@@ -1,11 +1,14 @@
 import type { z } from 'zod';
+import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
 import { loadServer, revisionsOf } from '@/lib/inventory/load-server';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import { db, type Registry } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
 import { containing, pageArgs, toPage, type Page } from '@/lib/platform/paging';
+import { identityOf } from './identity';
 import type { RegistryKind } from './kinds';
 import type { Counts, entryQuerySchema, EntryView, ListingView, RegistryView } from './schemas';
+import { knownGatewayUrl } from './serve/gateway-url';
 
 const ref = { select: { id: true, name: true } } as const;
 const MOST_LISTINGS = 100;
@@ -42,8 +45,16 @@ export async function listEntries(id: string, query: z.output<typeof entryQueryS
   return toPage(rows, total, query, (row) => row);
 }
 
+/** Another spelling of an address is no difference, but another version of a package is. */
+function comparable(target: string): string {
+  return (/^https?:/i.test(target) && identityOf({ type: 'remote', url: target, transport: 'auto' })) || target;
+}
+
 export async function listListings(serverId: string): Promise<ListingView[]> {
-  const audited = revisionsOf(await loadServer(db(), serverId)).map(({ target }) => target);
+  const server = await loadServer(db(), serverId);
+  const gateway = await knownGatewayUrl(db());
+  const targets = revisionsOf(server).map(({ target }) => target);
+  const audited = [...targets, ...(gateway ? [endpointOf(gateway, server.name)] : [])].map(comparable);
   const rows = await db().registryEntry.findMany({
     where: { serverId },
     include: { registry: ref },
@@ -52,6 +63,6 @@ export async function listListings(serverId: string): Promise<ListingView[]> {
   });
   return rows.map(({ id, registry, name, target }) => ({
     ...{ id, registry, name, target: target ?? '' },
-    differs: !audited.includes(target ?? ''),
+    differs: !audited.includes(comparable(target ?? '')),
   }));
 }
