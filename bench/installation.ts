@@ -1,8 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isHealthy } from '@/cli/launcher/address';
+import { ensurePortalBuild } from '@/cli/launcher/build';
+import { freePort } from '@/cli/launcher/ports';
 import { startCluster } from '@/cli/launcher/postgres/cluster';
 import { prepareDatabase } from '@/cli/launcher/prepare-database';
+import { eventually } from '@/cli/launcher/processes';
+import { startPortalService } from '@/cli/launcher/services';
+import { MINUTE } from '@/lib/platform/clock';
 import { closeDb } from '@/lib/platform/db';
 import { closeQueues } from '@/lib/platform/queue';
 import { startFleet, type Fleet } from '@/test/portal/fleet';
@@ -37,4 +43,14 @@ export async function withInstallation(use: (installation: Installation) => Prom
   }
   for (const cleanUp of cleanUps) await cleanUp();
   process.exit();
+}
+
+/** The built portal, with no worker. Gives its origin. */
+export async function startPortal(defer: Defer): Promise<string> {
+  const address = { host: '127.0.0.1', port: await freePort() };
+  const origin = (process.env.GATEHOUSE_URL = `http://${address.host}:${address.port}`);
+  await ensurePortalBuild();
+  defer((await startPortalService(address.host, address.port)).stop);
+  await eventually(() => isHealthy(address, origin), MINUTE);
+  return origin;
 }

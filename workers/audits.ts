@@ -15,7 +15,7 @@ export const CONCURRENCY: Record<QueueName, number> = {
 export function consumeAudits(signal: AbortSignal): void {
   for (const queue of QUEUES) {
     consume(queue, auditJobSchema, CONCURRENCY[queue], async ({ runId }) => {
-      await executeRun(runId, signal);
+      await executeRun(runId, signal, { givesWay: queue === 'audit-remote' });
       log.debug({ runId, queue }, 'An audit ended');
     });
   }

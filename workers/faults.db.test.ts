@@ -118,7 +118,7 @@ test('a tenth of the fleet hanging does not hold up the rest', () =>
     const first = await db().revision.findFirstOrThrow({ orderBy: { id: 'asc' } });
     silent.names = [first.target.split('/').at(-1)!];
     await scheduleRuns(now());
-    consume('audit-remote', auditJobSchema, 1, ({ runId }) => executeRun(runId));
+    consume('audit-remote', auditJobSchema, 1, ({ runId }) => executeRun(runId, undefined, { givesWay: true }));
     const unfinished = { where: { status: { in: UNFINISHED } }, select: { revisionId: true, queue: true } };
     await expect
       .poll(() => db().run.findMany(unfinished), patiently)

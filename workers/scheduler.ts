@@ -12,14 +12,17 @@ import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
 import { refreshTallies } from '@/lib/posture/tallies';
+import { readDueRegistries } from '@/lib/registries/read-due';
 import { beat } from '@/lib/runs/heartbeat';
-import { requeueIfShort, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
+import { currentSlot, requeueIfShort, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { finishSweeps } from '@/lib/runs/sweeps';
 import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
 import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
 
 // Each chore is idempotent, so every worker runs them all and none needs to be the leader.
 const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Promise<unknown> }> = {
+  // Apart from the audits, which a slow registry must not delay. A server that it adds comes with its first audit.
+  'read registries': { every: MINUTE / 4, run: async (signal) => readDueRegistries(await currentSlot(), signal) },
   // The heartbeat says that audits are being scheduled, not merely that the process is up.
   'schedule audits': { every: MINUTE / 4, run: () => scheduleRuns().then(beat) },
   'finish sweeps': { every: MINUTE / 12, run: finishSweeps },

@@ -1,13 +1,7 @@
 // What the portal's pages ask of its API, over HTTP, one request at a time, on a large installation.
-import { isHealthy } from '@/cli/launcher/address';
-import { ensurePortalBuild } from '@/cli/launcher/build';
-import { freePort } from '@/cli/launcher/ports';
-import { eventually } from '@/cli/launcher/processes';
-import { startPortalService } from '@/cli/launcher/services';
-import { MINUTE } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { drain } from '@/test/portal/fleet';
-import { withInstallation } from '../installation';
+import { startPortal, withInstallation } from '../installation';
 import { addServers, adoptAll } from './grow-fleet';
 import { startRemoteFleet } from './remote-fleet';
 import { seedRecords } from './seed-records';
@@ -43,11 +37,7 @@ await withInstallation(async ({ fleet, defer }) => {
   await drain();
   await seedRecords(10_000, 200_000, 365);
 
-  const address = { host: '127.0.0.1', port: await freePort() };
-  const origin = (process.env.GATEHOUSE_URL = `http://${address.host}:${address.port}`);
-  await ensurePortalBuild();
-  defer((await startPortalService(address.host, address.port)).stop);
-  await eventually(() => isHealthy(address, origin), MINUTE);
+  const origin = await startPortal(defer);
   const { token } = await fleet.reviewer.call('POST /tokens', { name: 'Benchmark', scopes: ['read'] });
   const servers = await db().server.findMany({ orderBy: { name: 'asc' }, take: WARM_UP + SAMPLES });
 

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { RULES } from '@/lib/audit/suites/registry';
-import { after, DAY, now } from '@/lib/platform/clock';
-import { db, Prisma, transaction } from '@/lib/platform/db';
-import { recordToday, sumDay } from '@/lib/posture/history';
-import { startOfDay } from '@/lib/posture/scope';
+import { now } from '@/lib/platform/clock';
+import { db, Prisma } from '@/lib/platform/db';
+import { recordToday } from '@/lib/posture/history';
 
 const OWNERS = 200;
 
@@ -71,13 +70,14 @@ async function addFindings(servers: number, count: number): Promise<void> {
 /** Every past day is a copy of today. */
 async function addTrend(days: number): Promise<void> {
   await recordToday();
-  const today = startOfDay(now());
   await db().$executeRaw`
     INSERT INTO "PostureDay" (day, "serverId", stage, "ownerId", listed, covered, passed, failed, critical, suites)
     SELECT day - n, "serverId", stage, "ownerId", listed, covered, passed, failed, critical, suites
-    FROM generate_series(${days}::int, 1, -1) n, "PostureDay" WHERE day = ${today}::date`;
-  await db().$executeRaw`ANALYZE "PostureDay"`;
-  for (let ago = days; ago > 0; ago--) await transaction((tx) => sumDay(tx, after(today, -ago * DAY)));
+    FROM generate_series(${days}::int, 1, -1) n, "PostureDay" ORDER BY n DESC`;
+  await db().$executeRaw`
+    INSERT INTO "PostureSum" (day, "ownerId", stage, listed, servers, covered, passed, failed, critical, suites)
+    SELECT day - n, "ownerId", stage, listed, servers, covered, passed, failed, critical, suites
+    FROM generate_series(${days}::int, 1, -1) n, "PostureSum" ORDER BY n DESC`;
 }
 
 /** Makes a large installation of one that has a single audited and approved server. */

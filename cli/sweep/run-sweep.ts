@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { printable } from '@/lib/audit/text/invisible';
 import { counted } from '@/lib/audit/text/shorten';
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { MINUTE, now } from '@/lib/platform/clock';
@@ -6,6 +7,7 @@ import { db } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { recordToday } from '@/lib/posture/history';
 import { sumTallies } from '@/lib/posture/tallies';
+import { readDueRegistries } from '@/lib/registries/read-due';
 import { currentSlot, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { countUnfinishedRuns, finishSweeps } from '@/lib/runs/sweeps';
 import { eventually } from '../launcher/processes';
@@ -45,10 +47,12 @@ async function printSummary(queued: number, format: SweepOptions['format']): Pro
   const audited = { stage: { in: AUDITED_STAGES } };
   const servers = await db().server.count({ where: audited });
   const incomplete = await db().server.count({ where: { ...audited, live: { lastRunProblem: { not: null } } } });
+  const failed = await db().registry.findMany({ where: { enabled: true, problem: { not: null } }, select: { name: true, problem: true } });
+  for (const { name, problem } of failed) say(printable(`The registry ${name} could not be read: ${problem}`));
   const { open } = await sumTallies({ stage: AUDITED_STAGES, ownerId: [], serverId: [], suite: [] });
   console.log(
     format === 'json'
-      ? JSON.stringify({ servers, queued, incomplete, openFindings: open }, null, 2)
+      ? JSON.stringify({ servers, queued, incomplete, failedRegistries: failed.length, openFindings: open }, null, 2)
       : `${counted(servers, 'server')} swept, with ${counted(queued, 'new audit')}. ` +
           `Incomplete: ${incomplete}. Open findings: ${open.critical} critical, ${open.high} high.`,
   );
@@ -57,7 +61,7 @@ async function printSummary(queued: number, format: SweepOptions['format']): Pro
 /** Safe beside any number of schedulers and other sweeps: a server is audited once for each slot. */
 export async function runSweep(options: SweepOptions): Promise<void> {
   const slot = options.all ? now() : await currentSlot();
-  const queued = await scheduleRuns(slot);
+  const [queued] = await Promise.all([scheduleRuns(slot), readDueRegistries(slot)]);
   await requeueLostRuns(0);
   const worker = options.work ? await startWorkerService() : null;
   try {

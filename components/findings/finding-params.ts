@@ -4,7 +4,7 @@ import { SUITES } from '@/lib/audit/model/rule';
 import { SEVERITIES } from '@/lib/audit/model/severity';
 import { FINDING_STATUSES, OPEN_STATUSES } from '@/lib/findings/lifecycle';
 import { findingQuerySchema } from '@/lib/findings/schemas';
-import { STAGES } from '@/lib/inventory/stages';
+import { STAGE_CHOICES } from '@/lib/inventory/stages';
 
 const { sort, revision } = findingQuerySchema.shape;
 
@@ -14,7 +14,7 @@ export const findingParams = {
   severity: choicesParam(SEVERITIES),
   suite: choicesParam(SUITES),
   rule: parseAsArrayOf(parseAsString).withDefault([]),
-  stage: choicesParam(STAGES),
+  stage: choicesParam(STAGE_CHOICES),
   ownerId: idsParam,
   serverId: idsParam,
   overdue: parseAsBoolean,

@@ -10,7 +10,7 @@ import { FacetFilter } from '@/components/ui/facet-filter';
 import { Input } from '@/components/ui/input';
 import { SUITES, type Suite } from '@/lib/audit/model/rule';
 import { SEVERITIES, type Severity } from '@/lib/audit/model/severity';
-import { STAGE_LABELS, STAGES, type Stage } from '@/lib/inventory/stages';
+import { STAGE_CHOICES, STAGE_LABELS, STAGES, type StageChoice } from '@/lib/inventory/stages';
 
 interface FilterProps<Value> {
   selected: Value[];
@@ -32,8 +32,11 @@ export function ChoiceFilter<Value extends string>({
   return <FacetFilter {...filter} options={options} />;
 }
 
-export function StageFilter(props: FilterProps<Stage>): ReactNode {
-  return <ChoiceFilter {...props} label="Stage" values={STAGES} labelOf={(stage) => STAGE_LABELS[stage]} />;
+export function StageFilter(props: FilterProps<StageChoice>): ReactNode {
+  const labels = { ...STAGE_LABELS, listed: 'Intake, in a registry' };
+  // It has no count of its own, so it is offered only once a link has chosen it.
+  const values = props.selected.includes('listed') ? STAGE_CHOICES : STAGES;
+  return <ChoiceFilter<StageChoice> {...props} label="Stage" values={values} labelOf={(stage) => labels[stage]} counts={props.selected.includes('listed') ? undefined : props.counts} />;
 }
 
 export function SeverityFilter(props: FilterProps<Severity>): ReactNode {

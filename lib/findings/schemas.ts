@@ -3,7 +3,7 @@ import { severityBoundsSchema } from '@/lib/audit/evaluate/severity-bounds';
 import { expressionSchema } from '@/lib/audit/model/custom-pattern';
 import { findingEvidenceSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { confidenceSchema, severitySchema } from '@/lib/audit/model/severity';
-import { stageSchema } from '@/lib/inventory/stages';
+import { stageChoiceSchema, stageSchema } from '@/lib/inventory/stages';
 import {
   flagParam,
   idField,
@@ -131,7 +131,7 @@ export const findingQuerySchema = pageQuerySchema.extend({
   severity: listParam(severitySchema),
   suite: listParam(suiteSchema),
   rule: listParam(textField(100)).describe('Rule ids. `custom.<id>` selects the findings of one pattern rule.'),
-  stage: listParam(stageSchema),
+  stage: listParam(stageChoiceSchema),
   ownerId: listParam(idField),
   serverId: listParam(idField),
   revision: z.enum(['live', 'candidate', 'any']).default('live'),

@@ -8,7 +8,7 @@ import { flagParam, idField, listParam, refSchema, requiredText, textField, time
 import { facetSchema, pageOf, pageQuerySchema } from '@/lib/platform/paging';
 import { checkSchema, runSchema } from '@/lib/runs/schemas';
 import { serverKindSchema } from './kinds';
-import { deployedStageSchema, stageSchema } from './stages';
+import { deployedStageSchema, stageChoiceSchema, stageSchema } from './stages';
 import { riskTierSchema, worksheetSchema } from './worksheet';
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -55,7 +55,7 @@ export const serverQuerySchema = pageQuerySchema.extend({
   name: textField(200).optional().describe('The exact name.'),
   q: textField(200).optional(),
   serverId: listParam(idField),
-  stage: listParam(stageSchema),
+  stage: listParam(stageChoiceSchema),
   kind: listParam(serverKindSchema),
   ownerId: listParam(idField).describe('`none` stands for no owner.'),
   covered: flagParam,

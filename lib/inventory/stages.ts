@@ -7,6 +7,10 @@ export const STAGES = [...LADDER, 'suspended', 'rejected', 'retired'] as const;
 
 export const stageSchema = z.enum(STAGES);
 export type Stage = z.infer<typeof stageSchema>;
+/** Filters also take `listed`: the servers in intake that a registry lists, and that may so be in use already. */
+export const STAGE_CHOICES = [...STAGES, 'listed'] as const;
+export const stageChoiceSchema = z.enum(STAGE_CHOICES);
+export type StageChoice = z.infer<typeof stageChoiceSchema>;
 export const deployedStageSchema = z.enum(DEPLOYED_STAGES);
 export type DeployedStage = z.infer<typeof deployedStageSchema>;
 

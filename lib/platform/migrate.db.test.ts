@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { createDatabase } from '@/test/database/create-database';
-import { migrate } from './migrate';
+import { migrate, MIGRATIONS_DIR } from './migrate';
 import { withConnection } from './postgres-connection';
 
 let url: string;
@@ -53,4 +53,23 @@ test('a database newer than the code is refused', async () => {
   await migrate(url, folder);
   rmSync(join(folder, '2_row'), { recursive: true });
   await expect(migrate(url, folder)).rejects.toThrow(/newer than this Gatehouse.*2_row/);
+});
+
+test('a trend from before it was kept added up is added up by the upgrade', async () => {
+  rmSync(folder, { recursive: true });
+  cpSync(MIGRATIONS_DIR, folder, { recursive: true, filter: (path) => (/\d{14}/.exec(path)?.[0] ?? '') <= '20261225125650' });
+  await migrate(url, folder);
+  await rows(`
+    INSERT INTO "Server" (id, name, "stageSince", "createdAt") SELECT id, id, now(), now() FROM unnest('{a,b}'::text[]) id;
+    INSERT INTO "Revision" (id, "serverId", number, kind, target, settings, "createdAt") VALUES ('r', 'a', 1, '', '', '', now());
+    INSERT INTO "PostureDay" VALUES
+      ('2026-01-01', 'a', 'pilot', 'owner', true, 3, 1, 1, '{"drift": {"passed": 3, "failed": 1, "critical": 1}}'),
+      ('2026-01-01', 'b', 'pilot', NULL, false, 2, 0, 0, '{"drift": {"passed": 2, "failed": 0, "critical": 0}}')`);
+  await migrate(url);
+  expect(await rows('SELECT "ownerId", servers, covered, passed, suites FROM "PostureSum" ORDER BY 1')).toEqual([
+    { ownerId: 'all', servers: 2, covered: 1, passed: 5, suites: { drift: { passed: 5, failed: 1, critical: 1 } } },
+    { ownerId: 'none', servers: 1, covered: 0, passed: 2, suites: { drift: { passed: 2, failed: 0, critical: 0 } } },
+    { ownerId: 'owner', servers: 1, covered: 1, passed: 3, suites: { drift: { passed: 3, failed: 1, critical: 1 } } },
+  ]);
+  expect(await rows('SELECT "revisionId" FROM "StaleTally"')).toEqual([{ revisionId: 'r' }]);
 });

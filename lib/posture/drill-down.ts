@@ -4,8 +4,9 @@ import type { Severity } from '@/lib/audit/model/severity';
 import { ruleTitle } from '@/lib/findings/views';
 import { db, Prisma, type Repair } from '@/lib/platform/db';
 import { toPage, type Page } from '@/lib/platform/paging';
+import { among } from '@/lib/platform/sql';
 import type { CountedResult, countedResultQuerySchema, repairQuerySchema, RepairView } from './schemas';
-import { among, HAS_FAILED, IS_COUNTED, mttrSeverities, repairsIn, resolveScope } from './scope';
+import { HAS_FAILED, IS_COUNTED, mttrSeverities, repairsIn, resolveScope } from './scope';
 import { sumTallies, talliesIn } from './tallies';
 
 interface ResultRow {

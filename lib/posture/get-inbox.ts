@@ -1,8 +1,8 @@
 import { can, type Actor } from '@/lib/access/permissions';
 import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
 import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
+import type { FindingFilter } from '@/lib/findings/find-findings';
 import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
-import { findingWhere } from '@/lib/findings/list-findings';
 import { AUDITED_STAGES, DEPLOYED_STAGES, stageName } from '@/lib/inventory/stages';
 import { after, now } from '@/lib/platform/clock';
 import { db, type Prisma } from '@/lib/platform/db';
@@ -24,10 +24,10 @@ type Section = [id: string, title: string, href: string | null, listed: Promise<
 
 const audited = { stage: { in: AUDITED_STAGES } };
 
-function findingSection(id: string, title: string, filter: Partial<Parameters<typeof findingWhere>[0]>): Section {
+function findingSection(id: string, title: string, filter: Partial<FindingFilter>): Section {
   const query = { stage: AUDITED_STAGES, status: OPEN_STATUSES, ...filter };
   const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
-  return [id, title, `/findings?${search}`, findings(findingWhere({ ownerId: [], serverId: [], ...query }))];
+  return [id, title, `/findings?${search}`, findings({ ownerId: [], serverId: [], ...query })];
 }
 
 function ownerSections({ id }: Actor): Section[] {

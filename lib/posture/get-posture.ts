@@ -62,13 +62,14 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
   ]);
 
   const serversByStage = facetOf(stages, 'stage');
+  const inNamedStages = stages.filter(({ stage }) => (scope.stage as string[]).includes(stage)).reduce((total, { _count }) => total + _count, 0);
   const current = signalsOf({ ...results, covered, servers, critical: open.critical });
   const shown = scope.severity.length > 0 ? scope.severity : SEVERITIES;
   const oldestOpenAt = shown.flatMap((severity) => isoOrNull(oldest[severity]) ?? []).sort()[0] ?? null;
   const headline = repairs.filter(({ severity }) => (mttrSeverities(scope) as string[]).includes(severity));
 
   return {
-    stages: scope.stage,
+    stages: scope.stage.filter((stage) => stage !== 'listed' || query.stage.length > 0 || servers > inNamedStages),
     intakeOnly: scope.intakeOnly,
     scheduler,
     passRate: { ...against(current.passRate, TARGETS.passRate, 'higher'), ...results },

@@ -1,10 +1,11 @@
-import { coverageCutoff } from '@/lib/inventory/filter';
+import { coverageCutoff, inFleet } from '@/lib/inventory/filter';
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import { db, Prisma, transaction, type Tx } from '@/lib/platform/db';
 import { takeTurn } from '@/lib/platform/lock';
+import { among } from '@/lib/platform/sql';
 import { readSettings } from '@/lib/settings/read-settings';
-import { among, inFleet, startOfDay, type Scope } from './scope';
+import { startOfDay, type Scope } from './scope';
 import { ALL_SUITES, refreshTallies } from './tallies';
 
 export interface Tally {
@@ -18,7 +19,7 @@ export interface Tally {
 const EVERYONE = 'all';
 
 /** Adds up a day's rows by stage and owner, so that a year's trend reads no row of any single server. */
-export async function sumDay(tx: Tx, day: Date): Promise<void> {
+async function sumDay(tx: Tx, day: Date): Promise<void> {
   await tx.postureSum.deleteMany({ where: { day } });
   await tx.$executeRaw`
     WITH shares AS (
@@ -49,7 +50,7 @@ export async function recordToday(): Promise<void> {
     await takeTurn(tx, 'posture');
     const changed = await tx.$executeRaw`
       INSERT INTO "PostureDay" AS d (day, "serverId", stage, "ownerId", listed, covered, passed, failed, critical, suites)
-      SELECT ${day}::date, s.id, s.stage, s."ownerId", FALSE, coalesce(v."lastCompleteAt" >= ${cutoff}, false),
+      SELECT ${day}::date, s.id, s.stage, s."ownerId", s.listed, coalesce(v."lastCompleteAt" >= ${cutoff}, false),
         coalesce(t.passed, 0), coalesce(t.failed, 0), coalesce(t.open[1], 0), coalesce((
           SELECT jsonb_object_agg(suite, jsonb_build_object('passed', passed, 'failed', failed, 'critical', open[1]))
           FROM "SuiteTally" WHERE "revisionId" = v.id AND suite <> ${ALL_SUITES}), '{}')

@@ -3,6 +3,7 @@ import type { Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
 import { addressOfRevision } from '@/lib/connections/address';
 import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
+import { findFindings, totalFindings, type FindingFilter } from '@/lib/findings/find-findings';
 import { stageName } from '@/lib/inventory/stages';
 import { after, isoOrNull, now } from '@/lib/platform/clock';
 import { factsOf, withStatus } from '@/lib/gateway/held/standing';
@@ -37,16 +38,10 @@ function item(
   };
 }
 
-export async function findings(where: Prisma.FindingWhereInput): Promise<Listed> {
-  const rows = await db().finding.findMany({
-    where,
-    omit: { evidence: true },
-    include: { server: ref },
-    orderBy: [{ rank: 'asc' }, { openedAt: 'asc' }],
-    take,
-  });
+export async function findings(filter: FindingFilter): Promise<Listed> {
+  const [rows, total] = await Promise.all([findFindings({ ...filter, sort: 'urgency' }, take), totalFindings(filter)]);
   return {
-    total: await db().finding.count({ where }),
+    total,
     items: rows.map((row) =>
       item(row.id, row.server, row.message, `/findings/${row.id}`, { ...row, since: row.openedAt }),
     ),

@@ -1,6 +1,10 @@
-import { expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { answerScrape } from '@/lib/metrics/answer-scrape';
 import { DAY, HOUR, MINUTE, moveClock, now } from '@/lib/platform/clock';
+import { db } from '@/lib/platform/db';
 import { beat } from '@/lib/runs/heartbeat';
+import { finishSweeps } from '@/lib/runs/sweeps';
 import { later, MALFORMED, POISONED, TOOLS } from '@/test/portal/fleet';
 import { useFleet } from '@/test/portal/use-fleet';
 import { recordToday } from './history';
@@ -12,7 +16,7 @@ const signals = ({ passRate, criticalOpen, mttrHours, coverage }: any) => [passR
 async function everyPage(route: string) {
   const items = [];
   for (let cursor = ''; ;) {
-    const page = await fleet.viewer.call(`${route}&limit=2&cursor=${cursor}`);
+    const page = await fleet.viewer.call(`${route}&limit=4&cursor=${cursor}`);
     items.push(...page.items);
     if (!page.nextCursor) return (expect(new Set(items.map(({ id }) => id)).size).toBe(page.total), items);
     cursor = encodeURIComponent(page.nextCursor);
@@ -65,6 +69,8 @@ test('each number agrees with its list under every filter, and with what is kept
   ];
   await fleet.admin.call(`PATCH /servers/${poisoned.id}`, { ownerId: null });
   await fleet.hosted({ tools: POISONED });
+  const listed = await fleet.hosted({ tools: MALFORMED });
+  await db().server.update({ where: { id: listed.id }, data: { listed: true } });
   await Promise.all([repaired.change(POISONED), poisoned.change(POISONED), malformed.change(MALFORMED)]);
   down.remote.setDown(true);
   repaired.remote.setTools(TOOLS);
@@ -72,6 +78,12 @@ test('each number agrees with its list under every filter, and with what is kept
   expect((await posture()).coverage.value).toBe(1);
   await later(1.5 * HOUR);
   expect(signals(await posture()).map(({ met }) => met)).toEqual([false, false, true, false]);
+
+  expect(await posture()).toMatchObject({ stages: expect.arrayContaining(['listed']), coverage: { servers: 5 } });
+  for (const sort of ['severity', 'opened', '-opened', 'due']) {
+    const { items } = await fleet.viewer.call(`GET /findings?stage=sandbox&sort=${sort}`);
+    expect(await everyPage(`GET /findings?stage=sandbox&sort=${sort}`)).toEqual(items);
+  }
 
   const filters = [
     '',
@@ -87,6 +99,7 @@ test('each number agrees with its list under every filter, and with what is kept
     const query = `${filter}&stage=${stages}`;
     expect(await everyPage(`GET /results?${query}&counted=passed`)).toHaveLength(passRate.passed);
     expect(await everyPage(`GET /results?${query}&counted=failed`)).toHaveLength(passRate.failed);
+    if (!filter) expect(await everyPage(`GET /results?${query}`)).toHaveLength(passRate.passed + passRate.failed);
     expect(await everyPage(`GET /findings?${query}&severity=critical&status=open,acknowledged`)).toHaveLength(
       criticalOpen.value,
     );
@@ -109,4 +122,35 @@ test('a repair stays under the stage of its time, whatever becomes of the server
   await fleet.reviewer.call(`POST /servers/${id}/suspensions`, { reason: 'Poisoned.' });
   await change(TOOLS);
   expect((await posture(`serverId=${id}&stage=sandbox`)).mttrHours.repairs).toBe(2);
+});
+
+test('metrics need a token, count the findings of each run, and have all that the shipped rules and charts ask for', async () => {
+  const token = 'a-made-up-metrics-token';
+  vi.stubEnv('GATEHOUSE_METRICS_TOKEN', token);
+  const scrape = (bearer: string) =>
+    answerScrape(new Request('http://gatehouse.example.test/metrics', { headers: { authorization: `Bearer ${bearer}` } }));
+  const metrics = async () => (await scrape(token)).text();
+  const own = await fleet.viewer.call('POST /tokens', { name: 'Prometheus', scopes: ['read'] });
+  expect((await Promise.all(['', 'wrong', own.token].map(scrape))).map(({ status }) => status)).toEqual([401, 401, 200]);
+  expect(await metrics()).not.toContain('mcp_audit_pass_ratio');
+
+  const { id, remote, change } = await fleet.deployed({}, { name: 'a "b" \\ c' });
+  const series = 'mcp_audit_findings_total{suite="poisoning",server="a \\"b\\" \\\\ c",severity="critical"}';
+  await change(POISONED);
+  await later(HOUR);
+  await finishSweeps();
+  const text = await metrics();
+  expect(text).toContain(`${series} 2\n`);
+  expect(text).toContain(`mcp_audit_pass_ratio ${(await posture()).passRate.value}\n`);
+
+  remote.setDown(true);
+  await fleet.audit(id);
+  remote.setDown(false);
+  await change(TOOLS);
+  expect(await metrics()).toContain(`${series} 2\n`);
+  const offered = `${text}${await metrics()}`;
+  for (const file of ['alert-rules.yml', 'grafana-dashboard.json']) {
+    const asked = readFileSync(`deploy/monitoring/${file}`, 'utf8').match(/mcp_audit_\w+/g)!;
+    expect(asked.filter((name) => !offered.includes(`# TYPE ${name} `))).toEqual([]);
+  }
 });

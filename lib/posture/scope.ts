@@ -1,9 +1,10 @@
 import { FAILING_SEVERITIES, type Severity } from '@/lib/audit/model/severity';
 import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
-import type { FleetFilter } from '@/lib/inventory/filter';
+import { inFleet } from '@/lib/inventory/filter';
 import { DEPLOYED_STAGES } from '@/lib/inventory/stages';
 import { after, DAY, now } from '@/lib/platform/clock';
 import { db, Prisma } from '@/lib/platform/db';
+import { among } from '@/lib/platform/sql';
 import type { PostureQuery } from './schemas';
 
 export interface Scope extends PostureQuery {
@@ -25,17 +26,7 @@ export async function resolveScope(query: PostureQuery): Promise<Scope> {
     where: { stage: { in: [...DEPLOYED_STAGES] } },
     select: { id: true },
   });
-  return { ...query, since, stage: deployed ? [...DEPLOYED_STAGES] : ['intake'], intakeOnly: !deployed };
-}
-
-export function among(column: Prisma.Sql, values: readonly string[]): Prisma.Sql {
-  return values.length > 0 ? Prisma.sql`${column} = ANY(${values}::text[])` : Prisma.sql`TRUE`;
-}
-
-/** `fleetWhere` in SQL, for a table aliased `s` with a stage and an owner. */
-export function inFleet({ stage, ownerId, serverId }: FleetFilter, idColumn = Prisma.sql`s.id`): Prisma.Sql {
-  return Prisma.sql`${among(Prisma.sql`s.stage`, stage)}
-    AND ${among(Prisma.sql`coalesce(s."ownerId", 'none')`, ownerId)} AND ${among(idColumn, serverId)}`;
+  return { ...query, since, stage: deployed ? [...DEPLOYED_STAGES, 'listed'] : ['intake'], intakeOnly: !deployed };
 }
 
 /** For a Result aliased `r`. A failure whose findings are all false positives counts as passed. */
@@ -44,10 +35,10 @@ export const HAS_FAILED = Prisma.sql`(r.outcome = 'fail' AND EXISTS (
   SELECT FROM "Finding" f WHERE f."revisionId" = r."revisionId" AND f.rule = r.rule
     AND ${among(Prisma.sql`f.status`, STANDING_STATUSES)} AND ${among(Prisma.sql`f.severity`, FAILING_SEVERITIES)} OFFSET 0))`;
 
-/** The repairs made within the window, of every severity. */
+/** The repairs made within the window, of every severity. They know their stage, but not who listed it. */
 export function repairsIn(scope: Scope): Prisma.Sql {
   return Prisma.sql`
-    SELECT s.*, date_part('epoch', s."repairedAt" - s."openedAt") / 3600 AS hours FROM "Repair" s
+    SELECT s.*, date_part('epoch', s."repairedAt" - s."openedAt") / 3600 AS hours FROM (SELECT *, FALSE AS listed FROM "Repair") s
     WHERE s."repairedAt" >= ${scope.since} AND ${inFleet(scope, Prisma.sql`s."serverId"`)} AND ${among(Prisma.sql`s.suite`, scope.suite)}`;
 }
 

@@ -1,10 +1,11 @@
 import { SEVERITIES, type Severity } from '@/lib/audit/model/severity';
 import { bySeverity } from '@/lib/findings/count-findings';
 import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
-import type { FleetFilter } from '@/lib/inventory/filter';
+import { inFleet, type FleetFilter } from '@/lib/inventory/filter';
 import { db, Prisma, transaction } from '@/lib/platform/db';
 import { takeTurn } from '@/lib/platform/lock';
-import { among, HAS_FAILED, inFleet, IS_COUNTED } from './scope';
+import { among } from '@/lib/platform/sql';
+import { HAS_FAILED, IS_COUNTED } from './scope';
 
 export const ALL_SUITES = 'all';
 

@@ -5,7 +5,6 @@ import type { QueueName } from '@/lib/platform/queue';
 export interface Claim {
   id: string;
   revisionId: string;
-  queue: string;
   attempts: number;
   /** Higher for every later attempt at any run. */
   fence: bigint;
@@ -18,7 +17,7 @@ export async function claimRun(id: string): Promise<Claim | null> {
     SET status = 'running', attempts = attempts + 1, step = 'Starting', "startedAt" = ${now()},
         fence = nextval(pg_get_serial_sequence('"Run"', 'fence'))
     WHERE id = ${id} AND status IN ('queued', 'running')
-    RETURNING id, "revisionId", queue, attempts, fence`;
+    RETURNING id, "revisionId", attempts, fence`;
   return claim ?? null;
 }
 

@@ -41,8 +41,11 @@ async function observeOrExplain(claim: Claim, revision: RevisionToAudit, watch: 
   }
 }
 
-/** Audits one revision and records the outcome. Safe to call twice for the same run. */
-export async function executeRun(runId: string, stop?: AbortSignal): Promise<void> {
+/**
+ * Audits one revision and records the outcome. Safe to call twice for the same run. With `givesWay`, a server that keeps
+ * it waiting is moved to the slow queue.
+ */
+export async function executeRun(runId: string, stop?: AbortSignal, { givesWay = false } = {}): Promise<void> {
   const claim = await claimRun(runId);
   if (!claim) return;
   const revision = await loadRevision(claim.revisionId);
@@ -56,7 +59,7 @@ export async function executeRun(runId: string, stop?: AbortSignal): Promise<voi
   let keptWaiting = false;
   const impatience = setTimeout(() => {
     keptWaiting = isHosted(revision.kind);
-    if (keptWaiting && claim.queue === 'audit-remote') abort();
+    if (keptWaiting && givesWay) abort();
   }, PATIENCE_MS);
   const onListed = (): void => clearTimeout(impatience);
   const progress = showProgress(claim);

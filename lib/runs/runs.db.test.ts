@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { HOUR, moveClock } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { consume } from '@/lib/platform/queue';
-import { drain, POISONED, TOOLS } from '@/test/portal/fleet';
+import { drain, later, POISONED, TOOLS } from '@/test/portal/fleet';
 import { useFleet } from '@/test/portal/use-fleet';
 import { claimRun } from './claim-run';
 import { executeRun } from './execute-run';
@@ -131,4 +131,21 @@ test('a run does not reuse a result that an overlapping run has replaced', async
   await second.release(POISONED);
   await drain();
   expect(await fleet.findings(id)).toMatchObject([{ severity: 'critical', status: 'open' }]);
+});
+
+test('a run that repeats the last adds only its own row, and is void if the settings change meanwhile', async () => {
+  const { id, startStalled } = await stalling();
+  const rows = () => Promise.all([db().run.count(), db().trailEvent.count(), db().evidence.count(), db().staleTally.count()]);
+  await fleet.audit(id);
+  const [[runs, ...others], before] = [await rows(), await fleet.get(id)];
+  await later(HOUR);
+  expect(await rows()).toEqual([runs + 1, ...others]);
+  const [latest, earlier] = (await fleet.viewer.call(`GET /servers/${id}/runs`)).items;
+  expect(latest).toMatchObject({ status: 'complete', checks: earlier.checks, snapshotDigest: earlier.snapshotDigest });
+  expect((await fleet.get(id)).lastRunAt > before.lastRunAt).toBe(true);
+
+  const { runId, release } = await startStalled();
+  await db().revision.updateMany({ where: { serverId: id }, data: { epoch: { increment: 1 } } });
+  await release(TOOLS);
+  expect(await statusOf(runId)).toBe('superseded');
 });

@@ -25,11 +25,11 @@ import { Skeleton } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
 import { SUITES } from '@/lib/audit/model/rule';
 import { SEVERITIES } from '@/lib/audit/model/severity';
-import { stageName, STAGES } from '@/lib/inventory/stages';
+import { stageName, STAGE_CHOICES } from '@/lib/inventory/stages';
 import type { Posture, PostureQuery } from '@/lib/posture/schemas';
 
 const PARAMS = {
-  stage: choicesParam(STAGES),
+  stage: choicesParam(STAGE_CHOICES),
   ownerId: idsParam,
   serverId: idsParam,
   suite: choicesParam(SUITES),
@@ -133,7 +133,7 @@ export function PostureView(): ReactNode {
       {posture && (
         <>
           <p className="text-xs text-muted">
-            Counting {countOf(posture.coverage.servers, 'server')} in {inWords.format(posture.stages.map(stageName))}.
+            Counting {countOf(posture.coverage.servers, 'server')} in {inWords.format(posture.stages.map((stage) => (stage === 'listed' ? 'intake, if a registry lists them' : stageName(stage))))}.
             Dashed lines are targets. Choose a signal to list what is behind it.
           </p>
           {signal && (

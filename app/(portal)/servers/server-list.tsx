@@ -25,12 +25,12 @@ import { SearchInput } from '@/components/ui/search-input';
 import { can } from '@/lib/access/permissions';
 import { KIND_LABELS, SERVER_KINDS } from '@/lib/inventory/kinds';
 import { serverQuerySchema } from '@/lib/inventory/schemas';
-import { STAGES } from '@/lib/inventory/stages';
+import { STAGE_CHOICES } from '@/lib/inventory/stages';
 import { BulkActions } from './bulk-actions';
 
 const PARAMS = {
   q: parseAsString.withDefault(''),
-  stage: choicesParam(STAGES),
+  stage: choicesParam(STAGE_CHOICES),
   kind: choicesParam(SERVER_KINDS),
   ownerId: idsParam,
   serverId: idsParam,

@@ -1,3 +1,4 @@
+import { isDeeperThan } from '@/lib/platform/json-depth';
 import { CollectError } from './collect-error';
 
 export const MEGABYTE = 1024 * 1024;
@@ -5,15 +6,9 @@ export const MEGABYTE = 1024 * 1024;
 /** What one server may send in one audit. */
 export const LIST_LIMITS = { bytes: 16 * MEGABYTE, entries: 5000, pages: 1000, depth: 100 };
 
-/** Walks level by level, because the value may be too deep to recurse into. */
 export function refuseDeepJson(value: unknown): void {
-  let level = [value];
-  for (let depth = 0; level.length > 0; depth++) {
-    if (depth > LIST_LIMITS.depth) {
-      throw new CollectError('too-large', `The server's JSON is nested more than ${LIST_LIMITS.depth} levels deep.`);
-    }
-    level = level.flatMap((member) => (member !== null && typeof member === 'object' ? Object.values(member) : []));
-  }
+  if (!isDeeperThan(value, LIST_LIMITS.depth)) return;
+  throw new CollectError('too-large', `The server's JSON is nested more than ${LIST_LIMITS.depth} levels deep.`);
 }
 
 export function tooMuchOutput(): CollectError {

@@ -1,6 +1,6 @@
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import { isDeeperThan } from '@/lib/gateway/checks/values';
+import { isDeeperThan } from '@/lib/platform/json-depth';
 import { noteOutsideGateway } from '@/lib/gateway/enforcement/enforcement';
 import { hashPayload } from '@/lib/gateway/held/payload';
 import { readSnapshot } from '@/lib/inventory/snapshots';

@@ -1,6 +1,7 @@
 import { parseTree, type Node } from 'jsonc-parser';
 import { isObject, memberOf, type JsonObject } from '@/lib/audit/snapshot/json';
-import { below, isDeeperThan, jsonIn } from './values';
+import { isDeeperThan } from '@/lib/platform/json-depth';
+import { below, jsonIn } from './values';
 
 const MAX_DEPTH = 200;
 const WITHHELD = {

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '@/lib/audit/snapshot/json';
-import { isDeeperThan } from './values';
+import { isDeeperThan } from '@/lib/platform/json-depth';
 
 const MAX_CHARACTERS = 256 * 1024;
 const MAX_SCHEMAS = 3000;

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { INVALID_REQUEST, isJsonContentType, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { MEGABYTE } from '@/lib/audit/collect/limits';
-import { isDeeperThan } from '../checks/values';
+import { isDeeperThan } from '@/lib/platform/json-depth';
 import { RpcError } from '../rpc';
 
 const MAX_BYTES = 4 * MEGABYTE;

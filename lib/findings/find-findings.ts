@@ -1,0 +1,97 @@
+import type { z } from 'zod';
+import { CUSTOM_PATTERN_RULE, patternIdOfRule, subjectPrefixOf } from '@/lib/audit/model/custom-pattern';
+import { inFleet, type FleetFilter } from '@/lib/inventory/filter';
+import { now } from '@/lib/platform/clock';
+import { db, Prisma } from '@/lib/platform/db';
+import { containing } from '@/lib/platform/paging';
+import { among } from '@/lib/platform/sql';
+import { OPEN_STATUSES } from './lifecycle';
+import type { findingQuerySchema } from './schemas';
+import { FINDING_SUMMARY } from './views';
+
+export type FindingQuery = z.output<typeof findingQuerySchema>;
+export type FindingFilter = FleetFilter & Partial<Omit<FindingQuery, 'sort'>> & { sort?: keyof typeof ORDERS };
+
+const FACETS = ['status', 'severity', 'suite'] as const;
+type Facet = (typeof FACETS)[number];
+
+/** `from` holds for the row `c` and all that come after it. */
+const ORDERS = {
+  severity: {
+    by: 'f.rank, f."openedAt" DESC, f.id DESC',
+    from: 'f.rank >= c.rank AND (f.rank > c.rank OR (f."openedAt", f.id) <= (c."openedAt", c.id))',
+  },
+  urgency: { by: 'f.rank, f."openedAt", f.id', from: '(f.rank, f."openedAt", f.id) >= (c.rank, c."openedAt", c.id)' },
+  opened: { by: 'f."openedAt", f.id', from: '(f."openedAt", f.id) >= (c."openedAt", c.id)' },
+  '-opened': { by: 'f."openedAt" DESC, f.id DESC', from: '(f."openedAt", f.id) <= (c."openedAt", c.id)' },
+  due: {
+    by: 'f."dueAt", f.id',
+    from: `(coalesce(f."dueAt", 'infinity'), f.id) >= (coalesce(c."dueAt", 'infinity'), c.id)`,
+  },
+};
+
+const OF_SERVER = {
+  live: 's."liveId" = f."revisionId"',
+  candidate: 's."candidateId" = f."revisionId"',
+  any: 's.id = f."serverId"',
+};
+
+function reportedBy(rule: string): Prisma.Sql {
+  const patternId = patternIdOfRule(rule);
+  if (!patternId) return Prisma.sql`f.rule = ${rule}`;
+  return Prisma.sql`f.rule = ${CUSTOM_PATTERN_RULE} AND starts_with(f.subject, ${subjectPrefixOf(patternId)})`;
+}
+
+/** FROM and WHERE, for findings `f` of servers `s`. */
+function matching(filter: FindingFilter): Prisma.Sql {
+  const { q, revision = 'live', overdue, rule = [] } = filter;
+  const late = Prisma.sql`${among(Prisma.sql`f.status`, OPEN_STATUSES)} AND f."dueAt" < ${now()}`;
+  const text = q && `%${containing(q).contains}%`;
+  const conditions = [
+    inFleet(filter),
+    ...FACETS.map((facet) => among(Prisma.raw(`f.${facet}`), filter[facet] ?? [])),
+    rule.length > 0 && Prisma.join(rule.map(reportedBy), ' OR '),
+    overdue !== undefined && (overdue ? late : Prisma.sql`(${late}) IS NOT TRUE`),
+    text && Prisma.sql`concat(f.message, E'\\n', f.tool, E'\\n', f.rule, E'\\n', s.name) ILIKE ${text}`,
+  ].filter((condition) => typeof condition === 'object');
+  return Prisma.sql`FROM "Finding" f JOIN "Server" s ON ${Prisma.raw(OF_SERVER[revision])}
+    WHERE (${Prisma.join(conditions, ') AND (')})`;
+}
+
+export async function findFindings(
+  filter: FindingFilter,
+  take: number,
+): Promise<Prisma.FindingGetPayload<typeof FINDING_SUMMARY>[]> {
+  const { by, from } = ORDERS[filter.sort ?? 'severity'];
+  const resumed = filter.cursor
+    ? Prisma.sql`AND EXISTS (SELECT FROM "Finding" c WHERE c.id = ${filter.cursor} AND ${Prisma.raw(from)})`
+    : Prisma.empty;
+  const page = await db().$queryRaw<{ id: string }[]>`
+    SELECT f.id ${matching(filter)} ${resumed} ORDER BY ${Prisma.raw(by)} LIMIT ${take}`;
+  const ids = page.map(({ id }) => id);
+  const rows = await db().finding.findMany({ where: { id: { in: ids } }, ...FINDING_SUMMARY });
+  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+export async function totalFindings(filter: FindingFilter): Promise<number> {
+  return (await db().$queryRaw<[{ total: number }]>`SELECT count(*)::int AS total ${matching(filter)}`)[0].total;
+}
+
+/** Each facet is counted under every filter but its own, and one pass over the findings serves all three. */
+export async function countFindings(
+  filter: FindingFilter,
+): Promise<{ total: number; facets: Record<Facet, Record<string, number>> }> {
+  const groups = await db().$queryRaw<(Record<Facet, string> & { count: number })[]>`
+    SELECT f.status, f.severity, f.suite, count(*)::int ${matching({ ...filter, status: [], severity: [], suite: [] })}
+    GROUP BY 1, 2, 3`;
+  const facets: Record<Facet, Record<string, number>> = { status: {}, severity: {}, suite: {} };
+  let total = 0;
+  for (const group of groups) {
+    const missed = FACETS.filter((facet) => filter[facet]?.length && !(filter[facet] as string[]).includes(group[facet]));
+    if (missed.length === 0) total += group.count;
+    for (const facet of FACETS.filter((own) => missed.every((other) => other === own))) {
+      facets[facet][group[facet]] = (facets[facet][group[facet]] ?? 0) + group.count;
+    }
+  }
+  return { total, facets };
+}
