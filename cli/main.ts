@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],
   ['advisories', async () => (await import('./commands/advisories')).advisoriesCommand()],
   ['decoy', async () => (await import('./commands/decoy')).decoyCommand()],
+  ['trail', async () => (await import('./commands/trail')).trailCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
   ['reset-password', async () => (await import('./commands/reset-password')).resetPasswordCommand()],
 ]);

@@ -14,6 +14,7 @@ const RESTRICTED: Record<string, string> = {
   '/calls/investigate': 'ARO',
   '/tasks': 'AR',
   '/people': 'A',
+  '/records': 'A',
   '/workloads': 'AR',
   '/settings': 'A',
   '/trail': 'AR',

@@ -4,6 +4,7 @@ import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
 import { closeCallLog } from '@/lib/calls/writer';
 import { closeDb } from '@/lib/platform/db';
 import { closeQueues } from '@/lib/platform/queue';
+import { runStreams } from '@/lib/streams/run-streams';
 import { consumeAudits } from './audits';
 import { runScheduler } from './scheduler';
 
@@ -13,7 +14,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort(
 
 prepareToEvaluate();
 consumeAudits(stop.signal);
-await Promise.all([runScheduler(stop.signal), runDelivery(stop.signal)]);
+await Promise.all([runScheduler(stop.signal), runDelivery(stop.signal), runStreams(stop.signal)]);
 await closeCallLog();
 await closeQueues();
 await closeDb();

@@ -11,10 +11,12 @@ import { forgetSpentCounters } from '@/lib/gateway/limits/ledger';
 import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
 import { recordToday } from '@/lib/posture/history';
+import { sweepRetention } from '@/lib/retention/sweep';
 import { beat } from '@/lib/runs/heartbeat';
 import { requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
 import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
+import { keepCheckpoint } from '@/lib/trail/sign-checkpoint';
 
 // Each chore is idempotent, so every worker runs them all and none needs to be the leader.
 const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Promise<unknown> }> = {
@@ -32,6 +34,8 @@ const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Prom
   'forget old deliveries': { every: HOUR, run: forgetOldDeliveries },
   'erase held payloads': { every: MINUTE, run: eraseHeldPayloads },
   'forget spent limits': { every: HOUR, run: forgetSpentCounters },
+  'sign a checkpoint': { every: MINUTE, run: keepCheckpoint },
+  'apply retention': { every: HOUR, run: sweepRetention },
   'record posture': { every: 5 * MINUTE, run: recordToday },
   'forget expired sign-ins': { every: HOUR, run: forgetExpiredAttempts },
   'forget expired sessions': { every: HOUR, run: forgetExpiredAccess },

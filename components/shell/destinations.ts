@@ -1,5 +1,6 @@
 import {
   Activity,
+  Archive,
   BellRing,
   BookOpen,
   Bot,
@@ -52,6 +53,7 @@ const DESTINATIONS: Destination[] = [
   { href: '/people', label: 'People', icon: Users, permission: 'people:manage', group: 'Administration' },
   { href: '/workloads', label: 'Workloads', icon: Bot, permission: 'callers:manage', group: 'Administration' },
   { href: '/alerts', label: 'Alerts', icon: BellRing, permission: 'settings:manage', group: 'Administration' },
+  { href: '/records', label: 'Records', icon: Archive, permission: 'settings:manage', group: 'Administration' },
   { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
   { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
   { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },

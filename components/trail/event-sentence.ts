@@ -1,11 +1,18 @@
 import { countOf } from '@/components/ui/format';
 import { stageName } from '@/lib/inventory/stages';
 import { ROWS, type RowId } from '@/lib/policy/rows';
+import { RETAINED, type RetainedKind } from '@/lib/retention/kinds';
 import { EVENTS, type EventPayload, type EventType, type FieldChange } from '@/lib/trail/events';
 import type { TrailEventView } from '@/lib/trail/schemas';
 import { fieldLabel } from './field-text';
 
 const NAMED_FIELDS = 3;
+const VIEWED = {
+  behaviour: 'test results',
+  steps: 'test timeline',
+  'test-setup': 'test set-up',
+  access: 'access probes',
+};
 
 function fields(changes: FieldChange[]): string {
   const names = [...new Set(changes.map(({ field }) => fieldLabel(field.split('.')[0] ?? '').toLowerCase()))];
@@ -122,6 +129,19 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'evidence.added': ({ title }) => `added the evidence “${title}”`,
   'evidence.reviewed': ({ title, status }) => `marked the evidence “${title}” as ${status}`,
   'evidence.read': ({ title }) => `downloaded the evidence “${title}”`,
+  'evidence.viewed': ({ part, revision }) => `viewed the ${VIEWED[part]} of revision ${revision}`,
+  'trail.resumed': ({ problems }) => `resumed signing the trail after ${countOf(problems.length, 'problem')}`,
+  'stream.added': ({ name, target }) => `added the stream ${name} to ${target}`,
+  'stream.changed': ({ name, changes }) => `changed the stream ${name}: ${fields(changes)}`,
+  'stream.removed': ({ name }) => `removed the stream ${name}`,
+  'stream.tested': ({ name, delivered }) => `tested the stream ${name}, which ${delivered ? 'worked' : 'failed'}`,
+  'stream.settled': ({ name, records, resent }) =>
+    `${resent ? 'sent again' : 'gave up on'} ${countOf(records, 'record')} that ${name} had rejected`,
+  'retention.changed': ({ changes }) => `changed retention: ${fields(changes)}`,
+  'retention.swept': ({ kind, count, before }) =>
+    `${kind === 'runs' ? 'folded' : 'removed'} ${countOf(count, RETAINED[kind as RetainedKind]?.noun ?? 'record')} from before ${before.slice(0, 10)}`,
+  'hold.placed': () => 'placed a legal hold',
+  'hold.released': () => 'released a legal hold',
   'row.signed-off': ({ row }) => `signed off “${rowTitle(row)}”`,
   'request.opened': ({ stage }) => `requested approval for ${stageName(stage)}`,
   'request.endorsed': ({ stage }) => `gave one of the approvals needed for ${stageName(stage)}`,

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { now } from '@/lib/platform/clock';
@@ -11,6 +11,7 @@ import { checkSettings, openSettings, sealSettings } from './channel-settings';
 import type { Message } from './message';
 import { deliveryRow, enqueue, lockChannels, wakeWorkers } from './outbox';
 import type { ChannelChange, ChannelSettings, ChannelView, NewChannel, SettingsOf } from './schemas';
+import { newSigningSecret } from './send/webhook';
 import { KINDS, TOPIC_TEXT, type ChannelKind, type Topic } from './topics';
 
 const MAX_CHANNELS = 50;
@@ -64,7 +65,7 @@ export async function createChannel(
   authorize(actor, 'settings:manage');
   const id = randomUUID();
   const needsSecret = settings.kind === 'webhook' && !settings.secret;
-  const signingSecret = needsSecret ? `whsec_${randomBytes(32).toString('base64')}` : null;
+  const signingSecret = needsSecret ? newSigningSecret() : null;
   await doWork(actor, async ({ tx, record }) => {
     await lockChannels(tx);
     if ((await tx.alertChannel.count()) >= MAX_CHANNELS) {

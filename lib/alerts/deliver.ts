@@ -39,7 +39,7 @@ async function nextDue(channelId: string): Promise<AlertDelivery | undefined> {
   return rows[0];
 }
 
-function backoff(attempts: number): number {
+export function backoff(attempts: number): number {
   return Math.min(2 ** attempts * 1000, 5 * MINUTE) * (0.75 + Math.random() / 4);
 }
 

@@ -11,7 +11,11 @@ function isAddress(text: string): boolean {
   return /^https?:$/.test(protocol) && !username && !password;
 }
 
-const urlField = textField(2000).refine(isAddress, 'Enter an http or https address, with no password in it.');
+export const signingSecretField = textField(100).regex(
+  /^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
+  'Give whsec_ and then 24 to 64 bytes in base64.',
+);
+export const urlField = textField(2000).refine(isAddress, 'Enter an http or https address, with no password in it.');
 const hostField = textField(253)
   .toLowerCase()
   .pipe(z.union([z.ipv6(), z.hostname()], 'Enter the host alone, as in smtp.example.test.'));
@@ -20,11 +24,7 @@ export const channelSettingsSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('webhook'),
     url: urlField,
-    secret: textField(100)
-      .regex(
-        /^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
-        'Give whsec_ and then 24 to 64 bytes in base64.',
-      )
+    secret: signingSecretField
       .optional()
       .describe('Left out, the channel keeps its secret, and a new channel is given one.'),
   }),

@@ -171,7 +171,7 @@ export async function assess(
     log: await logFacts(tx, server, revision, policy),
     defences: await defenceFacts(tx, server),
     evidence: await tx.evidence.findMany({
-      where: { serverId, kind: { not: 'run' } },
+      where: { serverId, kind: { not: 'run' }, removedAt: null },
       omit: { ciphertext: true },
       orderBy: oldestFirst,
     }),

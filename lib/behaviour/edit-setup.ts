@@ -3,6 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import { judgeRefusal } from '@/lib/access/independence';
 import { refuseDeepJson } from '@/lib/audit/collect/limits';
 import { SEED_LIMITS, testSetupSchema, type TestSetup } from '@/lib/audit/model/test-setup';
+import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf } from '@/lib/inventory/load-server';
 import { db } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
@@ -29,7 +30,9 @@ function requireModest(samples: TestSetup['samples']): void {
 export async function getSetup({ actor, id, revision }: Target): Promise<SetupView> {
   const server = await loadServer(db(), id);
   authorize(actor, 'evidence:read', server);
-  const { samples, seedFiles } = await readSetup(db(), revisionOf(server, revision).id);
+  const chosen = revisionOf(server, revision);
+  const { samples, seedFiles } = await readSetup(db(), chosen.id);
+  if (Object.keys(samples).length + seedFiles.length > 0) await recordViewing(actor, chosen, 'test-setup');
   return {
     samples: Object.entries(samples).map(([tool, given]) => ({ tool, samples: given })),
     seedFiles: seedFiles.map(({ path, base64 }) => ({ path, size: Buffer.byteLength(base64, 'base64') })),

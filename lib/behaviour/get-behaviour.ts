@@ -3,6 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Behaviour } from '@/lib/audit/model/behaviour';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
 import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
+import { recordViewing } from '@/lib/evidence/read-evidence';
 import {
   loadServer,
   revisionOf,
@@ -24,15 +25,16 @@ import { currentSummaryOf, summaryOf } from './summary';
 const STANDING = { status: { notIn: ['resolved', 'false-positive'] } };
 
 /** It holds results, logs and sample arguments, so it is as restricted as evidence. */
-async function open({
-  actor,
-  id,
-  revision: choice,
-}: Target): Promise<{ server: LoadedServer; revision: LoadedRevision; behaviour: Behaviour | null }> {
+async function open(
+  { actor, id, revision: choice }: Target,
+  part: 'behaviour' | 'steps',
+): Promise<{ server: LoadedServer; revision: LoadedRevision; behaviour: Behaviour | null }> {
   const server = await loadServer(db(), id);
   authorize(actor, 'evidence:read', server);
   const revision = revisionOf(server, choice);
-  return { server, revision, behaviour: await readBehaviour(db(), revision.id) };
+  const behaviour = await readBehaviour(db(), revision.id);
+  if (behaviour) await recordViewing(actor, revision, part);
+  return { server, revision, behaviour };
 }
 
 /** The undeclared first, then the declared that were seen, then those that were not. */
@@ -52,7 +54,7 @@ function compare(
 }
 
 export async function getBehaviour(target: Target): Promise<BehaviourView> {
-  const { server, revision, behaviour } = await open(target);
+  const { server, revision, behaviour } = await open(target, 'behaviour');
   const summary = summaryOf(revision);
   const problem = revision.behaviourProblem;
   if (!behaviour || !summary) return { problem, test: null };
@@ -86,7 +88,7 @@ export async function listSteps(
   target: Target,
   query: z.output<typeof stepQuerySchema>,
 ): Promise<z.output<typeof stepPageSchema>> {
-  const { revision, behaviour } = await open(target);
+  const { revision, behaviour } = await open(target, 'steps');
   const { tool, phase, kind, findingId, cursor } = query;
   const findings = await runtimeFindings(db(), { revisionId: revision.id, ...STANDING });
   let rows = (behaviour?.steps ?? []).flatMap((step, index) => {

@@ -2,6 +2,7 @@ import { authorize } from '@/lib/access/authorize';
 import { judgeRefusal } from '@/lib/access/independence';
 import { accessSchema } from '@/lib/audit/model/access';
 import type { Target } from '@/lib/behaviour/lock-local';
+import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf, settingsOf } from '@/lib/inventory/load-server';
 import { unpack } from '@/lib/inventory/snapshots';
 import { now } from '@/lib/platform/clock';
@@ -24,6 +25,9 @@ export async function getAccess({ actor, id, revision: choice }: Target): Promis
     db().accessProbe.findUnique({ where: { revisionId: revision.id } }),
     db().signInAttempt.findFirst({ where: failed, select: { problem: true } }),
   ]);
+  if (probe) await recordViewing(actor, revision, 'access');
+  const kept = accessSummaryOf(revision)?.kept;
+  const isKept = kept && (await db().evidence.count({ where: { id: kept.id, removedAt: null } })) > 0;
   const connections = rows.map((row) =>
     connectionViewSchema.parse({ ...row, connectedAt: row.connectedAt.toISOString() }),
   );
@@ -38,6 +42,6 @@ export async function getAccess({ actor, id, revision: choice }: Target): Promis
     setup: accessSetupOf(server, revision),
     // What an earlier version stored in another shape is replaced by the next audit.
     observed: (probe && accessSchema.safeParse(unpack(probe.body)).data) ?? null,
-    matrixEvidence: accessSummaryOf(revision)?.kept ?? null,
+    matrixEvidence: isKept ? kept : null,
   };
 }

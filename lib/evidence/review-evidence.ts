@@ -7,6 +7,7 @@ import { AppError, found } from '@/lib/platform/errors';
 import { settleScan } from '@/lib/supply-chain/import-scan';
 import { doWork } from '@/lib/trail/work';
 import type { evidenceReviewSchema } from './schemas';
+import { removedByRetention } from './store-evidence';
 
 export async function reviewEvidence(
   actor: Actor,
@@ -19,10 +20,11 @@ export async function reviewEvidence(
     const server = await lockServer(tx, evidence.serverId);
     await authorizeJudge(tx, actor, 'evidence:review', server);
     if (evidence.kind === 'run') throw new AppError('conflict', 'An audit’s own output needs no review.');
-    await tx.evidence.updateMany({
-      where: { id },
+    const { count } = await tx.evidence.updateMany({
+      where: { id, removedAt: null },
       data: { status, reviewNote: note, reviewedById: actor.id, reviewedByName: actor.name, reviewedAt: now() },
     });
+    if (count === 0) throw removedByRetention(evidence.removedAt);
     record('evidence.reviewed', evidence.serverId, { evidenceId: id, title: evidence.title, status, note });
     if (status === 'accepted') await settleScan(work, server, id);
   });

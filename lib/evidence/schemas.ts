@@ -24,6 +24,7 @@ export const evidenceSchema = z.object({
   reviewNote: z.string(),
   createdAt: timeField,
   reviewedAt: timeField.nullable(),
+  removedAt: timeField.nullable().describe('When retention removed its content.'),
 });
 export type EvidenceView = z.infer<typeof evidenceSchema>;
 

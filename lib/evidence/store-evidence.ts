@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import type { Evidence, Prisma } from '@/lib/platform/db';
 import { decrypt, encrypt } from '@/lib/platform/encryption';
+import { AppError } from '@/lib/platform/errors';
 import { sha256 } from '@/lib/platform/hash';
 import type { Work } from '@/lib/trail/work';
 import type { EvidenceView } from './schemas';
@@ -29,7 +30,13 @@ export async function storeEvidence(work: Work, description: Description, bytes:
   });
 }
 
-export function openEvidence({ id, ciphertext }: Evidence): Buffer {
+export function removedByRetention(at: Date | null): AppError {
+  const when = at ? ` on ${at.toISOString().slice(0, 10)}` : '';
+  return new AppError('gone', `This evidence was removed by retention${when}. Its title, hash and review remain.`);
+}
+
+export function openEvidence({ id, ciphertext, removedAt }: Evidence): Buffer {
+  if (!ciphertext) throw removedByRetention(removedAt);
   return decrypt(ciphertext, `evidence:${id}`);
 }
 
@@ -40,7 +47,13 @@ export function evidenceView({
   reviewedById,
   createdAt,
   reviewedAt,
+  removedAt,
   ...head
 }: EvidenceHead): EvidenceView {
-  return { ...head, createdAt: createdAt.toISOString(), reviewedAt: isoOrNull(reviewedAt) } as EvidenceView;
+  return {
+    ...head,
+    createdAt: createdAt.toISOString(),
+    reviewedAt: isoOrNull(reviewedAt),
+    removedAt: isoOrNull(removedAt),
+  } as EvidenceView;
 }

@@ -7,6 +7,8 @@ export async function takeTurn(
     | 'people'
     | 'policy'
     | 'settings'
+    | 'checkpoints'
+    | 'retention'
     | 'server-names'
     | 'workloads'
     | 'call-sources'

@@ -13,7 +13,7 @@ import { doWork } from '@/lib/trail/work';
 
 export async function readVendorSbom(tx: Tx, revision: { vendorSbomId: string | null }): Promise<string | undefined> {
   const evidence = revision.vendorSbomId && (await tx.evidence.findUnique({ where: { id: revision.vendorSbomId } }));
-  return evidence ? sbomText(openEvidence(evidence)) : undefined;
+  return evidence && !evidence.removedAt ? sbomText(openEvidence(evidence)) : undefined;
 }
 
 /** Keeps the SBOM as evidence, and has each audit compare the tree with it. Null ends the comparison. */

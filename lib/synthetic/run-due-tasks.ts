@@ -13,6 +13,7 @@ import { isAppError } from '@/lib/platform/errors';
 import { rangesOf } from '@/lib/platform/http/own-ranges';
 import { takeTurn } from '@/lib/platform/lock';
 import { log } from '@/lib/platform/log';
+import { underHold } from '@/lib/retention/held';
 import { readSettings } from '@/lib/settings/read-settings';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { checkTaskFile } from './check-task-file';
@@ -146,5 +147,7 @@ export async function runDueTasks(signal: AbortSignal = new AbortController().si
 }
 
 export async function forgetOldRuns(): Promise<void> {
+  // A run may concern any server.
+  if ((await underHold()).any) return;
   await db().taskRun.deleteMany({ where: { startedAt: { lt: after(now(), -KEPT_FOR) } } });
 }

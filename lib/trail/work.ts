@@ -13,6 +13,10 @@ export interface Author {
 
 export const GATEHOUSE: Author = { id: null, name: 'Gatehouse' };
 
+export function nameOf({ name, token }: Author): string {
+  return token ? `${name} (token ${token.name})` : name;
+}
+
 /** One transaction, with the trail events that describe it. */
 export interface Work {
   tx: Tx;
@@ -29,7 +33,7 @@ export async function doWork<Result>(author: Author, change: (work: Work) => Pro
   const events: PendingEvent[] = [];
   const effects: (() => Promise<void>)[] = [];
   const workBy = (tx: Tx, who: Author): Work => {
-    const actorName = who.token ? `${who.name} (token ${who.token.name})` : who.name;
+    const actorName = nameOf(who);
     return {
       tx,
       author: who,

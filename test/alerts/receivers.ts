@@ -18,6 +18,9 @@ export async function startReceiver() {
     url: '',
     answer: 202 as number | 'drop' | 'hang',
     headers: {} as Record<string, string>,
+    reply: 'ok',
+    /** A larger body gets a 413. */
+    maxBytes: Infinity,
     seen: [] as Received[],
     taken: [] as Received[],
     dropConnections: () => server.closeAllConnections(),
@@ -33,8 +36,9 @@ export async function startReceiver() {
     receiver.seen.push(received);
     if (receiver.answer === 'hang') return;
     if (receiver.answer === 'drop') return void request.socket.destroy();
+    if (raw.length > receiver.maxBytes) return void response.writeHead(413).end();
     if (receiver.answer < 300) receiver.taken.push(received);
-    response.writeHead(receiver.answer, receiver.headers).end('ok');
+    response.writeHead(receiver.answer, receiver.headers).end(receiver.reply);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   receiver.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

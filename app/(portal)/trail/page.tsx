@@ -1,8 +1,8 @@
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
-import { PageHeader } from '@/components/ui/page-header';
 import { TrailList } from '@/components/trail/trail-list';
+import { TrailHeader } from './trail-header';
 
 export const metadata: Metadata = { title: 'Trail' };
 
@@ -10,10 +10,7 @@ export default async function TrailPage(): Promise<ReactNode> {
   await requirePage('trail:read');
   return (
     <div className="space-y-6">
-      <PageHeader
-        title="Trail"
-        description="Every change, newest first. Events are only ever added, and each is chained to the last by its hash."
-      />
+      <TrailHeader />
       <TrailList />
     </div>
   );

@@ -19,7 +19,7 @@ export class SendError extends Error {
   constructor(
     message: string,
     /** `isFinal`: the receiver refused this very message, and would again. */
-    readonly advice: { isFinal?: boolean; waitMs?: number } = {},
+    readonly advice: { isFinal?: boolean; waitMs?: number; status?: number } = {},
   ) {
     super(message);
   }

@@ -18,14 +18,19 @@ export function waitAskedFor(header: string | null): number | undefined {
   return wait > 0 ? Math.min(wait, HOUR) : undefined;
 }
 
-function adviceOn(status: number): string {
+function adviceOn(status: number, noun: string): string {
   if (status < 400) return ' Redirects are not followed, so give the final address.';
-  if (status === 401 || status === 403) return ' Check the channel’s secret.';
-  if (status === 404 || status === 405 || status === 410) return ' Check the channel’s address.';
-  return FINAL_STATUSES.includes(status) ? ' It refused the message. Check the channel’s settings.' : '';
+  if (status === 401 || status === 403) return ` Check the ${noun}’s secret.`;
+  if (status === 404 || status === 405 || status === 410) return ` Check the ${noun}’s address.`;
+  return FINAL_STATUSES.includes(status) ? ` It refused the message. Check the ${noun}’s settings.` : '';
 }
 
-export async function postJson({ url, body, headers }: Post, allowedRanges: string[]): Promise<void> {
+/** Throws unless the receiver answers with a 2xx, which `read` is given. `noun` is what the advice calls the sender. */
+export async function postAndRead<Reply>(
+  { url, body, headers }: Post,
+  { allowedRanges, noun }: { allowedRanges: string[]; noun: string },
+  read: (response: Response) => Promise<Reply>,
+): Promise<Reply> {
   const client = createHttpClient({
     allowedRanges,
     timeoutMs: SEND_TIMEOUT_MS,
@@ -38,14 +43,23 @@ export async function postJson({ url, body, headers }: Post, allowedRanges: stri
       body,
       headers: { 'content-type': 'application/json', ...headers },
     });
-    await response.body?.cancel().catch(() => {});
     const { ok, status } = response;
-    if (ok) return;
-    throw new SendError(`${new URL(url).host} answered with status ${status}.${adviceOn(status)}`, {
+    if (ok) return await read(response);
+    await discard(response);
+    throw new SendError(`${new URL(url).host} answered with status ${status}.${adviceOn(status, noun)}`, {
+      status,
       isFinal: FINAL_STATUSES.includes(status),
       waitMs: waitAskedFor(response.headers.get('retry-after')),
     });
   } finally {
     await client.close();
   }
+}
+
+export async function discard(response: Response): Promise<void> {
+  await response.body?.cancel().catch(() => {});
+}
+
+export function postJson(post: Post, allowedRanges: string[]): Promise<void> {
+  return postAndRead(post, { allowedRanges, noun: 'channel' }, discard);
 }

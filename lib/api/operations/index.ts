@@ -11,6 +11,7 @@ import { gatewayControlOperations } from './gateway-controls';
 import { installationOperations } from './installation';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
+import { recordOperations } from './records';
 import { serverOperations } from './servers';
 import { supplyChainOperations } from './supply-chain';
 import { syntheticOperations } from './synthetic';
@@ -32,6 +33,7 @@ export const OPERATIONS = {
   ...postureOperations,
   ...peopleOperations,
   ...alertOperations,
+  ...recordOperations,
   ...installationOperations,
 };
 export type Operations = typeof OPERATIONS;

@@ -3,6 +3,7 @@ import { after, DAY, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { decrypt, derivedSecret, encrypt } from '@/lib/platform/encryption';
 import { canonicalJson } from '@/lib/platform/hash';
+import { underHold } from '@/lib/retention/held';
 import type { HeldContent } from './schemas';
 
 const KEEP_RECORD = 30 * DAY;
@@ -26,5 +27,9 @@ export function openContent(heldCallId: string, ciphertext: Uint8Array): HeldCon
 export async function eraseHeldPayloads(): Promise<void> {
   const isOver = [{ status: { in: ['used', 'declined'] } }, { expiresAt: { lte: now() } }];
   await db().heldPayload.deleteMany({ where: { heldCall: { OR: isOver } } });
-  await db().heldCall.deleteMany({ where: { expiresAt: { lt: after(now(), -KEEP_RECORD) } } });
+  const { everything, serverIds } = await underHold();
+  if (everything) return;
+  await db().heldCall.deleteMany({
+    where: { serverId: { notIn: serverIds }, expiresAt: { lt: after(now(), -KEEP_RECORD) } },
+  });
 }

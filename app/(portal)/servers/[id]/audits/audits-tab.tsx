@@ -15,6 +15,7 @@ import { Digest } from '@/components/ui/digest';
 import { formatDuration } from '@/components/ui/format';
 import { Time } from '@/components/ui/time';
 import type { RunView, Trigger } from '@/lib/runs/schemas';
+import { RunDays } from './run-days';
 
 const TRIGGERS: Record<Trigger, string> = { schedule: 'Scheduled', manual: 'On demand', change: 'After a change' };
 
@@ -75,14 +76,17 @@ export function AuditsTab(): ReactNode {
     { placeholderData: keepPreviousData, refetchInterval: pollInterval(server) },
   );
   return (
-    <PagedCard
-      title="Audits"
-      description="Audits run on a schedule, on demand and when the record changes."
-      noun="audit"
-      query={runs}
-      pager={pager}
-      empty="No audit has run yet."
-      render={(run) => <Run run={run} />}
-    />
+    <div className="space-y-5">
+      <PagedCard
+        title="Audits"
+        description="Audits run on a schedule, on demand and when the record changes."
+        noun="audit"
+        query={runs}
+        pager={pager}
+        empty="No audit has run yet."
+        render={(run) => <Run run={run} />}
+      />
+      <RunDays id={server.id} revisionId={revisionId} />
+    </div>
   );
 }

@@ -92,12 +92,18 @@ export function EvidenceItem({ evidence }: { evidence: EvidenceView }): ReactNod
         )}
       </div>
       <div className="flex gap-2">
-        <Button asChild size="sm" variant="ghost">
-          <a download href={urlOf('GET /evidence/{id}/content', { id })}>
-            <Download aria-hidden />
-            Download
-          </a>
-        </Button>
+        {evidence.removedAt ? (
+          <span className="text-muted">
+            Removed by retention <Time value={evidence.removedAt} />
+          </span>
+        ) : (
+          <Button asChild size="sm" variant="ghost">
+            <a download href={urlOf('GET /evidence/{id}/content', { id })}>
+              <Download aria-hidden />
+              Download
+            </a>
+          </Button>
+        )}
         {kind !== 'run' && !whyNot('evidence:review') && <ReviewButtons evidence={evidence} />}
       </div>
     </div>

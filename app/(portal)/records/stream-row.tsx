@@ -1,0 +1,140 @@
+'use client';
+
+import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import { useAction } from '@/components/api/hooks';
+import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { FormDialog } from '@/components/ui/form-dialog';
+import { countOf } from '@/components/ui/format';
+import { Time } from '@/components/ui/time';
+import { MAX_COUNTED, SOURCE_LABELS, STREAM_KINDS, type StreamView } from '@/lib/streams/schemas';
+import { StreamDialog } from './stream-dialog';
+
+const onError = (error: Error): void => void toast.error(error.message);
+
+function Lag({ source, waiting, oldestWaitingAt }: StreamView['sources'][number]): ReactNode {
+  return (
+    <p>
+      {SOURCE_LABELS[source]}:{' '}
+      {oldestWaitingAt ? (
+        <>
+          {waiting === MAX_COUNTED && 'at least '}
+          {countOf(waiting, 'record')} waiting, the oldest from <Time value={oldestWaitingAt} />
+        </>
+      ) : (
+        'up to date'
+      )}
+    </p>
+  );
+}
+
+export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
+  const { id, name, kind, target, enabled, sources, problem, failingSince, rejected, deliveredAt } = stream;
+  const test = useAction('POST /streams/{id}/tests');
+  const change = useAction('PATCH /streams/{id}');
+  const remove = useAction('DELETE /streams/{id}');
+  const settle = useAction('POST /streams/{id}/settlements');
+  const [dialog, setDialog] = useState<'edit' | 'remove' | 'give-up' | null>(null);
+  const close = (): void => setDialog(null);
+
+  const sendTest = (): void =>
+    test.mutate(
+      { id },
+      {
+        onError,
+        onSuccess: (sent) => (sent.problem ? toast.error(sent.problem) : toast.success(`${name} took the test.`)),
+      },
+    );
+
+  return (
+    <li className="space-y-2 px-4 py-3">
+      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+        <div className="min-w-0 flex-1 basis-64 space-y-1 text-[13px] wrap-anywhere">
+          <div className="flex flex-wrap items-center gap-1.5">
+            <span className="text-sm font-medium">{name}</span>
+            {!enabled && <Badge tone="warning">Paused</Badge>}
+            {failingSince && <Badge tone="danger">Failing</Badge>}
+          </div>
+          <p className="text-muted">
+            {STREAM_KINDS[kind]} · {target}
+            {deliveredAt && (
+              <>
+                {' '}
+                · last delivery <Time value={deliveredAt} />
+              </>
+            )}
+          </p>
+          {sources.map((lag) => (
+            <Lag key={lag.source} {...lag} />
+          ))}
+          {problem && <p className="text-danger">Last attempt: {problem}</p>}
+        </div>
+        <div role="group" aria-label={name} className="flex flex-wrap gap-2">
+          <Button size="sm" pending={test.isPending} onClick={sendTest}>
+            Send a test
+          </Button>
+          <Button size="sm" onClick={() => setDialog('edit')}>
+            Edit
+          </Button>
+          <Button
+            size="sm"
+            pending={change.isPending}
+            onClick={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+          >
+            {enabled ? 'Pause' : 'Resume'}
+          </Button>
+          <Button size="sm" onClick={() => setDialog('remove')}>
+            Remove
+          </Button>
+        </div>
+      </div>
+      {rejected > 0 && (
+        <Callout
+          tone="warning"
+          title={`The receiver rejected ${countOf(rejected, 'record')}`}
+          actions={
+            <>
+              <Button
+                size="sm"
+                pending={settle.isPending}
+                onClick={() => settle.mutate({ id, body: { resend: true } }, { onError })}
+              >
+                Send again
+              </Button>
+              <Button size="sm" onClick={() => setDialog('give-up')}>
+                Give up
+              </Button>
+            </>
+          }
+        >
+          Its own log says why. Retention keeps them until you decide.
+        </Callout>
+      )}
+      {dialog === 'edit' && <StreamDialog stream={stream} onClose={close} />}
+      {dialog === 'give-up' && (
+        <FormDialog
+          open
+          danger
+          onOpenChange={close}
+          title={`Give up on ${countOf(rejected, 'record')}?`}
+          description={`${name} will not get them, and retention may remove them.`}
+          submitLabel="Give up"
+          onSubmit={() => settle.mutateAsync({ id, body: { resend: false } })}
+        />
+      )}
+      {dialog === 'remove' && (
+        <FormDialog
+          open
+          danger
+          onOpenChange={close}
+          title={`Remove ${name}?`}
+          description="Records that are waiting will not be sent, and retention may remove them."
+          submitLabel="Remove stream"
+          onSubmit={() => remove.mutateAsync({ id })}
+        />
+      )}
+    </li>
+  );
+}
