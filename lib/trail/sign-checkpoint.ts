@@ -82,11 +82,16 @@ export async function keepCheckpoint(): Promise<void> {
 
 /** Takes the trail as it stands, and says so in it. Damage within the database is still named afterwards. */
 export async function resumeTrail(author: Author, reason: string): Promise<Checkpoint> {
-  const problems = await verifyTrail().then(
-    (report) => report.problems.map(({ message }) => message),
+  const found = await verifyTrail().then(
+    (report) => report.problems,
     // A damaged file in the data folder is one of the things to go on from.
-    (error: unknown) => (isAppError(error) && error.code === 'invalid' ? [error.message] : Promise.reject(error)),
+    (error: unknown) =>
+      isAppError(error) && error.code === 'invalid'
+        ? [{ kind: 'checkpoint', from: null, message: error.message }]
+        : Promise.reject(error),
   );
+  const problems = found.map(({ message }) => message);
+  const lost = found.flatMap(({ kind, from }) => ((kind === 'truncated' || kind === 'rewritten') && from) || []);
   if (problems.length === 0) throw new AppError('conflict', 'The trail is intact, so there is nothing to resume.');
   const earlier = await readDataFile(CHECKPOINT_FILE);
   if (earlier !== null) await writeDataFile(`trail-checkpoint.${now().getTime()}.json`, earlier);
@@ -97,6 +102,11 @@ export async function resumeTrail(author: Author, reason: string): Promise<Check
       INSERT INTO "TrailHead" (id, seq, hash)
       SELECT 1, seq, hash FROM (SELECT seq, hash FROM "TrailEvent" UNION ALL SELECT 0, '') ends ORDER BY seq DESC LIMIT 1
       ON CONFLICT (id) DO UPDATE SET seq = excluded.seq, hash = excluded.hash WHERE excluded.seq > "TrailHead".seq`;
+    if (lost.length > 0) {
+      // Other events have those numbers now, and a stream that is past them would skip these.
+      const seq = Math.min(...lost) - 1;
+      await tx.streamCursor.updateMany({ where: { source: 'trail', seq: { gt: seq } }, data: { seq } });
+    }
     record('trail.resumed', null, { reason, problems });
   });
   return store(await signer(), (await readEnds()).last, true);

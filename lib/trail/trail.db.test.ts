@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeEach, describe, expect, test } from 'vitest';
@@ -178,14 +179,36 @@ describe('verification', () => {
   test('after a restore an operator resumes, which also holds for a machine with the old checkpoint', async () => {
     await expect(resumeTrail(GATEHOUSE, 'No cause.')).rejects.toThrow('intact');
     const stale = readFileSync(dataPath(CHECKPOINT_FILE));
+    const stream = {
+      id: 'siem',
+      name: 'SIEM',
+      kind: 'otlp',
+      target: '',
+      ciphertext: Buffer.of(),
+      createdAt: new Date(),
+    };
+    await db().stream.create({ data: { ...stream, cursors: { create: { source: 'trail', seq: 10 } } } });
     await cutAfter(4);
     await writeMany(8);
     await expect(keepCheckpoint()).rejects.toThrow('gatehouse trail resume');
     expect(await resumeTrail(GATEHOUSE, 'Restored.')).toMatchObject({ seq: 13, resumed: true });
+    expect((await db().streamCursor.findFirstOrThrow()).seq).toBe(4n);
     expect(await db().firingAlert.count()).toBe(0);
     writeFileSync(dataPath(CHECKPOINT_FILE), stale);
     await write('later').then(keepCheckpoint);
     expect(await verifyTrail()).toMatchObject({ intact: true, signedThrough: 14, notes: [expect.any(String)] });
+  });
+
+  test('the command exits with 0, 1 or 2', { tags: ['slow'] }, async () => {
+    const run = (...words: string[]) =>
+      spawnSync('node', ['bin/gatehouse.mjs', 'trail', ...words], { encoding: 'utf8' });
+    const file = dataPath('kept-elsewhere.json');
+    writeFileSync(file, run('checkpoint').stdout);
+    expect(run('verify', '--checkpoint', file, '--public-key', dataPath(PUBLIC_KEY_FILE)).status).toBe(0);
+    expect(run('verify', '--public-key', file)).toMatchObject({ status: 2, stderr: expect.stringContaining('PEM') });
+    await cutAfter(7);
+    const { status, stdout } = run('verify', '--format', 'json');
+    expect([status, JSON.parse(stdout).problems]).toMatchObject([1, [{ kind: 'truncated', from: 8, to: 10 }]]);
   });
 
   test('resuming signs again, and hides no damage', async () => {

@@ -6,7 +6,7 @@ export function coverageOf({ events, checkpoints, signedThrough, erasedByRetenti
   const unsigned = intact ? events - signedThrough : 0;
   return [
     `Read ${count(events, 'event')} and matched ${count(checkpoints, 'checkpoint')}.`,
-    unsigned > 0 && `No checkpoint covers the last ${count(unsigned, 'event')} yet.`,
+    unsigned > 0 && `The next checkpoint will cover ${count(unsigned, 'more event')}.`,
     erasedByRetention > 0 && `Retention erased ${count(erasedByRetention, 'payload')}.`,
   ]
     .filter(Boolean)

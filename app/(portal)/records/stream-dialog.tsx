@@ -15,7 +15,7 @@ import { Textarea } from '@/components/ui/textarea';
 import { STREAM_KINDS, type ChosenSource, type StreamKind, type StreamView } from '@/lib/streams/schemas';
 
 const SENDS = { 'trail,calls': 'The trail and the call log', trail: 'The trail', calls: 'The call log' };
-const STARTS = { beginning: 'The oldest record that is kept', now: 'Now' };
+const STARTS = { beginning: 'The oldest record', now: 'Now' };
 
 function Options({ of }: { of: Record<string, string> }): ReactNode {
   return Object.entries(of).map(([value, label]) => (
