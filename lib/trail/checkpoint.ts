@@ -33,7 +33,7 @@ export function parseCheckpoint(text: string, origin: string): Checkpoint {
     const value = JSON.parse(text.trim());
     return checkpointSchema.parse(value.checkpoint ?? value);
   } catch {
-    const advice = 'It should be one JSON object, as "gatehouse trail checkpoint" prints it.';
+    const advice = 'Give the JSON that "gatehouse trail checkpoint" printed, with no value changed.';
     throw new AppError('invalid', `${origin} is not a checkpoint. ${advice}`);
   }
 }

@@ -23,7 +23,7 @@ export class ProblemList {
   add(kind: Kind, first: bigint | number, last = first, witness = ''): void {
     const to = Number(last);
     const before = witness ? undefined : this.listed.findLast((problem) => problem.kind === kind);
-    const joined = before && (kind === 'checkpoint' || Number(first) <= before.to! + 1) ? before : undefined;
+    const joined = before && (kind === 'checkpoint' || Number(first) <= (before.to ?? 0) + 1) ? before : undefined;
     const from = joined?.from ?? Number(first);
     const message = `${WORDS[kind](from === to ? `event ${from}` : `events ${from} to ${to}`)} ${witness}`.trim();
     if (joined) Object.assign(joined, { to, message });

@@ -39,9 +39,8 @@ async function standingCheckpoint(key: PublicKey | null): Promise<Checkpoint | n
 async function soundHead(last: Checkpoint | null): Promise<Position> {
   const ends = await readEnds();
   const problems = new ProblemList();
-  for await (const _ of walkChain(last ? { seq: BigInt(last.seq), hash: last.hash } : START, ends, problems)) {
-    if (problems.listed.length > 0) break;
-  }
+  const pages = walkChain(last ? { seq: BigInt(last.seq), hash: last.hash } : START, ends, problems);
+  while (problems.listed.length === 0 && !(await pages.next()).done);
   return problems.listed[0] ? refuse(problems.listed[0].message) : ends.last;
 }
 

@@ -34,7 +34,7 @@ async function* inOrder(outside: Witness[], lastId: bigint): AsyncGenerator<Witn
       take: PAGE,
     });
     for (const row of rows) {
-      while (waiting[0] && waiting[0].seq < row.seq) yield waiting.shift()!;
+      while (waiting[0] && waiting[0].seq < row.seq) yield* waiting.splice(0, 1);
       yield { ...checkpointOf(row), name: 'The checkpoint' };
     }
     after = rows[PAGE - 1];
@@ -87,7 +87,7 @@ export async function verifyTrail({ checkpoints: given = [], publicKey }: Trust 
     const excused = await erasedByRetention(bare, key);
     counts.erasedByRetention += excused.size;
     for (const seq of bare) if (!excused.has(seq)) problems.add('erased', seq);
-    await compare(Number(page.at(-1)!.seq), new Map(page.map(({ seq, hash }) => [Number(seq), hash])));
+    await compare(Number(page.at(-1)?.seq), new Map(page.map(({ seq, hash }) => [Number(seq), hash])));
   }
   await compare(Infinity, new Map());
   if (furthest && furthest.seq > (ends.head?.seq ?? 0n)) {

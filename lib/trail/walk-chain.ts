@@ -67,7 +67,7 @@ export async function* walkChain(start: Position, ends: Ends, problems: ProblemL
   function check(link: StoredLink): void {
     const { seq, hash } = link;
     if (seq < 1n || (head && seq - shift > head.seq)) return problems.add('inserted', seq);
-    const previous = recent[0]!;
+    const previous = recent[0] ?? start;
     const computed = hashAfter(previous.hash, link, seq - shift);
     if (seq > previous.seq + 1n) problems.add('removed', previous.seq + 1n, seq - 1n);
     else if (computed !== hash && hashAfter(expected, link, seq - shift) !== hash) {
@@ -83,11 +83,11 @@ export async function* walkChain(start: Position, ends: Ends, problems: ProblemL
   }
 
   let page = await readPage(start.seq === 0n ? null : start.seq, last.seq);
-  for (; page.length > 0; page = await readPage(page.at(-1)!.seq, last.seq)) {
+  for (; page.length > 0; page = await readPage(page.at(-1)?.seq ?? last.seq, last.seq)) {
     page.forEach(check);
     yield page;
   }
-  const reached = recent[0]!.seq;
+  const reached = (recent[0] ?? start).seq;
   if (!head) problems.add('truncated', last.seq + 1n, last.seq + 1n, 'The record of its head is gone.');
   else if (head.seq > last.seq)
     problems.add('truncated', last.seq + 1n, head.seq, 'Its head says that there was more.');
