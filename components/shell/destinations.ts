@@ -1,5 +1,6 @@
 import {
   Activity,
+  Archive,
   BellRing,
   BookOpen,
   Bot,
@@ -54,6 +55,7 @@ const DESTINATIONS: Destination[] = [
   { href: '/workloads', label: 'Workloads', icon: Bot, permission: 'callers:manage', group: 'Administration' },
   { href: '/registries', label: 'Registries', icon: Library, permission: 'settings:manage', group: 'Administration' },
   { href: '/alerts', label: 'Alerts', icon: BellRing, permission: 'settings:manage', group: 'Administration' },
+  { href: '/records', label: 'Records', icon: Archive, permission: 'settings:manage', group: 'Administration' },
   { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
   { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
   { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },

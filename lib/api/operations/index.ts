@@ -12,6 +12,7 @@ import { installationOperations } from './installation';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { registryOperations } from './registries';
+import { recordOperations } from './records';
 import { serverOperations } from './servers';
 import { supplyChainOperations } from './supply-chain';
 import { syntheticOperations } from './synthetic';
@@ -34,6 +35,7 @@ export const OPERATIONS = {
   ...peopleOperations,
   ...alertOperations,
   ...registryOperations,
+  ...recordOperations,
   ...installationOperations,
 };
 export type Operations = typeof OPERATIONS;
