@@ -3,10 +3,17 @@ import type { NextConfig } from 'next';
 const SECURITY_HEADERS = {
   'X-Content-Type-Options': 'nosniff',
   'X-Frame-Options': 'DENY',
-  'Content-Security-Policy': "frame-ancestors 'none'; base-uri 'none'; object-src 'none'",
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
   // One-time links carry their token in the address.
   'Referrer-Policy': 'same-origin',
-  'Permissions-Policy': 'camera=(), microphone=(), geolocation=()',
+  'Permissions-Policy': 'camera=(), microphone=(), geolocation=(), payment=(), usb=()',
+};
+
+/** For what proxy.ts does not see, none of which is a page. */
+const NOTHING_RUNS = {
+  key: 'Content-Security-Policy',
+  value: "default-src 'none'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
 };
 
 process.env.NEXT_TELEMETRY_DISABLED = '1';
@@ -18,8 +25,8 @@ const config: NextConfig = {
   // Otherwise 127.0.0.1 becomes localhost on the way in, and sign-in fails its CSRF check.
   skipProxyUrlNormalize: true,
   serverExternalPackages: ['@cyclonedx/cyclonedx-library', 'bullmq', 'ioredis', 'nodemailer', 'pg', 'pino', 'undici'],
-  // In development Next prints each address, and this one carries an authorization code.
-  logging: { incomingRequests: { ignore: [/\/api\/oauth\/callback/] } },
+  // In development Next prints each address, and these carry an authorization code.
+  logging: { incomingRequests: { ignore: [/\/api\/(oauth|sso)\/callback/] } },
   images: { unoptimized: true },
   // A lockfile in a folder above the checkout would otherwise move the project's root there.
   turbopack: { root: process.cwd() },
@@ -28,6 +35,7 @@ const config: NextConfig = {
   experimental: { agentUpgrade: false, authInterrupts: true, proxyClientMaxBodySize: '30mb' },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
+    ...['/api/v1/:path+', '/_next/static/:path+'].map((source) => ({ source, headers: [NOTHING_RUNS] })),
   ],
 };
 

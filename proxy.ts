@@ -1,4 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { NextResponse, type NextRequest } from 'next/server';
+import { contentSecurityPolicy } from '@/lib/access/content-security-policy';
 import { requestRefusal } from '@/lib/access/request-guard';
 import { config as settings } from '@/lib/platform/config';
 
@@ -10,7 +12,16 @@ export function proxy(request: NextRequest): Response {
   const search = new URLSearchParams(request.nextUrl.searchParams);
   search.delete('_rsc');
   headers.set('x-gatehouse-path', request.nextUrl.pathname + (search.size > 0 ? `?${search}` : ''));
-  return NextResponse.next({ request: { headers } });
+
+  const nonce = randomBytes(16).toString('base64');
+  const policy = contentSecurityPolicy(nonce);
+  headers.set('x-gatehouse-nonce', nonce);
+  // Next takes the nonce for its own scripts from the request.
+  headers.set('content-security-policy', policy);
+  const response = NextResponse.next({ request: { headers } });
+  response.headers.set('content-security-policy', policy);
+  if (settings().publicUrl.startsWith('https:')) response.headers.set('strict-transport-security', 'max-age=31536000');
+  return response;
 }
 
 // /api/v1 makes the same check itself, because this proxy would buffer a body before its size can be refused.

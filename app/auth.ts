@@ -2,8 +2,11 @@ import NextAuth, { CredentialsSignin } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import type { Actor } from '@/lib/access/permissions';
 import { actorOfSession, endSession, SESSION_LIFETIME, signIn as startSession } from '@/lib/access/sessions';
+import { admit } from '@/lib/access/sso/admit';
+import { completeSso } from '@/lib/access/sso/code-flow';
+import { isSsoRefused } from '@/lib/access/sso/refusals';
 import { config } from '@/lib/platform/config';
-import { derivedSecret } from '@/lib/platform/encryption';
+import { derivedSecrets } from '@/lib/platform/encryption';
 import { isAppError } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
 
@@ -13,7 +16,7 @@ declare module 'next-auth' {
   }
 }
 
-/** `code` is "throttled" or "unauthenticated"; `reason` is for the person. */
+/** `code` is "throttled", "unauthenticated" or a refusal of single sign-on; `reason` is for the person. */
 export class SignInRefused extends CredentialsSignin {
   constructor(
     override readonly code: string,
@@ -25,7 +28,8 @@ export class SignInRefused extends CredentialsSignin {
 
 // The cookie only names a session row, which is looked up on every request so that revoking it works at once.
 export const { handlers, auth, signIn, signOut } = NextAuth(() => ({
-  secret: derivedSecret('session-cookie'),
+  // The first signs, and those of previous keys keep people signed in through a rotation.
+  secret: derivedSecrets('session-cookie'),
   // proxy.ts has checked the Host header.
   trustHost: true,
   useSecureCookies: config().publicUrl.startsWith('https:'),
@@ -40,6 +44,19 @@ export const { handlers, auth, signIn, signOut } = NextAuth(() => ({
           return { id: await startSession({ email: String(email), password: String(password), userAgent }) };
         } catch (error) {
           throw isAppError(error) ? new SignInRefused(error.code, error.message) : error;
+        }
+      },
+    }),
+    // Auth.js only sets the cookie here: the flow is in lib/access/sso, where it needs no Next.
+    Credentials({
+      id: 'sso',
+      credentials: { query: {}, attempt: {} },
+      async authorize({ query, attempt }, request) {
+        try {
+          const profile = await completeSso(new URLSearchParams(String(query)), String(attempt));
+          return { id: await admit(profile, request.headers.get('user-agent') ?? '') };
+        } catch (error) {
+          throw isSsoRefused(error) ? new SignInRefused(error.refusal, error.message) : error;
         }
       },
     }),

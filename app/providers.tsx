@@ -1,10 +1,11 @@
 'use client';
 
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { setNonce } from 'get-nonce';
 import { ThemeProvider } from 'next-themes';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { ApiError } from '@/components/api/client';
 import { Toaster } from '@/components/ui/toaster';
 
@@ -31,10 +32,14 @@ function createClient(): QueryClient {
   });
 }
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+export function Providers({ nonce: latest, children }: { nonce: string; children: ReactNode }): ReactNode {
   const [client] = useState(createClient);
+  // A refresh brings a new nonce, but the document keeps the policy that it was loaded with.
+  const [nonce] = useState(latest);
+  // For the style with which dialogs and menus lock scrolling.
+  useEffect(() => setNonce(nonce), [nonce]);
   return (
-    <ThemeProvider attribute="class" disableTransitionOnChange>
+    <ThemeProvider nonce={nonce} attribute="class" disableTransitionOnChange>
       <QueryClientProvider client={client}>
         <NuqsAdapter>
           <Tooltip.Provider delayDuration={250}>{children}</Tooltip.Provider>

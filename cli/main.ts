@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],
   ['advisories', async () => (await import('./commands/advisories')).advisoriesCommand()],
+  ['key', async () => (await import('./commands/key')).keyCommand()],
   ['decoy', async () => (await import('./commands/decoy')).decoyCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
   ['reset-password', async () => (await import('./commands/reset-password')).resetPasswordCommand()],

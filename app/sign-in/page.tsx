@@ -3,8 +3,11 @@ import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { signedInActor } from '@/app/auth';
 import { Doorway } from '@/components/shell/doorway';
+import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
+import { refusalText } from '@/lib/access/sso/refusals';
 import { listOwners } from '@/lib/access/users';
+import { config, configuredSignIn } from '@/lib/platform/config';
 import { sameSitePath } from './same-site-path';
 import { SignInForm } from './sign-in-form';
 
@@ -13,12 +16,14 @@ export const metadata: Metadata = { title: 'Sign in' };
 export default async function SignInPage({
   searchParams,
 }: {
-  searchParams: Promise<{ next?: unknown }>;
+  searchParams: Promise<{ next?: unknown; refused?: unknown }>;
 }): Promise<ReactNode> {
-  const next = sameSitePath((await searchParams).next);
+  const query = await searchParams;
+  const [next, refusal] = [sameSitePath(query.next), refusalText(query.refused)];
   if (await signedInActor()) redirect(next);
+  const { oidc, passwords } = configuredSignIn();
   // Every admin can own a server, and the last admin cannot be disabled.
-  const brandNew = (await listOwners()).length === 0;
+  const brandNew = !oidc?.adminGroups.length && (await listOwners()).length === 0;
   return (
     <Doorway title="Sign in" description="Audit, approve and watch your company’s MCP servers.">
       {brandNew && (
@@ -27,8 +32,28 @@ export default async function SignInPage({
           link is lost, start Gatehouse again for a new one.
         </Callout>
       )}
-      <SignInForm next={next} />
-      <p className="text-xs text-muted">Forgot your password? An admin can give you a link that sets a new one.</p>
+      {refusal && <Callout tone="danger">{refusal}</Callout>}
+      {oidc && (
+        <Button asChild variant="primary" size="lg" className="w-full">
+          {/* At the public address, since the provider returns there and the attempt's cookie must too. */}
+          <a href={`${config().publicUrl}/api/sso/start?${new URLSearchParams({ next })}`}>Continue with {oidc.name}</a>
+        </Button>
+      )}
+      {passwords ? (
+        <>
+          {oidc && <p className="text-center text-xs text-muted">or with a password</p>}
+          <SignInForm next={next} secondary={Boolean(oidc)} />
+          <p className="text-xs text-muted">Forgot your password? An admin can give you a link that sets a new one.</p>
+        </>
+      ) : (
+        <details className="space-y-4">
+          <summary className="cursor-pointer text-xs text-muted">Emergency sign-in</summary>
+          <p className="text-xs text-muted">
+            Passwords are off. One that was set through <code>gatehouse reset-password</code> works for a day.
+          </p>
+          <SignInForm next={next} secondary />
+        </details>
+      )}
     </Doorway>
   );
 }

@@ -35,7 +35,20 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'user.changed': ({ email }) => `changed the access of ${email}`,
   'user.password-changed': () => 'changed their password',
   'user.password-reset': ({ email }) => `reset the password of ${email}`,
-  'session.started': () => 'signed in',
+  'user.linked': ({ email, issuer }) => `linked ${email} to an identity at ${issuer}`,
+  'user.unlinked': ({ email }) => `unlinked ${email} from the identity provider`,
+  'user.kept-as-admin': ({ email }) => `kept ${email} as the last admin, although their groups give no such role`,
+  'group-mappings.changed': ({ changes }) => `changed the group mappings: ${fields(changes)}`,
+  'key.rotation-started': ({ keyId }) => `began a rotation to the encryption key ${keyId}`,
+  'key.rotated': ({ keyId, moved, left }) =>
+    `moved ${countOf(moved, 'value')} to the encryption key ${keyId}${left > 0 ? `, and left ${left}` : ''}`,
+  'session.refused': ({ email, reason }) => `refused the single sign-on of ${email} (${words(reason)})`,
+  'session.started': ({ method = 'password' }) =>
+    ({
+      password: 'signed in',
+      'break-glass': 'signed in with an emergency password',
+      sso: 'signed in by single sign-on',
+    })[method],
   'session.throttled': ({ email }) => `paused sign-in for ${email} after too many attempts`,
   'session.ended': ({ email, sessions }) => `ended ${countOf(sessions, 'session')} of ${email}`,
   'token.created': ({ name, scopes }) => `created the API token “${name}” (${scopes.join(', ')})`,

@@ -15,11 +15,15 @@ export async function startPortal(browser: Browser) {
   await gatehouse.ready;
   const url = `http://127.0.0.1:${port}`;
   const pageErrors: string[] = [];
+  const violations: string[] = [];
 
   /** A browser of its own, in which nobody is signed in. */
   async function stranger(): Promise<Page> {
     const page = await (await browser.newContext({ baseURL: url })).newPage();
     page.on('pageerror', (error) => pageErrors.push(`${page.url()}: ${error.message}`));
+    await page.exposeFunction('reportViolation', (what: string) => violations.push(`${page.url()}: ${what}`));
+    await page.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
+      reportViolation([event.effectiveDirective, event.blockedURI, event.sourceFile].join(' ')))`);
     return page;
   }
 
@@ -52,6 +56,7 @@ export async function startPortal(browser: Browser) {
     gatehouse.npm.kill();
     await gatehouse.ended;
     rmSync(folder, { recursive: true, force: true });
+    expect(violations, 'violations of the content security policy').toEqual([]);
   }
 
   return { url, admin, invite, stranger, stop, pageErrors, output: gatehouse.output };

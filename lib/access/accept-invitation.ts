@@ -7,6 +7,7 @@ import { sha256 } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork } from '@/lib/trail/work';
 import { invitationView } from './links';
+import { breakGlassEnd, mayUsePassword, requirePasswords } from './password-switch';
 import { hashPassword } from './passwords';
 import type { acceptInvitationSchema, InvitationView } from './schemas';
 import { clearAttempts } from './throttle';
@@ -31,6 +32,8 @@ export async function acceptInvitation(input: z.output<typeof acceptInvitationSc
   const invitation = await readInvitation(input.token);
   const email = required(invitation.email ?? input.email, 'email', 'Enter your email address.');
   const existing = invitation.kind === 'reset' ? await db().user.findUnique({ where: { email } }) : null;
+  if (invitation.kind !== 'setup') requirePasswords(existing);
+  const breakGlassUntil = mayUsePassword() ? undefined : breakGlassEnd();
   const person = existing ?? { id: randomUUID(), name: required(input.name, 'name', 'Enter your name.') };
   const passwordHash = await hashPassword(input.password);
 
@@ -40,11 +43,17 @@ export async function acceptInvitation(input: z.output<typeof acceptInvitationSc
     if (count === 0) throw new AppError('unauthenticated', SPENT);
     await clearAttempts(tx, email);
     if (existing) {
-      await tx.user.update({ where: { id: existing.id }, data: { passwordHash } });
+      await tx.user.update({ where: { id: existing.id }, data: { passwordHash, breakGlassUntil } });
       record('user.password-changed', null, { email });
     } else {
+      if (await tx.user.findUnique({ where: { email } })) {
+        const message = `${email} already has an account. Use another address, and make that account an admin after.`;
+        throw new AppError('conflict', message, { email: message });
+      }
       const { role } = invitation;
-      await tx.user.create({ data: { id: person.id, name: person.name, email, role, passwordHash, createdAt: now() } });
+      await tx.user.create({
+        data: { id: person.id, name: person.name, email, role, passwordHash, breakGlassUntil, createdAt: now() },
+      });
       record('user.joined', null, { email, role });
     }
   });

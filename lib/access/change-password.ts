@@ -3,6 +3,7 @@ import { db } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { doWork } from '@/lib/trail/work';
 import { authorize } from './authorize';
+import { requirePasswords } from './password-switch';
 import { hashPassword, verifyPassword } from './passwords';
 import type { Actor } from './permissions';
 import type { passwordChangeSchema } from './schemas';
@@ -12,6 +13,7 @@ export async function changePassword(actor: Actor, input: z.output<typeof passwo
   authorize(actor, 'account:manage');
   await countAttempt(actor.email);
   const user = await db().user.findUniqueOrThrow({ where: { id: actor.id } });
+  requirePasswords(user);
   const message = 'The current password is wrong.';
   const wrong = new AppError('invalid', message, { currentPassword: message });
   if (!(await verifyPassword(input.currentPassword, user.passwordHash))) throw wrong;

@@ -25,8 +25,18 @@ export async function judgeRefusal(
   const refused = refusal(actor, permission, server);
   if (refused) return refused;
   const conflict = conflictOfInterest(actor, server, requestedById);
-  if (!conflict || (await readSettings(tx)).teamOfOne) return null;
+  return conflict && conflictRefusal(tx, conflict);
+}
+
+async function conflictRefusal(tx: Tx, conflict: string): Promise<string | null> {
+  if ((await readSettings(tx)).teamOfOne) return null;
   return `${conflict}, so another reviewer must decide. An admin who works alone can turn on team-of-one mode in Settings.`;
+}
+
+/** For a conflict of interest that the caller has found. */
+export async function refuseUnlessAlone(tx: Tx, conflict: string): Promise<void> {
+  const reason = await conflictRefusal(tx, conflict);
+  if (reason) throw new AppError('forbidden', reason);
 }
 
 export async function authorizeJudge(...args: Parameters<typeof judgeRefusal>): Promise<void> {

@@ -6,12 +6,14 @@ import { takeTurn } from '@/lib/platform/lock';
 import { doWork, type Author, type Work } from '@/lib/trail/work';
 import { authorize } from './authorize';
 import { invitationView, issueLink } from './links';
+import { breakGlassEnd, requirePasswords } from './password-switch';
 import type { Actor, Role } from './permissions';
 import type { invitationInputSchema, InvitationView, IssuedInvitation } from './schemas';
 import { cutOffAccess } from './users';
 
 export async function invite(actor: Actor, input: z.output<typeof invitationInputSchema>): Promise<IssuedInvitation> {
   authorize(actor, 'people:manage');
+  requirePasswords();
   return doWork(actor, async ({ tx, record }) => {
     await takeTurn(tx, 'people');
     if (await tx.user.findUnique({ where: { email: input.email } })) {
@@ -33,17 +35,19 @@ async function voidPassword(work: Work, user: User): Promise<IssuedInvitation> {
 
 export async function resetPassword(actor: Actor, userId: string): Promise<IssuedInvitation> {
   authorize(actor, 'people:manage');
+  requirePasswords();
   if (userId === actor.id) throw new AppError('conflict', 'Change your own password on the Account page.');
   return doWork(actor, async (work) =>
     voidPassword(work, found(await work.tx.user.findUnique({ where: { id: userId } }), 'person')),
   );
 }
 
-/** For whoever runs the installation, when no admin can sign in. */
+/** For whoever runs the installation, when no admin can sign in. It works with passwords off too. */
 export async function resetPasswordAsOperator(operator: Author, email: string): Promise<IssuedInvitation> {
   return doWork(operator, async (work) => {
     const user = await work.tx.user.findUnique({ where: { email: email.trim().toLowerCase() } });
     if (!user) throw new AppError('not-found', 'Nobody has that email address. Check it, and the data folder.');
+    await work.tx.user.update({ where: { id: user.id }, data: { breakGlassUntil: breakGlassEnd() } });
     return voidPassword(work, user);
   });
 }

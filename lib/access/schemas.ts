@@ -11,7 +11,11 @@ const passwordField = z
   .max(256, 'Use at most 256 characters.');
 const linkTokenField = z.string().min(1).max(200);
 
-export const meSchema = actorSchema.extend({ teamOfOne: z.boolean() });
+export const meSchema = actorSchema.extend({
+  teamOfOne: z.boolean(),
+  hasPassword: z.boolean().describe('One that they can sign in with.'),
+  singleSignOn: z.boolean(),
+});
 export type Me = z.infer<typeof meSchema>;
 
 export const userSchema = z.object({
@@ -20,6 +24,7 @@ export const userSchema = z.object({
   email: z.string(),
   role: roleSchema,
   disabled: z.boolean(),
+  singleSignOn: z.boolean().describe('Their role and groups follow the identity provider.'),
   groups: z.array(z.string()),
   tenant: z.string().nullable(),
   sessions: z.number(),

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { after, DAY, HOUR, now } from '@/lib/platform/clock';
-import { db, type Prisma } from '@/lib/platform/db';
+import { configuredSignIn } from '@/lib/platform/config';
+import { db, type Prisma, type User } from '@/lib/platform/db';
 import { AppError, found } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
-import { doWork } from '@/lib/trail/work';
+import { doWork, type Work } from '@/lib/trail/work';
 import { actorOf, isWorthTouching } from './actor';
+import { mayUsePassword } from './password-switch';
 import { verifyPassword } from './passwords';
 import type { Actor } from './permissions';
 import type { SessionView } from './schemas';
@@ -23,30 +25,46 @@ export async function signIn(input: { email: string; password: string; userAgent
   await countAttempt(email);
   const user = await db().user.findUnique({ where: { email, disabledAt: null } });
   const verified = await verifyPassword(input.password.slice(0, 256), user?.passwordHash);
-  const wrong = new AppError('unauthenticated', 'The email address or password is wrong.');
-  if (!user || !verified) throw wrong;
+  const wrong = new AppError(
+    'unauthenticated',
+    mayUsePassword()
+      ? 'The email address or password is wrong.'
+      : 'Passwords are turned off, and this is no emergency password. Use single sign-on.',
+  );
+  if (!user || !verified || !mayUsePassword(user)) throw wrong;
 
-  return doWork(user, async ({ tx, record }) => {
+  return doWork(user, async (work) => {
+    const { tx } = work;
     // Locks the person, so a reset that lands while the hash was checked cannot leave a session behind.
     const { passwordHash } = user;
     const unchanged = await tx.user.updateMany({ where: { id: user.id, passwordHash }, data: { passwordHash } });
     if (unchanged.count === 0) throw wrong;
 
-    const at = now();
-    const session = await tx.session.create({
-      data: {
-        id: randomUUID(),
-        userId: user.id,
-        userAgent: storable(input.userAgent.slice(0, 300)),
-        createdAt: at,
-        lastSeenAt: at,
-        expiresAt: after(at, SESSION_LIFETIME),
-      },
-    });
     await clearAttempts(tx, email);
-    record('session.started', null, { email });
-    return session.id;
+    return startSession(work, user, input.userAgent, configuredSignIn().passwords ? 'password' : 'break-glass');
   });
+}
+
+/** Returns its id. One that rests on an emergency password ends when that does. */
+export async function startSession(
+  { tx, record }: Work,
+  user: User,
+  userAgent: string,
+  method: 'password' | 'break-glass' | 'sso',
+): Promise<string> {
+  const at = now();
+  const session = await tx.session.create({
+    data: {
+      id: randomUUID(),
+      userId: user.id,
+      userAgent: storable(userAgent.slice(0, 300)),
+      createdAt: at,
+      lastSeenAt: at,
+      expiresAt: (method === 'break-glass' && user.breakGlassUntil) || after(at, SESSION_LIFETIME),
+    },
+  });
+  record('session.started', null, { email: user.email, method });
+  return session.id;
 }
 
 export async function actorOfSession(id: string): Promise<Actor | null> {

@@ -10,16 +10,24 @@ import { readSettings } from '@/lib/settings/read-settings';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork, type Work } from '@/lib/trail/work';
 import { authorize } from './authorize';
+import { mayUsePassword } from './password-switch';
 import { PERMISSIONS, type Actor, type Permission, type Role } from './permissions';
 import type { Me, userChangeSchema, userQuerySchema, UserView } from './schemas';
 import { activeSessions } from './sessions';
+
+const LINKED = { identity: { select: { userId: true } } };
 
 export function peopleWho(permission: Permission): Prisma.UserWhereInput {
   return { disabledAt: null, role: { in: Object.keys(PERMISSIONS[permission].roles) } };
 }
 
 export async function describeActor({ id, name, email, role, token }: Actor): Promise<Me> {
-  return { id, name, email, role, token, teamOfOne: (await readSettings()).teamOfOne };
+  const [{ teamOfOne }, user] = await Promise.all([
+    readSettings(),
+    db().user.findUnique({ where: { id }, include: LINKED }),
+  ]);
+  const hasPassword = Boolean(user?.passwordHash) && mayUsePassword(user);
+  return { id, name, email, role, token, teamOfOne, hasPassword, singleSignOn: Boolean(user?.identity) };
 }
 
 export async function listOwners(): Promise<Ref[]> {
@@ -44,6 +52,7 @@ export async function listUsers(actor: Actor, query: z.output<typeof userQuerySc
     db().user.findMany({
       where,
       include: {
+        ...LINKED,
         _count: { select: { sessions: { where: activeSessions() }, tokens: true, gatewayTokens: true, servers: true } },
       },
       orderBy: { email: 'asc' },
@@ -51,17 +60,23 @@ export async function listUsers(actor: Actor, query: z.output<typeof userQuerySc
     }),
     db().user.count({ where }),
   ]);
-  return toPage(users, total, query, ({ id, name, email, role, groups, tenant, disabledAt, createdAt, _count }) => ({
-    id,
-    name,
-    email,
-    role: role as Role,
-    groups,
-    tenant,
-    disabled: disabledAt !== null,
-    createdAt: createdAt.toISOString(),
-    ..._count,
-  }));
+  return toPage(
+    users,
+    total,
+    query,
+    ({ id, name, email, role, groups, tenant, disabledAt, createdAt, identity, _count }) => ({
+      id,
+      name,
+      email,
+      role: role as Role,
+      groups,
+      tenant,
+      disabled: disabledAt !== null,
+      singleSignOn: identity !== null,
+      createdAt: createdAt.toISOString(),
+      ..._count,
+    }),
+  );
 }
 
 export async function cutOffAccess(work: Work, user: User): Promise<void> {

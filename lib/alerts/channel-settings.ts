@@ -4,10 +4,10 @@ import { AppError } from '@/lib/platform/errors';
 import { isConfidential, literalAddressRefusal } from '@/lib/platform/http/address';
 import type { ChannelSettings } from './schemas';
 
-const placeOf = (id: string): string => `alert-channel:${id}`;
+export const channelContext = (id: string): string => `alert-channel:${id}`;
 
 export function openSettings({ id, ciphertext }: Pick<AlertChannel, 'id' | 'ciphertext'>): ChannelSettings {
-  return JSON.parse(decrypt(ciphertext, placeOf(id)).toString());
+  return JSON.parse(decrypt(ciphertext, channelContext(id)).toString());
 }
 
 /** A path or a query often is the secret, so of an address only the origin is shown. */
@@ -21,7 +21,7 @@ export function sealSettings(
   id: string,
   settings: ChannelSettings,
 ): { shown: Record<string, string>; ciphertext: Uint8Array<ArrayBuffer> } {
-  return { shown: shownOf(settings), ciphertext: encrypt(JSON.stringify(settings), placeOf(id)) };
+  return { shown: shownOf(settings), ciphertext: encrypt(JSON.stringify(settings), channelContext(id)) };
 }
 
 /** A mail server as a web address with the same host and protection, so that both are judged alike. */

@@ -231,3 +231,15 @@ describe('the table', () => {
     expect((await fleet.decision(id)).verdict).toBe('reject');
   });
 });
+
+test('nobody accepts evidence that they added, but for a team of one', async () => {
+  const { id } = await fleet.hosted();
+  const statement = { title: 'Test', statement: 'Checked.', rows: ['dynamic-test'] };
+  const review = `POST /evidence/${(await fleet.reviewer.call(`POST /servers/${id}/evidence`, statement)).id}/reviews`;
+  expect(await fleet.reviewer.refused(review, { status: 'accepted' })).toMatch(/^403 You added this evidence/);
+  await fleet.reviewer.call(review, { status: 'declined', note: 'The wrong file.' });
+  await fleet.second.call(review, { status: 'accepted' });
+  await fleet.admin.call('PATCH /settings', { teamOfOne: true });
+  onTestFinished(() => fleet.admin.call('PATCH /settings', { teamOfOne: false }));
+  await fleet.reviewer.call(review, { status: 'accepted' });
+});

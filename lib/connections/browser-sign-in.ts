@@ -44,7 +44,11 @@ export interface GatewaySignIn {
   refused(actor: Actor, serverId: string): Promise<void>;
 }
 
-const contextOf = ({ stateHash, sessionId, serverId }: Pick<SignInAttempt, 'stateHash' | 'sessionId' | 'serverId'>) =>
+export const attemptContext = ({
+  stateHash,
+  sessionId,
+  serverId,
+}: Pick<SignInAttempt, 'stateHash' | 'sessionId' | 'serverId'>) =>
   JSON.stringify(['sign-in', stateHash, sessionId, serverId]);
 
 /** On loopback the session's cookie belongs to whichever name the person typed, so the browser must return to that. */
@@ -90,7 +94,7 @@ export async function beginAttempt(
   const attempt: Attempt = { pending, revision, identity, clientId: given?.id, gateway };
   await doWork(actor, async (work) => {
     await work.tx.signInAttempt.deleteMany({ where: { sessionId, serverId, problem: { not: null } } });
-    const ciphertext = encrypt(JSON.stringify(attempt), contextOf(key));
+    const ciphertext = encrypt(JSON.stringify(attempt), attemptContext(key));
     await work.tx.signInAttempt.create({ data: { ...key, ciphertext, expiresAt: after(now(), ATTEMPT_LIFETIME) } });
     work.record('connection.started', serverId, {
       ...{ identity: identity?.name ?? null, origin: address.origin, gateway },
@@ -106,7 +110,7 @@ async function spendAttempt({ sessionId = '' }: Actor, state: string): Promise<[
   const where = { stateHash: sha256(state), sessionId, expiresAt: { gt: now() }, ciphertext: { not: null } };
   const row = await db().signInAttempt.findFirst({ where });
   if (row?.ciphertext && (await db().signInAttempt.updateMany({ where, data: { ciphertext: null } })).count === 1) {
-    return [row, JSON.parse(decrypt(row.ciphertext, contextOf(row)).toString())];
+    return [row, JSON.parse(decrypt(row.ciphertext, attemptContext(row)).toString())];
   }
   throw new AppError('not-found', 'This sign-in has expired, was used, or began in another session. Connect again.');
 }

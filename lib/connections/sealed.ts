@@ -19,16 +19,16 @@ export const GATEWAY_PURPOSES = { user: 'gateway-user', shared: 'gateway-shared'
 type Place = Pick<Connection, 'serverId' | 'purpose' | 'userId' | 'name' | 'origin'>;
 
 /** Sealed in with the secret, so editing the row cannot lend it to another purpose, person or origin. */
-function contextOf({ serverId, purpose, userId, name, origin }: Place): string {
+export function connectionContext({ serverId, purpose, userId, name, origin }: Place): string {
   return JSON.stringify(['connection', serverId, purpose, userId, name, origin]);
 }
 
 export function seal(place: Place, secret: Secret): Uint8Array<ArrayBuffer> {
-  return encrypt(JSON.stringify(secret), contextOf(place));
+  return encrypt(JSON.stringify(secret), connectionContext(place));
 }
 
 export function unseal<Kind extends Secret>(connection: Connection): Kind {
-  return JSON.parse(decrypt(connection.ciphertext, contextOf(connection)).toString());
+  return JSON.parse(decrypt(connection.ciphertext, connectionContext(connection)).toString());
 }
 
 /** How events name a connection. */

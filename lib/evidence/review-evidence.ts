@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { authorizeJudge } from '@/lib/access/independence';
+import { authorizeJudge, refuseUnlessAlone } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { lockServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
@@ -19,6 +19,9 @@ export async function reviewEvidence(
     const server = await lockServer(tx, evidence.serverId);
     await authorizeJudge(tx, actor, 'evidence:review', server);
     if (evidence.kind === 'run') throw new AppError('conflict', 'An audit’s own output needs no review.');
+    if (status === 'accepted' && evidence.addedById === actor.id) {
+      await refuseUnlessAlone(tx, 'You added this evidence');
+    }
     await tx.evidence.updateMany({
       where: { id },
       data: { status, reviewNote: note, reviewedById: actor.id, reviewedByName: actor.name, reviewedAt: now() },

@@ -19,6 +19,7 @@ export const evidenceSchema = z.object({
   calls: z.number().nullable(),
   snapshotDigest: z.string().nullable(),
   status: evidenceStatusSchema,
+  addedById: z.string().nullable(),
   addedByName: z.string(),
   reviewedByName: z.string().nullable(),
   reviewNote: z.string(),

@@ -12,6 +12,8 @@ type Description = Omit<
 >;
 export type EvidenceHead = Omit<Evidence, 'ciphertext'>;
 
+export const evidenceContext = (id: string): string => `evidence:${id}`;
+
 export async function storeEvidence(work: Work, description: Description, bytes: Uint8Array): Promise<EvidenceHead> {
   const id = randomUUID();
   return work.tx.evidence.create({
@@ -20,7 +22,7 @@ export async function storeEvidence(work: Work, description: Description, bytes:
       id,
       size: bytes.length,
       hash: sha256(bytes),
-      ciphertext: encrypt(bytes, `evidence:${id}`),
+      ciphertext: encrypt(bytes, evidenceContext(id)),
       addedById: work.author.id,
       addedByName: work.author.name,
       createdAt: now(),
@@ -30,13 +32,12 @@ export async function storeEvidence(work: Work, description: Description, bytes:
 }
 
 export function openEvidence({ id, ciphertext }: Evidence): Buffer {
-  return decrypt(ciphertext, `evidence:${id}`);
+  return decrypt(ciphertext, evidenceContext(id));
 }
 
 export function evidenceView({
   serverId,
   artifactPart,
-  addedById,
   reviewedById,
   createdAt,
   reviewedAt,

@@ -6,9 +6,10 @@ import {
   type Settings,
   type Source,
 } from '@/lib/audit/model/launch';
+import { lastingSecret } from '@/lib/keys/lasting-secrets';
 import { now } from '@/lib/platform/clock';
 import { Prisma, type Credential, type Tx } from '@/lib/platform/db';
-import { decrypt, derivedSecret, encrypt } from '@/lib/platform/encryption';
+import { decrypt, encrypt } from '@/lib/platform/encryption';
 import { storable } from '@/lib/platform/fields';
 
 export type Location = keyof Credentials;
@@ -61,15 +62,15 @@ export function slotsOf(settings: Settings): Slot[] {
 }
 
 /** The origin is sealed in with the value, so editing the row cannot send it elsewhere. */
-function sealContext(
-  holder: Holder,
+export function credentialContext(
+  holder: Pick<Holder, 'serverId'>,
   { location, name, origin }: Pick<Credential, 'location' | 'name' | 'origin'>,
 ): string {
   return JSON.stringify(['credential', holder.serverId, location, name, origin]);
 }
 
 function valueOf(holder: Holder, row: Credential): string {
-  return decrypt(row.ciphertext, sealContext(holder, row)).toString();
+  return decrypt(row.ciphertext, credentialContext(holder, row)).toString();
 }
 
 /** Remembers an exposed value by its keyed hash, because typing it in again later does not make it secret. */
@@ -80,7 +81,9 @@ async function exposureOf(
   value: string,
   seen: ExposedSecret | undefined,
 ): Promise<ExposedSecret | null> {
-  const mark = createHmac('sha256', derivedSecret('exposed-values')).update(value).digest('base64');
+  const mark = createHmac('sha256', await lastingSecret(tx, 'exposed-values'))
+    .update(value)
+    .digest('base64');
   const known = (await tx.server.count({ where: { id: serverId, exposedValues: { has: mark } } })) > 0;
   if (seen && !known) await tx.server.update({ where: { id: serverId }, data: { exposedValues: { push: mark } } });
   if (seen) return { ...seen, name };
@@ -100,7 +103,7 @@ export async function storeCredential(
   const origin = storable(originOf(source));
   const data = {
     origin,
-    ciphertext: encrypt(value, sealContext(holder, { ...key, origin })),
+    ciphertext: encrypt(value, credentialContext(holder, { ...key, origin })),
     exposure: (await exposureOf(tx, holder.serverId, key, value, exposure)) ?? Prisma.DbNull,
     updatedAt: now(),
   };

@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { AppError } from './errors';
 import { OUTSIDE_SOURCES, type SourceSettings } from './outside-sources';
+import { signInSchema, type OidcSettings } from './sign-in-settings';
 
 export interface Config {
   databaseUrl: string;
@@ -82,6 +83,16 @@ const sourcesSchema = z.object({
   GATEHOUSE_GITHUB_TOKEN: tokenSchema.optional(),
 });
 
+export const MIN_KEY_LENGTH = 32;
+
+/** Keys apart by commas or lines. A line whose pieces are too short to be keys is one key with commas in it. */
+function keysIn(list: string): string[] {
+  return list.split('\n').flatMap((line) => {
+    const pieces = line.split(',').flatMap((piece) => piece.trim() || []);
+    return pieces.every((piece) => piece.length >= MIN_KEY_LENGTH) ? pieces : [line.trim()];
+  });
+}
+
 const environmentSchema = z.object({
   DATABASE_URL: z
     .string(SET_BY_LAUNCHER)
@@ -101,10 +112,19 @@ const environmentSchema = z.object({
     .string()
     .refine(isOrigin, 'must be an http or https address with no path, such as https://mcp.example.test')
     .optional(),
-  GATEHOUSE_KEY: z.string().min(32, 'must be at least 32 characters, as from `openssl rand -base64 32`').optional(),
+  GATEHOUSE_PREVIOUS_KEYS: z
+    .string()
+    .transform(keysIn)
+    .pipe(z.array(z.string().min(MIN_KEY_LENGTH, 'must be keys of at least 32 characters, with commas between them')))
+    .default([]),
+  GATEHOUSE_KEY: z
+    .string()
+    .min(MIN_KEY_LENGTH, 'must be at least 32 characters, as from `openssl rand -base64 32`')
+    .optional(),
   GATEHOUSE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).optional(),
   ...modelSchema.shape,
   ...sourcesSchema.shape,
+  ...signInSchema.shape,
 });
 
 export const SETTING_NAMES = Object.keys(environmentSchema.shape);
@@ -136,6 +156,35 @@ export function configuredModel(environment: Environment = process.env): ModelSe
   return { url, model, key, api: settings.GATEHOUSE_MODEL_API ?? 'openai' };
 }
 
+export function configuredSignIn(environment: Environment = process.env): {
+  oidc: OidcSettings | null;
+  passwords: boolean;
+} {
+  const settings = parse(signInSchema, environment);
+  const {
+    GATEHOUSE_OIDC_ISSUER: issuer,
+    GATEHOUSE_OIDC_CLIENT_ID: clientId,
+    GATEHOUSE_PASSWORDS: passwords,
+  } = settings;
+  if (!issuer && !clientId && passwords) return { oidc: null, passwords };
+  if (!issuer || !clientId) {
+    const purpose = passwords ? 'single sign-on' : 'signing in with GATEHOUSE_PASSWORDS off';
+    const missing = issuer ? 'GATEHOUSE_OIDC_CLIENT_ID' : 'GATEHOUSE_OIDC_ISSUER';
+    throw new AppError('unavailable', `${missing} is not set, and ${purpose} needs it.`);
+  }
+  const oidc = {
+    issuer,
+    clientId,
+    clientSecret: settings.GATEHOUSE_OIDC_CLIENT_SECRET ?? null,
+    clientAuth: settings.GATEHOUSE_OIDC_CLIENT_AUTH,
+    name: settings.GATEHOUSE_OIDC_NAME,
+    scopes: settings.GATEHOUSE_OIDC_SCOPES,
+    groupsClaim: settings.GATEHOUSE_OIDC_GROUPS_CLAIM,
+    adminGroups: settings.GATEHOUSE_OIDC_ADMIN_GROUPS,
+  };
+  return { oidc, passwords };
+}
+
 export function configuredSources(environment: Environment = process.env): SourceSettings {
   const settings = parse(sourcesSchema, environment);
   return {
@@ -154,6 +203,7 @@ export function configuredSources(environment: Environment = process.env): Sourc
 export function checkSettings(environment: Environment): void {
   parse(environmentSchema.partial(), environment);
   configuredModel(environment);
+  configuredSignIn(environment);
 }
 
 let cached: { source: string; config: Config } | undefined;
@@ -180,6 +230,12 @@ const keySchema = environmentSchema.pick({ GATEHOUSE_KEY: true });
 /** Apart from `Config`, so that logging the settings cannot reveal it. */
 export function configuredKey(): string | null {
   return parse(keySchema, process.env).GATEHOUSE_KEY ?? null;
+}
+
+const previousKeysSchema = environmentSchema.pick({ GATEHOUSE_PREVIOUS_KEYS: true });
+
+export function configuredPreviousKeys(): string[] {
+  return parse(previousKeysSchema, process.env).GATEHOUSE_PREVIOUS_KEYS;
 }
 
 /** The origin at which clients reach this process's gateway, if one is set. */

@@ -1,6 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { config } from './config';
 import { PrismaClient, type Prisma } from './generated/prisma/client';
+import { keySource } from './keyring';
 import { log } from './log';
 import { connectionSettings } from './postgres-connection';
 
@@ -15,8 +16,12 @@ const shared = globalThis as { gatehouseDb?: PrismaClient };
 export function db(): PrismaClient {
   shared.gatehouseDb ??= new PrismaClient({
     adapter: new PrismaPg(
-      // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
-      { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
+      {
+        // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
+        ...{ ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
+        // One connection stays open, by whose name a rotation sees which key this process holds.
+        ...{ min: 1, application_name: keySource() },
+      },
       { onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { typescriptArgs } from '@/test/launcher/typescript-args';
-import { decrypt, derivedSecret, encrypt, KEY_FILE } from './encryption';
+import { decrypt, derivedSecrets, encrypt, KEY_FILE } from './encryption';
 
 let dataDir: string;
 
@@ -44,8 +44,8 @@ test('the stored format and derived secrets stay as released', () => {
   expect(
     decrypt(Buffer.from('ASadCKCEtcv8+qqNPT2qqSW95wfVS7w0vK6ermBbQzQxEpt5BqFNiab0', 'base64'), 'row').toString(),
   ).toBe('value');
-  expect(derivedSecret('sessions')).toBe('pPtewd2BANVD8VsDX0-1VB-vrbvbPn2v1fiRuSiBx30');
-  expect(derivedSecret('links')).not.toBe(derivedSecret('sessions'));
+  expect(derivedSecrets('sessions')).toEqual(['pPtewd2BANVD8VsDX0-1VB-vrbvbPn2v1fiRuSiBx30']);
+  expect(derivedSecrets('links')).not.toEqual(derivedSecrets('sessions'));
 });
 
 test('a wrong key is named as the cause, and the key file’s text works as GATEHOUSE_KEY', () => {
@@ -56,6 +56,16 @@ test('a wrong key is named as the cause, and the key file’s text works as GATE
   expect(decrypt(sealed, 'row').toString()).toBe('value');
 });
 
+test.each([`${'a'.repeat(32)}, OLD`, `OLD\n${'a'.repeat(32)}`, 'OLD,'])('previous keys decrypt: %j', (list) => {
+  const old = 'o'.repeat(32);
+  vi.stubEnv('GATEHOUSE_KEY', old);
+  const sealed = encrypt('value', 'row');
+  vi.stubEnv('GATEHOUSE_KEY', 'n'.repeat(32));
+  vi.stubEnv('GATEHOUSE_PREVIOUS_KEYS', list.replace('OLD', old));
+  expect(decrypt(sealed, 'row').toString()).toBe('value');
+  vi.stubEnv('GATEHOUSE_PREVIOUS_KEYS', '');
+});
+
 test('an emptied key file is reported, not replaced', () => {
   writeFileSync(join(dataDir, KEY_FILE), '');
   expect(() => encrypt('value', 'row')).toThrow('Restore it from your backup');
@@ -63,9 +73,9 @@ test('an emptied key file is reported, not replaced', () => {
 });
 
 test('processes that start together agree on one private key file', async () => {
-  const args = typescriptArgs(`console.log((await import('@/lib/platform/encryption')).derivedSecret('race'))`);
+  const args = typescriptArgs(`console.log((await import('@/lib/platform/encryption')).derivedSecrets('race')[0])`);
   const results = await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, args)));
-  expect(results.map(({ stdout }) => stdout.trim())).toEqual(Array(3).fill(derivedSecret('race')));
+  expect(results.map(({ stdout }) => stdout.trim())).toEqual(Array(3).fill(derivedSecrets('race')[0]));
   expect(readdirSync(dataDir)).toEqual([KEY_FILE]);
   expect(statSync(join(dataDir, KEY_FILE)).mode & 0o777).toBe(0o600);
 });

@@ -9,6 +9,7 @@ const dataDir = mkdtempSync(join(tmpdir(), 'gatehouse-data-'));
 // The developer's own settings must not steer a test towards a real service.
 delete process.env.REDIS_URL;
 delete process.env.GATEHOUSE_KEY;
+delete process.env.GATEHOUSE_PREVIOUS_KEYS;
 delete process.env.GATEHOUSE_URL;
 delete process.env.PORT;
 process.env.DATABASE_URL = await createDatabase('migrated');

@@ -46,6 +46,7 @@ const BY_AUDIENCE = {
     PUT /servers/{id}/own-gateway, GET /call-sources, POST /call-sources, PUT /call-sources/{id},
     DELETE /call-sources/{id}, POST /call-sources/{id}/events`,
   A: `GET /users, PATCH /users/{id}, DELETE /users/{id}/sessions, POST /users/{id}/password-resets, GET /invitations,
+    DELETE /users/{id}/identity, GET /single-sign-on, PUT /single-sign-on/mappings,
     POST /invitations, DELETE /invitations/{id}, POST /policies, POST /pattern-trials`,
 };
 

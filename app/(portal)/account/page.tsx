@@ -13,7 +13,7 @@ export default async function AccountPage(): Promise<ReactNode> {
   await requirePage('account:manage');
   return (
     <div className="max-w-4xl space-y-6">
-      <PageHeader title="Account" description="Your password, where you are signed in, and your tokens." />
+      <PageHeader title="Account" description="Your profile, where you are signed in, and your tokens." />
       <PasswordCard />
       <SessionsCard />
       <TokensCard />

@@ -25,11 +25,12 @@ export function PasswordCard(): ReactNode {
   }
 
   return (
-    <Card title="Profile" actions={<Button onClick={() => setOpen(true)}>Change password</Button>}>
+    <Card title="Profile" actions={me.hasPassword && <Button onClick={() => setOpen(true)}>Change password</Button>}>
       <DescriptionList
         items={[
           { label: 'Name', value: me.name },
           { label: 'Email', value: me.email },
+          ...(me.singleSignOn ? [{ label: 'Sign-in', value: 'Single sign-on. Your groups there set your role.' }] : []),
           {
             label: 'Role',
             value: (

@@ -20,6 +20,8 @@ import { InviteDialog } from './invite-dialog';
 import { PendingInvitations } from './pending-invitations';
 import { PersonActions } from './person-actions';
 import { ROLE_LABELS } from './role-field';
+import { SingleSignOnCard } from './single-sign-on-card';
+import { usePasswordsOff } from './use-passwords-off';
 
 const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString };
 
@@ -30,6 +32,7 @@ function Person({ person }: { person: UserView }): ReactNode {
       <p className="flex flex-wrap items-center gap-x-2 font-medium">
         <bdi>{person.name}</bdi>
         {person.id === me.id && <Badge>You</Badge>}
+        {person.singleSignOn && <Badge>Single sign-on</Badge>}
         {person.disabled && <Badge tone="warning">Disabled</Badge>}
       </p>
       <p className="text-xs text-muted">{person.email}</p>
@@ -84,6 +87,7 @@ const COLUMNS: Column<UserView>[] = [
 export function PeopleView(): ReactNode {
   const [{ q, cursor }, setParams] = useQueryStates(PARAMS);
   const [inviting, setInviting] = useState(false);
+  const passwordsOff = usePasswordsOff();
   const people = useApi(
     'GET /users',
     { query: { q, cursor: cursor ?? undefined } },
@@ -94,7 +98,7 @@ export function PeopleView(): ReactNode {
       <div className="space-y-3">
         <div className="flex justify-between gap-2">
           <SearchInput label="Search people" value={q} onChange={(text) => setParams({ q: text, cursor: null })} />
-          <Button variant="primary" onClick={() => setInviting(true)}>
+          <Button variant="primary" disabledReason={passwordsOff} onClick={() => setInviting(true)}>
             <UserPlus aria-hidden />
             Invite
           </Button>
@@ -123,6 +127,7 @@ export function PeopleView(): ReactNode {
           />
         )}
       </div>
+      <SingleSignOnCard />
       <PendingInvitations />
       {inviting && <InviteDialog onClose={() => setInviting(false)} />}
     </>

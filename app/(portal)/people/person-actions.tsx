@@ -14,6 +14,7 @@ import { countOf } from '@/components/ui/format';
 import type { UserView } from '@/lib/access/schemas';
 import { IssuedLink } from './issued-link';
 import { RoleField } from './role-field';
+import { usePasswordsOff } from './use-passwords-off';
 
 interface DialogProps {
   person: UserView;
@@ -24,6 +25,14 @@ function OwnedServersWarning({ person }: { person: UserView }): ReactNode {
   return (
     person.servers > 0 && (
       <Callout tone="warning">They own {countOf(person.servers, 'server')}, which will need a new owner.</Callout>
+    )
+  );
+}
+
+function FollowsProviderWarning({ person }: { person: UserView }): ReactNode {
+  return (
+    person.singleSignOn && (
+      <Callout tone="warning">Their next single sign-on sets this again from the group mappings.</Callout>
     )
   );
 }
@@ -49,6 +58,7 @@ function RoleDialog({ person, onClose }: DialogProps): ReactNode {
       onSubmit={submit}
     >
       <RoleField value={role} onChange={setRole} />
+      <FollowsProviderWarning person={person} />
       {role === 'viewer' && <OwnedServersWarning person={person} />}
       {isMe && role !== person.role && <Callout tone="warning">This is you. Only another admin can undo it.</Callout>}
     </FormDialog>
@@ -69,6 +79,7 @@ function GroupsDialog({ person, onClose }: DialogProps): ReactNode {
       }
     >
       <MembershipFields of={person} />
+      <FollowsProviderWarning person={person} />
     </FormDialog>
   );
 }
@@ -96,10 +107,25 @@ function SignOutDialog({ person, onClose }: DialogProps): ReactNode {
       open
       onOpenChange={onClose}
       title={`Sign ${person.name} out everywhere?`}
-      description={`This ends ${countOf(person.sessions, 'session')} and revokes ${countOf(person.tokens + person.gatewayTokens, 'token')}. They can sign in again with their password.`}
+      description={`This ends ${countOf(person.sessions, 'session')} and revokes ${countOf(person.tokens + person.gatewayTokens, 'token')}. They can sign in again.`}
       danger
       submitLabel="Sign out everywhere"
       onSubmit={() => signOut.mutateAsync({ id: person.id }).then(() => toast.success(`${person.name} is signed out.`))}
+    />
+  );
+}
+
+function UnlinkDialog({ person, onClose }: DialogProps): ReactNode {
+  const unlink = useAction('DELETE /users/{id}/identity');
+  return (
+    <FormDialog
+      open
+      onOpenChange={onClose}
+      title={`Unlink ${person.name} from single sign-on?`}
+      description={`Their sessions and tokens end. The next identity to sign in with ${person.email} as its verified address gets this account.`}
+      danger
+      submitLabel="Unlink"
+      onSubmit={() => unlink.mutateAsync({ id: person.id }).then(() => toast.success(`${person.name} is unlinked.`))}
     />
   );
 }
@@ -135,6 +161,7 @@ const DIALOGS = {
   groups: GroupsDialog,
   reset: ResetDialog,
   signOut: SignOutDialog,
+  unlink: UnlinkDialog,
   access: AccessDialog,
 };
 
@@ -142,6 +169,7 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
   const isMe = useMe().id === person.id;
   const [open, setOpen] = useState<keyof typeof DIALOGS | null>(null);
   const OpenDialog = open && DIALOGS[open];
+  const passwordsOff = usePasswordsOff();
   const whileDisabled = person.disabled && 'Enable the account first.';
   return (
     <>
@@ -156,7 +184,7 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
         <DropdownMenuItem onSelect={() => setOpen('groups')}>Set groups and tenant</DropdownMenuItem>
         <DropdownMenuItem
           onSelect={() => setOpen('reset')}
-          disabledReason={isMe ? 'Change your own on the Account page.' : whileDisabled}
+          disabledReason={passwordsOff || (isMe ? 'Change your own on the Account page.' : whileDisabled)}
         >
           Reset password
         </DropdownMenuItem>
@@ -168,6 +196,14 @@ export function PersonActions({ person }: { person: UserView }): ReactNode {
         >
           Sign out everywhere
         </DropdownMenuItem>
+        {person.singleSignOn && (
+          <DropdownMenuItem
+            onSelect={() => setOpen('unlink')}
+            disabledReason={isMe && 'Ask another admin to unlink you.'}
+          >
+            Unlink from single sign-on
+          </DropdownMenuItem>
+        )}
         <DropdownMenuSeparator />
         <DropdownMenuItem
           danger={!person.disabled}

@@ -19,6 +19,8 @@ import {
   userSchema,
 } from '@/lib/access/schemas';
 import { endSession, listSessions } from '@/lib/access/sessions';
+import { describeSso, setMappings, unlinkUser } from '@/lib/access/sso/manage';
+import { groupMappingsInputSchema, singleSignOnSchema } from '@/lib/access/sso/schemas';
 import { createToken, listTokens, revokeToken } from '@/lib/access/tokens';
 import { changeUser, describeActor, listOwners, listUsers, signOutUser } from '@/lib/access/users';
 import { refSchema } from '@/lib/platform/fields';
@@ -103,6 +105,25 @@ export const peopleOperations = {
     reply: issuedInvitationSchema,
     status: 201,
     run: ({ actor, id }) => resetPassword(actor, id),
+  }),
+  'DELETE /users/{id}/identity': operation({
+    summary: 'Unlink a person from the identity provider, which ends their sessions and tokens',
+    permission: 'people:manage',
+    reply: nothing,
+    run: ({ actor, id }) => unlinkUser(actor, id),
+  }),
+  'GET /single-sign-on': operation({
+    summary: 'Get the identity provider and the mappings of its groups',
+    permission: 'people:manage',
+    reply: singleSignOnSchema,
+    run: ({ actor }) => describeSso(actor),
+  }),
+  'PUT /single-sign-on/mappings': operation({
+    summary: 'Set which groups give which role, audiences and tenant, and apply that to everyone',
+    permission: 'people:manage',
+    body: groupMappingsInputSchema,
+    reply: nothing,
+    run: ({ actor, body }) => setMappings(actor, body),
   }),
   'GET /invitations': operation({
     summary: 'List unused invitations and reset links',

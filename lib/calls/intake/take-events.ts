@@ -2,7 +2,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { isDeeperThan } from '@/lib/gateway/checks/values';
 import { noteOutsideGateway } from '@/lib/gateway/enforcement/enforcement';
-import { hashPayload } from '@/lib/gateway/held/payload';
+import { hashPayload, loadHashKey } from '@/lib/gateway/held/payload';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
@@ -50,6 +50,7 @@ export async function takeEvents(actor: Actor, sourceId: string, given: unknown[
   const { name: source, mapping } = sourceView(
     found(await db().callSource.findUnique({ where: { id: sourceId } }), 'source'),
   );
+  await loadHashKey();
   const contextOf = contextReader();
   const events = new Map<string, CallEvent>();
   const refused: Receipt['refused'] = [];

@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
+import { lastingSecret } from '@/lib/keys/lasting-secrets';
 import { after, DAY, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
-import { decrypt, derivedSecret, encrypt } from '@/lib/platform/encryption';
+import { decrypt, encrypt } from '@/lib/platform/encryption';
 import { canonicalJson } from '@/lib/platform/hash';
 import type { HeldContent } from './schemas';
 
@@ -9,18 +10,25 @@ const KEEP_RECORD = 30 * DAY;
 
 let hashKey: string | undefined;
 
+/** Comes before `hashPayload`, which is on every call's path and so cannot wait for the database. */
+export async function loadHashKey(): Promise<void> {
+  hashKey = await lastingSecret(db(), 'held-payload');
+}
+
 /** Keyed, because it outlives the payload, and a short payload could be guessed from a plain hash. */
 export function hashPayload(params: unknown): string {
-  hashKey ??= derivedSecret('held-payload');
+  if (!hashKey) throw new Error('hashPayload was called before loadHashKey.');
   return `hmac-sha256:${createHmac('sha256', hashKey).update(canonicalJson(params)).digest('hex')}`;
 }
 
+export const heldContext = (heldCallId: string): string => `held-call:${heldCallId}`;
+
 export function sealContent(heldCallId: string, content: HeldContent): Uint8Array<ArrayBuffer> {
-  return encrypt(JSON.stringify(content), `held-call:${heldCallId}`);
+  return encrypt(JSON.stringify(content), heldContext(heldCallId));
 }
 
 export function openContent(heldCallId: string, ciphertext: Uint8Array): HeldContent {
-  return JSON.parse(decrypt(ciphertext, `held-call:${heldCallId}`).toString());
+  return JSON.parse(decrypt(ciphertext, heldContext(heldCallId)).toString());
 }
 
 export async function eraseHeldPayloads(): Promise<void> {

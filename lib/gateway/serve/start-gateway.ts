@@ -7,6 +7,7 @@ import { flushEvents } from '@/lib/calls/writer';
 import { log } from '@/lib/platform/log';
 import { endGatewayBeat, GATEWAY_BEAT_MS, recordGatewayBeat } from '../enforcement/heartbeat';
 import { RpcError } from '../rpc';
+import { loadHashKey } from '../held/payload';
 import { handleRequest } from './handle-request';
 import { Reply } from './reply';
 import { Sessions } from './sessions';
@@ -47,6 +48,7 @@ function isForeign({ headers: { host = '', origin } }: IncomingMessage, own: URL
 }
 
 export async function startGateway({ host, port, url: givenUrl, launch }: GatewayAddress): Promise<RunningGateway> {
+  await loadHashKey();
   const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MS, requestTimeout: 60_000 });
   await once(server.listen(port, host), 'listening');
   const url = givenUrl ?? `http://${isIP(host) === 6 ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;

@@ -5,6 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { urlOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
+import { useMe } from '@/components/api/me';
 import { ReasonDialog } from '@/components/servers/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
@@ -22,8 +23,9 @@ const STATUSES = {
   declined: { label: 'Declined', tone: 'danger' },
 } as const;
 
-function ReviewButtons({ evidence: { id, status } }: { evidence: EvidenceView }): ReactNode {
+function ReviewButtons({ evidence: { id, status, addedById } }: { evidence: EvidenceView }): ReactNode {
   const review = useAction('POST /evidence/{id}/reviews');
+  const me = useMe();
   const [declining, setDeclining] = useState(false);
   return (
     <>
@@ -36,6 +38,7 @@ function ReviewButtons({ evidence: { id, status } }: { evidence: EvidenceView })
             size="sm"
             variant="primary"
             pending={review.isPending}
+            disabledReason={addedById === me.id && !me.teamOfOne && 'You added it, so another reviewer must accept it.'}
             onClick={() =>
               review.mutate({ id, body: { status: 'accepted' } }, { onError: (error) => toast.error(error.message) })
             }
