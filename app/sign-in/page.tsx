@@ -46,7 +46,7 @@ export default async function SignInPage({
           <p className="text-xs text-muted">Forgot your password? An admin can give you a link that sets a new one.</p>
         </>
       ) : (
-        <details className="space-y-4">
+        <details className="open:space-y-4">
           <summary className="cursor-pointer text-xs text-muted">Emergency sign-in</summary>
           <p className="text-xs text-muted">
             Passwords are off. One that was set through <code>gatehouse reset-password</code> works for a day.

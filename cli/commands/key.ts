@@ -36,10 +36,12 @@ async function status({ dataDir, format }: { dataDir?: string; format: string })
 }
 
 async function rotate({ dataDir, skipUnreadable }: { dataDir?: string; skipUnreadable?: boolean }): Promise<void> {
-  const { keyId, moved, left } = await withKey(dataDir, async () =>
+  const { keyId, madeKey, moved, left } = await withKey(dataDir, async () =>
     (await import('@/lib/keys/rotate-key')).rotateKey(OPERATOR, { skipUnreadable }),
   );
-  console.log(`The key is now ${keyId}. Values encrypted again: ${moved}.`);
+  console.log(
+    `${madeKey ? 'Made the new key' : 'Continued the rotation to key'} ${keyId}. Values encrypted again: ${moved}.`,
+  );
   if (left > 0 && !skipUnreadable) {
     console.log(`Values left under a previous key: ${left}. Run this again; if they stay, they are damaged.`);
     console.log('`gatehouse key status` says where they are, and --skip-unreadable finishes without them.');

@@ -42,7 +42,7 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'key.rotation-started': ({ keyId }) => `began a rotation to the encryption key ${keyId}`,
   'key.rotated': ({ keyId, moved, left }) =>
     `moved ${countOf(moved, 'value')} to the encryption key ${keyId}${left > 0 ? `, and left ${left}` : ''}`,
-  'session.refused': ({ email, reason }) => `refused the single sign-on of ${email} (${words(reason)})`,
+  'session.refused': ({ email, reason }) => `refused the sign-in of ${email} (${words(reason)})`,
   'session.started': ({ method = 'password' }) =>
     ({
       password: 'signed in',

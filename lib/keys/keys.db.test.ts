@@ -62,7 +62,8 @@ test('after a rotation everything works without the old key, and hashes and appr
   expect(before[1]).toBe(exposedValuesKey);
 
   const oldKey = keyId();
-  const rotation = await rotate();
+  const { madeKey, ...rotation } = await rotate();
+  expect(madeKey).toBe(true);
   expect(rotation).toMatchObject({ keyId: expect.not.stringMatching(oldKey), left: 0 });
   expect((await fleet.admin.call('GET /events?type=key.rotated')).items[0].payload).toEqual(rotation);
   expect(decrypt(backup, 'row').toString()).toBe('old');
@@ -82,7 +83,7 @@ test('an interrupted rotation is finished, not begun again', async () => {
   renewKeyFile();
   const halfway = keyId();
   expect((await keyStatus()).unfinished).toBe(true);
-  expect(await rotate()).toMatchObject({ keyId: halfway, left: 0 });
+  expect(await rotate()).toMatchObject({ keyId: halfway, madeKey: false, left: 0 });
 
   // Stopped between putting the old key by and writing the new one.
   writeFileSync(inFolder(PREVIOUS_KEYS_FILE), keyring().join('\n'));

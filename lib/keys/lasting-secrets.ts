@@ -9,7 +9,7 @@ type Purpose = (typeof PURPOSES)[number];
 export const lastingContext = (purpose: string): string => `lasting-secret:${purpose}`;
 
 /** From the oldest key, which made the hashes that were stored before these secrets were. */
-const firstValueOf = (purpose: Purpose): string => derivedSecrets(purpose).at(-1)!;
+const firstValueOf = (purpose: Purpose): string => derivedSecrets(purpose).reduce((_, older) => older);
 
 export async function storeLastingSecrets(tx: Tx): Promise<void> {
   const data = PURPOSES.map((purpose) => ({

@@ -61,7 +61,7 @@ async function moveValues(client: pg.Client): Promise<Omit<Rotation, 'keyId'>> {
 }
 
 /** Puts every stored value under a new key. No step removes a key, so it may be stopped anywhere and run again. */
-export function rotateKey(operator: Author, { skipUnreadable = false } = {}): Promise<Rotation> {
+export function rotateKey(operator: Author, { skipUnreadable = false } = {}): Promise<Rotation & { madeKey: boolean }> {
   return withConnection(config().databaseUrl, async (client) => {
     const { rows } = await client.query(`SELECT pg_try_advisory_lock(hashtext('gatehouse:key-rotation')) AS held`);
     if (!rows[0].held) throw new AppError('conflict', 'Another rotation is running. Wait for it to end.');
@@ -73,7 +73,8 @@ export function rotateKey(operator: Author, { skipUnreadable = false } = {}): Pr
       missingKeys(status),
     ]);
     await storeLastingSecrets(db());
-    if (!configuredKey() && !status.unfinished) renewKeyFile();
+    const madeKey = !configuredKey() && !status.unfinished;
+    if (madeKey) renewKeyFile();
     await doWork(operator, async ({ record }) => record('key.rotation-started', null, { keyId: keyId() }));
 
     const rotation = { keyId: keyId(), ...(await moveValues(client)) };
@@ -81,6 +82,6 @@ export function rotateKey(operator: Author, { skipUnreadable = false } = {}): Pr
       if (rotation.left === 0 || skipUnreadable) await writeValue(tx, 'rotated-to-key', rotation.keyId);
       record('key.rotated', null, rotation);
     });
-    return rotation;
+    return { ...rotation, madeKey };
   });
 }

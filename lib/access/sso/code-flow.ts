@@ -85,7 +85,8 @@ export async function completeSso(query: URLSearchParams, sealedAttempt: string)
     const expected = { expectedNonce: attempt.nonce, requireIdToken: true };
     const tokens = await oauth.processAuthorizationCodeResponse(metadata, client, response, expected);
     await oauth.validateApplicationLevelSignature(metadata, response, through);
-    const idToken = oauth.getValidatedIdTokenClaims(tokens)!;
+    const idToken = oauth.getValidatedIdTokenClaims(tokens);
+    if (!idToken) throw new Error('The provider sent no ID token.');
     return profileOf(idToken, await userInfoFor(provider, idToken, tokens.access_token), settings.groupsClaim);
   });
 }
