@@ -15,6 +15,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['import', async () => (await import('./commands/import')).importCommand()],
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],
   ['advisories', async () => (await import('./commands/advisories')).advisoriesCommand()],
+  ['key', async () => (await import('./commands/key')).keyCommand()],
   ['decoy', async () => (await import('./commands/decoy')).decoyCommand()],
   ['trail', async () => (await import('./commands/trail')).trailCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],

@@ -13,6 +13,8 @@ type Description = Omit<
 >;
 export type EvidenceHead = Omit<Evidence, 'ciphertext'>;
 
+export const evidenceContext = (id: string): string => `evidence:${id}`;
+
 export async function storeEvidence(work: Work, description: Description, bytes: Uint8Array): Promise<EvidenceHead> {
   const id = randomUUID();
   return work.tx.evidence.create({
@@ -21,7 +23,7 @@ export async function storeEvidence(work: Work, description: Description, bytes:
       id,
       size: bytes.length,
       hash: sha256(bytes),
-      ciphertext: encrypt(bytes, `evidence:${id}`),
+      ciphertext: encrypt(bytes, evidenceContext(id)),
       addedById: work.author.id,
       addedByName: work.author.name,
       createdAt: now(),
@@ -37,13 +39,12 @@ export function removedByRetention(at: Date | null): AppError {
 
 export function openEvidence({ id, ciphertext, removedAt }: Evidence): Buffer {
   if (!ciphertext) throw removedByRetention(removedAt);
-  return decrypt(ciphertext, `evidence:${id}`);
+  return decrypt(ciphertext, evidenceContext(id));
 }
 
 export function evidenceView({
   serverId,
   artifactPart,
-  addedById,
   reviewedById,
   createdAt,
   reviewedAt,

@@ -2,6 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import { config } from './config';
 import { Prisma, PrismaClient } from './generated/prisma/client';
 import { sha256 } from './hash';
+import { keySource } from './keyring';
 import { log } from './log';
 import { connectionSettings } from './postgres-connection';
 
@@ -23,8 +24,12 @@ const statementName = ({ sql }: { sql: string }): string => (sql.includes(PREPAR
 export function db(): PrismaClient {
   shared.gatehouseDb ??= new PrismaClient({
     adapter: new PrismaPg(
-      // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
-      { ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
+      {
+        // Prisma loads a row's relations at once, which on a transaction's single connection needs pipelining.
+        ...{ ...connectionSettings(config().databaseUrl), max: 15, idleTimeoutMillis: 60_000, pipeline: true },
+        // One connection stays open, by whose name a rotation sees which key this process holds.
+        ...{ min: 1, application_name: keySource() },
+      },
       { statementNameGenerator: statementName, onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },

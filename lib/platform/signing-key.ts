@@ -6,7 +6,7 @@ import { decrypt, encrypt } from './encryption';
 import { AppError, messageOf } from './errors';
 import { parsePublicKey, publicKeyOf, signedBytes, type PublicKey } from './signature';
 
-const CONTEXT = 'signing-key';
+export const SIGNING_KEY_CONTEXT = 'signing-key';
 /** Encryption keeps a forged key out. This copy shows a key that was deleted so that a new one would be made. */
 export const PUBLIC_KEY_FILE = 'signing-key.pub';
 
@@ -19,7 +19,7 @@ export interface Signer {
 async function storedKey(): Promise<KeyObject | null> {
   const row = await db().signingKey.findUnique({ where: { id: 1 } });
   try {
-    return row && createPrivateKey(decrypt(row.ciphertext, CONTEXT));
+    return row && createPrivateKey(decrypt(row.ciphertext, SIGNING_KEY_CONTEXT));
   } catch (error) {
     const advice = 'If the encryption key is right, the signing key was replaced in the database.';
     throw new AppError('unavailable', `The signing key cannot be read. ${messageOf(error)} ${advice}`);
@@ -29,7 +29,7 @@ async function storedKey(): Promise<KeyObject | null> {
 /** Of processes that race, one wins and all get its key. */
 async function createKey(): Promise<KeyObject> {
   const pem = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
-  const data = { id: 1, ciphertext: encrypt(pem, CONTEXT), createdAt: now() };
+  const data = { id: 1, ciphertext: encrypt(pem, SIGNING_KEY_CONTEXT), createdAt: now() };
   await db().signingKey.createMany({ data, skipDuplicates: true });
   return (await storedKey()) ?? createKey();
 }

@@ -8,7 +8,7 @@ export interface RegistryCredential {
   headers: { authorization: string };
 }
 
-const placeOf = (id: string): string => `registry:${id}`;
+export const registryContext = (id: string): string => `registry:${id}`;
 
 export function credentialFor(url: string, typed: string): RegistryCredential {
   const authorization = AUTH_SCHEME.test(typed) ? typed : `Bearer ${typed}`;
@@ -16,12 +16,12 @@ export function credentialFor(url: string, typed: string): RegistryCredential {
 }
 
 export function sealCredential(id: string, url: string, typed: string | null): Uint8Array<ArrayBuffer> | null {
-  return typed === null ? null : encrypt(JSON.stringify(credentialFor(url, typed)), placeOf(id));
+  return typed === null ? null : encrypt(JSON.stringify(credentialFor(url, typed)), registryContext(id));
 }
 
 export function openCredential({
   id,
   ciphertext,
 }: Pick<Registry, 'id' | 'ciphertext'>): RegistryCredential | undefined {
-  return ciphertext ? JSON.parse(decrypt(ciphertext, placeOf(id)).toString()) : undefined;
+  return ciphertext ? JSON.parse(decrypt(ciphertext, registryContext(id)).toString()) : undefined;
 }

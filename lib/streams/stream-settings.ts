@@ -4,10 +4,10 @@ import { AppError } from '@/lib/platform/errors';
 import { isConfidential, literalAddressRefusal } from '@/lib/platform/http/address';
 import type { StreamSettings } from './schemas';
 
-const placeOf = (id: string): string => `stream:${id}`;
+export const streamContext = (id: string): string => `stream:${id}`;
 
 export function openSettings({ id, ciphertext }: Pick<Stream, 'id' | 'ciphertext'>): StreamSettings {
-  return JSON.parse(decrypt(ciphertext, placeOf(id)).toString());
+  return JSON.parse(decrypt(ciphertext, streamContext(id)).toString());
 }
 
 /** Refuses settings that cannot be used. A path or a query may be a secret, so only the origin is left readable. */
@@ -22,5 +22,5 @@ export function sealSettings(
       ? 'This would send its headers in the clear. Use https.'
       : literalAddressRefusal(settings.url, allowedRanges);
   if (refusal) throw new AppError('invalid', refusal);
-  return { kind: settings.kind, target: url.origin, ciphertext: encrypt(JSON.stringify(settings), placeOf(id)) };
+  return { kind: settings.kind, target: url.origin, ciphertext: encrypt(JSON.stringify(settings), streamContext(id)) };
 }
