@@ -14,7 +14,12 @@ const SHIPPED = join(CHECKOUT, 'deploy/monitoring');
 const ALERTS = ['GatehouseCriticalFinding', 'GatehouseCriticalFindingsOpen'];
 
 /** Gives its address. JSON is YAML too. */
-async function serve(names: string[], settings: object, flags: (folder: string) => string[], defer: Defer): Promise<string> {
+async function serve(
+  names: string[],
+  settings: object,
+  flags: (folder: string) => string[],
+  defer: Defer,
+): Promise<string> {
   const program = names.map((name) => findOnPath(name)).find(Boolean);
   if (!program) throw new Error(`Install ${names[0]} first.`);
   const folder = join(config().dataDir, names[0] ?? '');
@@ -44,14 +49,18 @@ await withInstallation(async ({ fleet, defer }) => {
       global: { scrape_interval: '2s', evaluation_interval: '2s' },
       rule_files: [join(SHIPPED, 'alert-rules.yml')],
       alerting: { alertmanagers: [{ static_configs: [{ targets: [alertmanager] }] }] },
-      scrape_configs: [{ job_name: 'gatehouse', authorization: { credentials }, static_configs: [{ targets: [portal] }] }],
+      scrape_configs: [
+        { job_name: 'gatehouse', authorization: { credentials }, static_configs: [{ targets: [portal] }] },
+      ],
     },
     (folder) => [`--storage.tsdb.path=${folder}`],
     defer,
   );
   async function firing(): Promise<string[]> {
     const alerts = await (await fetch(`http://${alertmanager}/api/v2/alerts`)).json();
-    return ALERTS.filter((name) => alerts.some(({ labels }: { labels: { alertname: string } }) => labels.alertname === name));
+    return ALERTS.filter((name) =>
+      alerts.some(({ labels }: { labels: { alertname: string } }) => labels.alertname === name),
+    );
   }
   async function hasData(query: string): Promise<boolean> {
     const reply = await fetch(`http://${prometheus}/api/v1/query?${new URLSearchParams({ query })}`);

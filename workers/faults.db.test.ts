@@ -160,7 +160,7 @@ test('two schedulers at once', () =>
 
 test.skipIf(!REDIS_SERVER)('Redis coming back empty in the middle of a sweep', async () => {
   const redis = await startRedis();
-  onTestFinished(async () => void (await stopWorkers("SIGKILL").then(closeQueues).then(redis.stop)));
+  onTestFinished(async () => void (await stopWorkers('SIGKILL').then(closeQueues).then(redis.stop)));
   await stopWorkers().then(closeQueues);
   vi.stubEnv('REDIS_URL', redis.url);
   await expectOneOfEach(async () => {

@@ -21,7 +21,9 @@ function toolsAt(path: string): object[] {
   return [{ ...first, ...(poisoned.has(server) && { description: `Lists invoices. ${POISON}` }) }, ...rest];
 }
 
-const hosts = await Promise.all((['both', 'legacy'] as const).map((era) => startHttpServer({ era, tools: [], toolsAt, intercept })));
+const hosts = await Promise.all(
+  (['both', 'legacy'] as const).map((era) => startHttpServer({ era, tools: [], toolsAt, intercept })),
+);
 const reply = (message: Reply): unknown => process.send?.(message);
 
 process.on('message', (order: Order) => {

@@ -26,7 +26,8 @@ export async function addServers({ owner }: Fleet, remote: RemoteFleet, upTo: nu
   for (const numbers of inBatches(Array.from({ length: upTo - first }, (_, at) => first + at))) {
     await doWork(GATEHOUSE, async (work) => {
       const ids: string[] = [];
-      for (const n of numbers) ids.push((await createServer(work, parseOneServer(remote.urlOf(n)), productOf(n), owner.id)).id);
+      for (const n of numbers)
+        ids.push((await createServer(work, parseOneServer(remote.urlOf(n)), productOf(n), owner.id)).id);
       await work.tx.revision.updateMany({ where: { serverId: { in: ids } }, data: { accessPermits: PUBLIC } });
     });
   }

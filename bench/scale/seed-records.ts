@@ -7,7 +7,8 @@ import { recordToday } from '@/lib/posture/history';
 const OWNERS = 200;
 
 /** A number below `range` that looks random, and is the same in every run. */
-const pick = (seed: string, range: number): Prisma.Sql => Prisma.raw(`(abs(hashtext(${seed})::bigint) % ${range})::int`);
+const pick = (seed: string, range: number): Prisma.Sql =>
+  Prisma.raw(`(abs(hashtext(${seed})::bigint) % ${range})::int`);
 const idOf = (table: string, n = 'n'): Prisma.Sql => Prisma.raw(`md5('${table}' || ${n})::uuid::text`);
 
 /** Copies the rows of the one real server, once for each number `n`, with these columns changed. */
@@ -24,8 +25,20 @@ async function copyServers(count: number): Promise<void> {
   const none = Prisma.sql`NULL`;
   const name = Prisma.sql`left(md5(n::text), 8) || '-' || (ARRAY['wiki', 'billing', 'tickets'])[n % 3 + 1] || n`;
   for (const statement of [
-    copy('User', OWNERS, { id: idOf('u'), email: Prisma.sql`n || '@example.test'`, name: Prisma.sql`'Owner ' || n` }, Prisma.sql`t.role = 'owner'`),
-    copy('Server', count, { id: serverId, name, stage, ownerId: idOf('u', `(n / 4 % ${OWNERS} + 1)`), liveId: none, approvalId: none }),
+    copy(
+      'User',
+      OWNERS,
+      { id: idOf('u'), email: Prisma.sql`n || '@example.test'`, name: Prisma.sql`'Owner ' || n` },
+      Prisma.sql`t.role = 'owner'`,
+    ),
+    copy('Server', count, {
+      id: serverId,
+      name,
+      stage,
+      ownerId: idOf('u', `(n / 4 % ${OWNERS} + 1)`),
+      liveId: none,
+      approvalId: none,
+    }),
     copy('Snapshot', count, { id: snapshotId, serverId }),
     copy('Revision', count, { id: revisionId, serverId, snapshotId }),
     copy('Approval', count, { id: idOf('a'), serverId, revisionId, snapshotId, stage }),
@@ -62,6 +75,9 @@ async function addFindings(servers: number, count: number): Promise<void> {
     INSERT INTO "Repair" (id, "findingId", "serverId", suite, severity, stage, "ownerId", "openedAt", "repairedAt")
     SELECT f.id, f.id, s.id, f.suite, f.severity, s.stage, s."ownerId", f."openedAt", f."resolvedAt"
     FROM "Finding" f JOIN "Server" s ON s.id = f."serverId" WHERE f.status = 'resolved' ORDER BY f."resolvedAt"`;
+  await db().$executeRaw`
+    INSERT INTO "FindingTotal" SELECT "serverId", suite, severity, count(*) FROM "Finding" GROUP BY 1, 2, 3
+    ON CONFLICT DO NOTHING`;
   await db().$executeRaw`
     UPDATE "Result" SET outcome = 'fail' WHERE ("revisionId", rule) IN (
       SELECT "revisionId", rule FROM "Finding" WHERE status <> 'resolved' AND rank <= 2)`;

@@ -99,7 +99,9 @@ async function withTwoWorkers(backend: string): Promise<void> {
   await useWorkers(2);
   await sleep(WORKER_START_MS);
   const seconds = await sweep();
-  console.log(`Two workers on ${backend}: ${seconds.toFixed(1)} s, ${workers.map(({ audits }) => audits).join(' + ')} audits`);
+  console.log(
+    `Two workers on ${backend}: ${seconds.toFixed(1)} s, ${workers.map(({ audits }) => audits).join(' + ')} audits`,
+  );
 }
 
 async function withATenthHanging(remote: RemoteFleet): Promise<void> {

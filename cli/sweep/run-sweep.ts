@@ -31,7 +31,10 @@ async function waitForAudits({ wait, work }: SweepOptions): Promise<void> {
     const waited = performance.now() - began;
     if (waited > wait * MINUTE) {
       const fix = work ? 'Allow more time with --wait.' : 'Check that a worker is running, or leave out --no-work.';
-      throw new AppError('unavailable', `After ${wait} min, ${counted(left, 'audit')} had not ended. They stay queued. ${fix}`);
+      throw new AppError(
+        'unavailable',
+        `After ${wait} min, ${counted(left, 'audit')} had not ended. They stay queued. ${fix}`,
+      );
     }
     if (waited >= reports * REPORT_EVERY_MS && ++reports) say(`${counted(left, 'audit')} to go…`);
   }
@@ -47,7 +50,10 @@ async function printSummary(queued: number, format: SweepOptions['format']): Pro
   const audited = { stage: { in: AUDITED_STAGES } };
   const servers = await db().server.count({ where: audited });
   const incomplete = await db().server.count({ where: { ...audited, live: { lastRunProblem: { not: null } } } });
-  const failed = await db().registry.findMany({ where: { enabled: true, problem: { not: null } }, select: { name: true, problem: true } });
+  const failed = await db().registry.findMany({
+    where: { enabled: true, problem: { not: null } },
+    select: { name: true, problem: true },
+  });
   for (const { name, problem } of failed) say(printable(`The registry ${name} could not be read: ${problem}`));
   const { open } = await sumTallies({ stage: AUDITED_STAGES, ownerId: [], serverId: [], suite: [] });
   console.log(

@@ -36,6 +36,9 @@ const OF_SERVER = {
   any: 's.id = f."serverId"',
 };
 
+/** Spelled exactly as in the index Finding_search. */
+const SEARCHED = Prisma.raw(`(f.message || chr(10) || coalesce(f.tool, '') || chr(10) || f.rule)`);
+
 function reportedBy(rule: string): Prisma.Sql {
   const patternId = patternIdOfRule(rule);
   if (!patternId) return Prisma.sql`f.rule = ${rule}`;
@@ -52,7 +55,8 @@ function matching(filter: FindingFilter): Prisma.Sql {
     ...FACETS.map((facet) => among(Prisma.raw(`f.${facet}`), filter[facet] ?? [])),
     rule.length > 0 && Prisma.join(rule.map(reportedBy), ' OR '),
     overdue !== undefined && (overdue ? late : Prisma.sql`(${late}) IS NOT TRUE`),
-    text && Prisma.sql`concat(f.message, E'\\n', f.tool, E'\\n', f.rule, E'\\n', s.name) ILIKE ${text}`,
+    text &&
+      Prisma.sql`${SEARCHED} ILIKE ${text} OR f."serverId" = ANY(ARRAY(SELECT id FROM "Server" WHERE name ILIKE ${text}))`,
   ].filter((condition) => typeof condition === 'object');
   return Prisma.sql`FROM "Finding" f JOIN "Server" s ON ${Prisma.raw(OF_SERVER[revision])}
     WHERE (${Prisma.join(conditions, ') AND (')})`;
@@ -87,7 +91,9 @@ export async function countFindings(
   const facets: Record<Facet, Record<string, number>> = { status: {}, severity: {}, suite: {} };
   let total = 0;
   for (const group of groups) {
-    const missed = FACETS.filter((facet) => filter[facet]?.length && !(filter[facet] as string[]).includes(group[facet]));
+    const missed = FACETS.filter(
+      (facet) => filter[facet]?.length && !(filter[facet] as string[]).includes(group[facet]),
+    );
     if (missed.length === 0) total += group.count;
     for (const facet of FACETS.filter((own) => missed.every((other) => other === own))) {
       facets[facet][group[facet]] = (facets[facet][group[facet]] ?? 0) + group.count;

@@ -15,7 +15,9 @@ export interface FleetFilter {
 export function fleetWhere({ stage, ownerId, serverId }: FleetFilter): Prisma.ServerWhereInput {
   return {
     id: oneOf(serverId),
-    AND: stage.includes('listed') ? { OR: [{ stage: oneOf(stage) }, { stage: 'intake', listed: true }] } : { stage: oneOf(stage) },
+    AND: stage.includes('listed')
+      ? { OR: [{ stage: oneOf(stage) }, { stage: 'intake', listed: true }] }
+      : { stage: oneOf(stage) },
     ...(ownerId.length > 0 && {
       OR: [{ ownerId: { in: ownerId } }, ...(ownerId.includes('none') ? [{ ownerId: null }] : [])],
     }),

@@ -1,4 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
+import { prometheusContentType } from 'prom-client';
 import { can } from '@/lib/access/permissions';
 import { actorOfToken } from '@/lib/access/tokens';
 import { configuredMetricsToken } from '@/lib/platform/config';
@@ -21,6 +22,5 @@ export async function answerScrape(request: Request): Promise<Response> {
     if (!actor) return new Response(HOW, { status: 401, headers: { ...NO_STORE, 'www-authenticate': 'Bearer' } });
     if (!can(actor, 'fleet:read')) return new Response(HOW, { status: 403, headers: NO_STORE });
   }
-  const registry = await readMetrics();
-  return new Response(await registry.metrics(), { headers: { ...NO_STORE, 'content-type': registry.contentType } });
+  return new Response(await readMetrics(), { headers: { ...NO_STORE, 'content-type': prometheusContentType } });
 }

@@ -112,7 +112,9 @@ const environmentSchema = z.object({
     .string()
     .refine(isOrigin, 'must be an http or https address with no path, such as https://mcp.example.test')
     .optional(),
-  GATEHOUSE_METRICS_TOKEN: tokenSchema.min(20, 'must be at least 20 characters, as from `openssl rand -hex 24`').optional(),
+  GATEHOUSE_METRICS_TOKEN: tokenSchema
+    .min(20, 'must be at least 20 characters, as from `openssl rand -hex 24`')
+    .optional(),
   GATEHOUSE_PREVIOUS_KEYS: z
     .string()
     .transform(keysIn)

@@ -30,7 +30,10 @@ export function db(): PrismaClient {
         // One connection stays open, by whose name a rotation sees which key this process holds.
         ...{ min: 1, application_name: keySource() },
       },
-      { statementNameGenerator: statementName, onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`) },
+      {
+        statementNameGenerator: statementName,
+        onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`),
+      },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },
   });

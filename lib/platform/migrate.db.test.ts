@@ -57,7 +57,10 @@ test('a database newer than the code is refused', async () => {
 
 test('a trend from before it was kept added up is added up by the upgrade', async () => {
   rmSync(folder, { recursive: true });
-  cpSync(MIGRATIONS_DIR, folder, { recursive: true, filter: (path) => (/\d{14}/.exec(path)?.[0] ?? '') <= '20261225125650' });
+  cpSync(MIGRATIONS_DIR, folder, {
+    recursive: true,
+    filter: (path) => (/\d{14}/.exec(path)?.[0] ?? '') <= '20261225125650',
+  });
   await migrate(url, folder);
   await rows(`
     INSERT INTO "Server" (id, name, "stageSince", "createdAt") SELECT id, id, now(), now() FROM unnest('{a,b}'::text[]) id;

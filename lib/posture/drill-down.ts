@@ -28,7 +28,10 @@ export async function listCountedResults(
   const total = query.counted ? { passed, failed }[query.counted] : passed + failed;
   const [fromOutcome = '1', fromServer] = query.cursor?.split(':') ?? [];
   const rows: ResultRow[] = [];
-  for (const [outcome, counted] of [['1', 'failed'], ['0', 'passed']] as const) {
+  for (const [outcome, counted] of [
+    ['1', 'failed'],
+    ['0', 'passed'],
+  ] as const) {
     if (outcome > fromOutcome || (query.counted ?? counted) !== counted || rows.length > query.limit) continue;
     const resumes = query.cursor && outcome === fromOutcome;
     const wanted = query.limit + 1 - rows.length;

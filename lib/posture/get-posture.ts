@@ -62,7 +62,9 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
   ]);
 
   const serversByStage = facetOf(stages, 'stage');
-  const inNamedStages = stages.filter(({ stage }) => (scope.stage as string[]).includes(stage)).reduce((total, { _count }) => total + _count, 0);
+  const inNamedStages = stages
+    .filter(({ stage }) => (scope.stage as string[]).includes(stage))
+    .reduce((total, { _count }) => total + _count, 0);
   const current = signalsOf({ ...results, covered, servers, critical: open.critical });
   const shown = scope.severity.length > 0 ? scope.severity : SEVERITIES;
   const oldestOpenAt = shown.flatMap((severity) => isoOrNull(oldest[severity]) ?? []).sort()[0] ?? null;

@@ -128,10 +128,14 @@ test('metrics need a token, count the findings of each run, and have all that th
   const token = 'a-made-up-metrics-token';
   vi.stubEnv('GATEHOUSE_METRICS_TOKEN', token);
   const scrape = (bearer: string) =>
-    answerScrape(new Request('http://gatehouse.example.test/metrics', { headers: { authorization: `Bearer ${bearer}` } }));
+    answerScrape(
+      new Request('http://gatehouse.example.test/metrics', { headers: { authorization: `Bearer ${bearer}` } }),
+    );
   const metrics = async () => (await scrape(token)).text();
   const own = await fleet.viewer.call('POST /tokens', { name: 'Prometheus', scopes: ['read'] });
-  expect((await Promise.all(['', 'wrong', own.token].map(scrape))).map(({ status }) => status)).toEqual([401, 401, 200]);
+  expect((await Promise.all(['', 'wrong', own.token].map(scrape))).map(({ status }) => status)).toEqual([
+    401, 401, 200,
+  ]);
   expect(await metrics()).not.toContain('mcp_audit_pass_ratio');
 
   const { id, remote, change } = await fleet.deployed({}, { name: 'a "b" \\ c' });

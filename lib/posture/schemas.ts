@@ -8,7 +8,9 @@ import { pageQuerySchema } from '@/lib/platform/paging';
 export const TARGETS = { passRate: 0.99, criticalOpen: 0, mttrHours: 24, coverage: 1 } as const;
 
 export const postureQuerySchema = z.object({
-  stage: listParam(stageChoiceSchema).describe('Default: the deployed fleet and `listed`, or intake while nothing is deployed.'),
+  stage: listParam(stageChoiceSchema).describe(
+    'Default: the deployed fleet and `listed`, or intake while nothing is deployed.',
+  ),
   ownerId: listParam(idField),
   serverId: listParam(idField),
   suite: listParam(suiteSchema),
@@ -24,7 +26,9 @@ const signal = {
 };
 
 export const postureSchema = z.object({
-  stages: z.array(stageChoiceSchema).describe('The stages counted. Pass them to a list to get the rows behind a number.'),
+  stages: z
+    .array(stageChoiceSchema)
+    .describe('The stages counted. Pass them to a list to get the rows behind a number.'),
   intakeOnly: z.boolean().describe('Nothing is deployed, so intake is shown instead.'),
   scheduler: z.object({ running: z.boolean(), lastSeenAt: timeField.nullable() }),
   passRate: z.object({ ...signal, passed: z.number(), failed: z.number() }),

@@ -150,7 +150,12 @@ export async function commitRun(claim: Claim, asRead: RevisionToAudit, observati
     const changed = snapshotChanged || tested?.changed;
     const isLive = revision.id === server.live.id;
     const unjudged = results.filter(({ outcome }) => outcome === 'skipped' || outcome === 'error');
-    if (isLive) await countFindingsOf(tx, revision.id, unjudged.map(({ rule }) => rule));
+    if (isLive)
+      await countFindingsOf(
+        tx,
+        revision.id,
+        unjudged.map(({ rule }) => rule),
+      );
     // A server with no approval has nothing filed, and nothing to differ from.
     const isApproved = isLive && server.approval !== null;
     if (isApproved && (changed || classifiedAnew(results, asRead.results))) await fileTools(tx, server.id);

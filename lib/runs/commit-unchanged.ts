@@ -20,7 +20,8 @@ function snapshotStands(revision: RevisionToAudit, snapshot: Snapshot): boolean 
 
 function saysNothingNew(revision: RevisionToAudit, snapshot: Snapshot, observation: Observation): boolean {
   const { failure, results, test, inspected, probed, firstFootprint, firstTraits } = observation;
-  if (failure || revision.lastRunProblem || firstFootprint || firstTraits || !test || !inspected || !probed) return false;
+  if (failure || revision.lastRunProblem || firstFootprint || firstTraits || !test || !inspected || !probed)
+    return false;
   return (
     results.length === revision.results.length &&
     results.every((result) => standsIn(revision.results, result)) &&
@@ -35,7 +36,11 @@ function saysNothingNew(revision: RevisionToAudit, snapshot: Snapshot, observati
  * What `commitRun` would do for a run that only repeats the last, in one statement. False, with nothing written, for
  * any other run, and when the revision has moved on since it was read.
  */
-export async function commitUnchanged(claim: Claim, revision: RevisionToAudit, observation: Observation): Promise<boolean> {
+export async function commitUnchanged(
+  claim: Claim,
+  revision: RevisionToAudit,
+  observation: Observation,
+): Promise<boolean> {
   const { snapshot, slow = false } = observation;
   if (!snapshot || !saysNothingNew(revision, snapshot, observation)) return false;
   const at = now();

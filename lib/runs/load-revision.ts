@@ -53,7 +53,15 @@ export async function loadRevision(id: string): Promise<RevisionToAudit> {
   return {
     ...row,
     results: (row.results ?? []).map(([rule, outcome, reason, exhaustive, inputDigest, ruleVersion, expiry]) => {
-      return { rule, outcome, reason, exhaustive, inputDigest, ruleVersion, expiresAt: expiry ? new Date(expiry) : null };
+      return {
+        rule,
+        outcome,
+        reason,
+        exhaustive,
+        inputDigest,
+        ruleVersion,
+        expiresAt: expiry ? new Date(expiry) : null,
+      };
     }),
     installation: settingsFrom(row.installation),
     policy: row.policy ? policySchema.parse(row.policy) : DEFAULT_POLICY,

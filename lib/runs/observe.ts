@@ -34,11 +34,16 @@ export interface Watch extends Pick<CollectOptions, 'signal'> {
 const NO_CREDENTIALS = { credentials: { env: {}, headers: {}, inline: {} }, exposedSecrets: [] };
 
 /** Collects and checks. It writes nothing. */
-export async function observe(revision: RevisionToAudit, { signal, onProgress, onListed }: Watch): Promise<Observation> {
+export async function observe(
+  revision: RevisionToAudit,
+  { signal, onProgress, onListed }: Watch,
+): Promise<Observation> {
   const { installation, policy, has } = revision;
   const { allowedRanges, allowedRoots, answerTimeoutSeconds } = installation;
   const settings = settingsOf(revision);
-  const { credentials, exposedSecrets } = has.credentials ? await openCredentials(db(), revision, settings.source) : NO_CREDENTIALS;
+  const { credentials, exposedSecrets } = has.credentials
+    ? await openCredentials(db(), revision, settings.source)
+    : NO_CREDENTIALS;
   const pinned = revision.pinnedSnapshotId ? (await readSnapshot(db(), revision.pinnedSnapshotId)).artifact : null;
   const savedCatalogue = revision.savedCatalogue && {
     catalogue: unpack<Catalogue>(revision.savedCatalogue),
@@ -102,4 +107,3 @@ export async function observe(revision: RevisionToAudit, { signal, onProgress, o
   );
   return { ...collection, results, test, firstFootprint, inspected, firstTraits, probed };
 }
-

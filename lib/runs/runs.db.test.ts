@@ -135,7 +135,8 @@ test('a run does not reuse a result that an overlapping run has replaced', async
 
 test('a run that repeats the last adds only its own row, and is void if the settings change meanwhile', async () => {
   const { id, startStalled } = await stalling();
-  const rows = () => Promise.all([db().run.count(), db().trailEvent.count(), db().evidence.count(), db().staleTally.count()]);
+  const rows = () =>
+    Promise.all([db().run.count(), db().trailEvent.count(), db().evidence.count(), db().staleTally.count()]);
   await fleet.audit(id);
   const [[runs, ...others], before] = [await rows(), await fleet.get(id)];
   await later(HOUR);

@@ -12,7 +12,8 @@ export function showProgress(claim: Claim): { show(step: string): void; end(): P
   return {
     show(step) {
       clearTimeout(timer);
-      const write = (): Promise<unknown> => db().run.updateMany({ where: heldBy(claim), data: { step: storable(step) } });
+      const write = (): Promise<unknown> =>
+        db().run.updateMany({ where: heldBy(claim), data: { step: storable(step) } });
       timer = setTimeout(() => (shown = shown.then(write).catch(() => {})), WORTH_SHOWING_MS);
     },
     end() {

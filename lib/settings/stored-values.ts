@@ -1,7 +1,13 @@
 import type { Prisma, Tx } from '@/lib/platform/db';
 
 /** The keys of the Setting table. They are stored, so they never change. */
-type Key = 'group-mappings' | 'rotated-to-key' | 'retention' | 'installation' | 'portal-address' | 'scheduler-heartbeat';
+type Key =
+  | 'group-mappings'
+  | 'rotated-to-key'
+  | 'retention'
+  | 'installation'
+  | 'portal-address'
+  | 'scheduler-heartbeat';
 
 export async function readValue<Value>(tx: Tx, key: Key): Promise<Value | null> {
   return ((await tx.setting.findUnique({ where: { key } }))?.value as Value | undefined) ?? null;

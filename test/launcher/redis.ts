@@ -14,7 +14,14 @@ export interface Redis {
 export async function startRedis(): Promise<Redis> {
   const port = await freePort();
   async function start(): Promise<Child> {
-    const child = startChild(REDIS_SERVER ?? 'redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, '--save', '']);
+    const child = startChild(REDIS_SERVER ?? 'redis-server', [
+      '--bind',
+      '127.0.0.1',
+      '--port',
+      `${port}`,
+      '--save',
+      '',
+    ]);
     if (await eventually(() => child.output().includes('Ready to accept'), 45_000)) return child;
     throw new Error(`Redis did not start: ${child.output()}`);
   }

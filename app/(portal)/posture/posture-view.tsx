@@ -133,8 +133,13 @@ export function PostureView(): ReactNode {
       {posture && (
         <>
           <p className="text-xs text-muted">
-            Counting {countOf(posture.coverage.servers, 'server')} in {inWords.format(posture.stages.map((stage) => (stage === 'listed' ? 'intake, if a registry lists them' : stageName(stage))))}.
-            Dashed lines are targets. Choose a signal to list what is behind it.
+            Counting {countOf(posture.coverage.servers, 'server')} in{' '}
+            {inWords.format(
+              posture.stages.map((stage) =>
+                stage === 'listed' ? 'intake, if a registry lists them' : stageName(stage),
+              ),
+            )}
+            . Dashed lines are targets. Choose a signal to list what is behind it.
           </p>
           {signal && (
             <DrillDown

@@ -45,7 +45,10 @@ async function check(rules: Rule[], input: RuleInput, options: EvaluateOptions):
   const { severities, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const batch: CheckBatch = {
     rules: rules.map(({ id }) => ({ rule: id, bounds: severities?.[id] })),
-    input: inputFor(rules.flatMap(({ reads }) => reads), input),
+    input: inputFor(
+      rules.flatMap(({ reads }) => reads),
+      input,
+    ),
   };
   try {
     return (await pool.ask(batch, timeoutMs)) as CheckReply[];

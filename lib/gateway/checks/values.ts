@@ -53,4 +53,3 @@ export function jsonIn(text: string): object | undefined {
     return undefined;
   }
 }
-

@@ -1,3 +1,6 @@
+-- DropIndex
+DROP INDEX "Finding_status_rank_openedAt_idx";
+
 -- AlterTable
 ALTER TABLE "PostureDay" ADD COLUMN     "listed" BOOLEAN NOT NULL DEFAULT false;
 
@@ -60,7 +63,28 @@ CREATE TABLE "PostureSum" (
 CREATE INDEX "Sweep_finishedAt_idx" ON "Sweep"("finishedAt");
 
 -- CreateIndex
+CREATE INDEX "SuiteTally_suite_idx" ON "SuiteTally"("suite");
+
+-- CreateIndex
 CREATE INDEX "PostureSum_day_idx" ON "PostureSum"("day");
+
+-- CreateIndex
+CREATE INDEX "Finding_status_severity_suite_revisionId_dueAt_idx" ON "Finding"("status", "severity", "suite", "revisionId", "dueAt");
+
+-- CreateIndex
+CREATE INDEX "Finding_rank_openedAt_id_idx" ON "Finding"("rank", "openedAt" DESC, "id" DESC);
+
+-- CreateIndex
+CREATE INDEX "Finding_openedAt_id_idx" ON "Finding"("openedAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Finding_dueAt_id_idx" ON "Finding"("dueAt", "id");
+
+-- CreateIndex
+CREATE INDEX "Repair_serverId_idx" ON "Repair"("serverId");
+
+-- CreateIndex
+CREATE INDEX "Repair_ownerId_idx" ON "Repair"("ownerId");
 
 -- Whatever changes a finding or a counted result marks its revision, whichever code did it.
 CREATE FUNCTION "mark_tally_stale"() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -101,3 +125,13 @@ FROM (
 ) totals
 LEFT JOIN (SELECT owner, day, stage, jsonb_object_agg(key, counts) AS suites FROM by_suite GROUP BY 1, 2, 3) suites
   USING (owner, day, stage);
+
+-- Searching findings works without this index, only slower, so a server that lacks or forbids pg_trgm is no obstacle.
+DO $$
+BEGIN
+  CREATE EXTENSION IF NOT EXISTS pg_trgm;
+  CREATE INDEX "Finding_search" ON "Finding"
+    USING gin ((message || chr(10) || coalesce(tool, '') || chr(10) || rule) gin_trgm_ops);
+EXCEPTION WHEN OTHERS THEN
+  RAISE NOTICE 'Findings get no search index: %', SQLERRM;
+END $$;
