@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { load } from './load.mjs';
+import { existsSync } from 'node:fs';
 
-await load(new URL('../cli/main.ts', import.meta.url));
+// An installed package has no sources. Its dist/ is laid out like a checkout, with everything built.
+const root = new URL(existsSync(new URL('../cli/main.ts', import.meta.url)) ? '../' : '../dist/', import.meta.url);
+const { load } = await import(new URL('bin/load.mjs', root).href);
+await load(new URL('cli/main.ts', root));

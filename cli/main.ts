@@ -15,6 +15,8 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['sbom', async () => (await import('./commands/sbom')).sbomCommand()],
   ['advisories', async () => (await import('./commands/advisories')).advisoriesCommand()],
   ['decoy', async () => (await import('./commands/decoy')).decoyCommand()],
+  ['backup', async () => (await import('./commands/backup')).backupCommand()],
+  ['restore', async () => (await import('./commands/restore')).restoreCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],
   ['reset-password', async () => (await import('./commands/reset-password')).resetPasswordCommand()],
 ]);

@@ -39,12 +39,16 @@ export async function installDependencies() {
   if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
     fail(`Gatehouse needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
   }
-  if (process.platform === 'win32') fail('On Windows, run Gatehouse inside WSL 2.');
+  if (process.platform === 'win32') {
+    fail('Gatehouse needs Linux. Use WSL 2, or Docker: docker compose -f deploy/compose.yaml up --build');
+  }
   if (isInstalled()) return;
 
   console.error('Installing dependencies…');
   // No dependency needs its install script, and Prisma's would download an engine that Gatehouse does not use.
-  const npm = spawn('npm', ['ci', '--include=dev', '--include=optional', '--ignore-scripts', '--loglevel=error'], {
+  const flags = ['--include=dev', '--include=optional', '--ignore-scripts', '--loglevel=error'];
+  // The npm that runs this script hands its own flags down, and may be packing or installing globally.
+  const npm = spawn('npm', ['ci', ...flags, '--no-global', '--no-dry-run', `--prefix=${fileURLToPath(checkout)}`], {
     cwd: fileURLToPath(checkout),
     stdio: ['ignore', process.stderr, 'inherit'],
   });

@@ -1,3 +1,4 @@
+// In package.json, a bare `exec` fails only in Windows' shell, which then comes here to be told about Docker.
 import { installDependencies } from './install.mjs';
 
 await installDependencies();

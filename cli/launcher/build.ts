@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join, relative } from 'node:path';
 import { BLANK_SETTINGS } from '@/lib/platform/config';
 import { AppError } from '@/lib/platform/errors';
-import { CHECKOUT, NEXT_CLI, PRISMA_CLI, TOOL_ENVIRONMENT } from './checkout';
+import { CHECKOUT, IS_PACKAGED, NEXT_CLI, PRISMA_CLI, TOOL_ENVIRONMENT } from './checkout';
 import { withLock } from './lock';
 import { run } from './processes';
 import { say } from './terminal';
@@ -54,8 +54,9 @@ function runTool(task: string, args: string[]): Promise<string> {
 }
 
 /** Generates the Prisma client unless it is current. Import nothing that uses the database before this. */
-export function ensureClient(): Promise<void> {
-  return ensure({
+export async function ensureClient(): Promise<void> {
+  if (IS_PACKAGED) return;
+  await ensure({
     name: 'generation',
     sources: ['prisma/schema.prisma', 'node_modules/prisma/package.json'],
     output: CLIENT_DIR,
@@ -75,6 +76,7 @@ function buildDir(): string {
 
 /** Builds the portal unless its sources are as they were at the last build. */
 export async function ensurePortalBuild(): Promise<void> {
+  if (IS_PACKAGED) return;
   await ensureClient();
   const settings = readdirSync(CHECKOUT).filter((name) => /^\w[\w.-]*(?<!\.d)\.(ts|mjs|json)$/.test(name));
   await ensure({

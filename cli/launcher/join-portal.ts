@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { checkSettings, configuredKey } from '@/lib/platform/config';
+import { checkSettings } from '@/lib/platform/config';
 import { KEY_FILE } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
 import { ensureClient } from './build';
 import { openDataDir } from './data-dir';
+import { hasKey } from './key';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
 import { ensureSandboxPackages } from './system-packages';
 
@@ -15,7 +14,7 @@ export async function joinPortal(role: 'worker' | 'gateway', givenDataDir?: stri
   if (!url) throw new AppError('invalid', `A ${role} shares the portal’s database. Set DATABASE_URL on both.`);
   const dataDir = openDataDir(givenDataDir);
   // A key of its own making could read none of the portal's credentials.
-  if (!configuredKey() && !existsSync(join(dataDir, KEY_FILE))) {
+  if (!hasKey(dataDir)) {
     throw new AppError(
       'invalid',
       `A ${role} needs the portal’s key. Set GATEHOUSE_KEY to the text of its ${KEY_FILE}.`,

@@ -1,4 +1,5 @@
-import { messageOf } from '@/lib/platform/errors';
+import { RUN_IN_DOCKER } from '@/lib/audit/collect/sandbox/in-docker';
+import { AppError, messageOf } from '@/lib/platform/errors';
 import { say } from './terminal';
 
 export type Defer = (cleanUp: () => unknown) => void;
@@ -22,6 +23,7 @@ function whenNpmEnds(listener: () => void): void {
  * A step that a signal interrupts needs no clean-up of its own, since children stop when this process ends.
  */
 export async function runUntilStopped(start: (defer: Defer) => Promise<void>): Promise<never> {
+  if (process.platform === 'win32') throw new AppError('unavailable', `Gatehouse needs Linux. ${RUN_IN_DOCKER}`);
   const cleanUps: (() => unknown)[] = [];
   const signalled = new Promise<void>((resolve) => {
     let first: number | undefined;

@@ -7,6 +7,18 @@ export function outsideDatabaseUrl(): string | null {
   return process.env.DATABASE_URL?.trim() || null;
 }
 
+/** Turns a failure of the driver into one that names the database, without its password. */
+export function explainDatabaseError(url: string, error: unknown): AppError {
+  if (isAppError(error)) return error;
+  const { host, pathname } = new URL(url);
+  // A name with several addresses fails with an AggregateError, whose own message is empty.
+  const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+  return new AppError(
+    'unavailable',
+    `Cannot use the database at ${host}${pathname}: ${cause}. Check DATABASE_URL and that the server is running.`,
+  );
+}
+
 /** Makes `url` this process's database and brings it up to date. */
 export async function prepareDatabase(url: string): Promise<void> {
   process.env.DATABASE_URL = url;
@@ -14,14 +26,7 @@ export async function prepareDatabase(url: string): Promise<void> {
     const { length } = await migrate(url);
     if (length > 0) say(`Applied ${length} database migration${length === 1 ? '' : 's'}.`);
   } catch (error) {
-    if (isAppError(error)) throw error;
-    const { host, pathname } = new URL(url);
-    // A name with several addresses fails with an AggregateError, whose own message is empty.
-    const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    throw new AppError(
-      'unavailable',
-      `Cannot use the database at ${host}${pathname}: ${cause}. Check DATABASE_URL and that the server is running.`,
-    );
+    throw explainDatabaseError(url, error);
   }
 }
 

@@ -20,8 +20,8 @@ export function startPortalService(host: string, port: number): Promise<Service>
   return supervise('The portal', () => startNode(args, 'ignore', 3));
 }
 
-export function startWorkerService(): Promise<Service> {
-  const args = [join(CHECKOUT, 'bin/worker.mjs')];
+export function startWorkerService(health?: Address): Promise<Service> {
+  const args = [join(CHECKOUT, 'bin/worker.mjs'), ...(health ? [health.host, String(health.port)] : [])];
   return supervise('The worker', () => startNode(args, 'inherit', 8));
 }
 

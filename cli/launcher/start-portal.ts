@@ -16,6 +16,7 @@ import { say } from './terminal';
 
 export interface StartOptions extends Address {
   dataDir?: string;
+  worker: boolean;
   gateway: boolean;
   gatewayPort?: number;
 }
@@ -73,7 +74,8 @@ function announce(setupLink: string | null, gatewayUrl: string | null): void {
 }
 
 /** Sets up what is missing, runs the database, the portal, a worker and the gateway, and stops them on a signal. */
-export function startPortal({ dataDir: givenDataDir, gateway, gatewayPort, ...address }: StartOptions): Promise<never> {
+export function startPortal(options: StartOptions): Promise<never> {
+  const { dataDir: givenDataDir, worker, gateway, gatewayPort, ...address } = options;
   return runUntilStopped(async (defer) => {
     process.env.PORT = String(address.port);
     checkSettings(process.env);
@@ -86,14 +88,18 @@ export function startPortal({ dataDir: givenDataDir, gateway, gatewayPort, ...ad
       if (isEveryInterface(address.host)) say('To let other machines in, set GATEHOUSE_URL to the address they use.');
     }
 
-    await ensureSandboxPackages();
+    if (!worker && !outsideDatabaseUrl()) say('No audit will run: a worker elsewhere needs DATABASE_URL on both.');
+    if (worker || gateway) await ensureSandboxPackages();
     await prepareDatabase(await startDatabase(dataDir, defer));
     await checkRedis();
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
     await ensurePortalBuild();
 
-    const services = await Promise.all([startPortalService(address.host, address.port), startWorkerService()]);
+    const services = await Promise.all([
+      startPortalService(address.host, address.port),
+      ...(worker ? [startWorkerService()] : []),
+    ]);
     defer(() => Promise.all(services.map((service) => service.stop())));
     const startGateway = (): Promise<string> =>
       gatewayPort ? runGateway({ ...address, port: gatewayPort }, defer) : runGatewayBeside(address, defer);

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { NETWORK_PROGRAMS, networkProgram } from '@/lib/audit/collect/network/programs';
+import { RUN_IN_DOCKER } from '@/lib/audit/collect/sandbox/in-docker';
 import { findOnPath, isRoot } from './processes';
 import { confirm, say } from './terminal';
 
@@ -58,7 +59,7 @@ export function installAdvice(packages: string[]): string {
 export async function ensureSandboxPackages(): Promise<void> {
   const consequence = 'Hosted servers are still audited; checks that run a local server are skipped.';
   if (process.platform !== 'linux')
-    return say(`The sandbox needs Linux with bubblewrap, strace and iproute2. ${consequence}`);
+    return say(`The sandbox needs Linux with bubblewrap, strace and iproute2. ${consequence}\n${RUN_IN_DOCKER}`);
   const absent = Object.entries(SANDBOX_PACKAGES).filter(([program]) => !existsSync(networkProgram(program)));
   const missing = [...new Set(absent.map(([, name]) => name))];
   if (missing.length === 0 || (await installPackages(missing, 'for the sandbox'))) return;

@@ -51,20 +51,35 @@ async function closeConnections(): Promise<void> {
 }
 
 /**
- * Runs a command's work against DATABASE_URL, the running portal's database, or the data folder's own, started for the
- * occasion. `fn` must import what uses the database itself: the client may not have been generated before.
+ * Runs `fn` with DATABASE_URL, the running portal's database, or the data folder's own, started for the occasion.
+ * The database is left as it is, which may be empty or of another release.
  */
-export async function withDatabase<T>(dataDir: string | undefined, fn: () => Promise<T>): Promise<T> {
+export async function withDatabaseUrl<T>(dataDir: string | undefined, fn: (url: string) => Promise<T>): Promise<T> {
   const folder = openDataDir(dataDir);
   checkSettings(process.env);
-  await ensureClient();
   const outside = outsideDatabaseUrl();
   const database = outside ? borrowed(outside) : await reachCluster(folder);
+  process.env.DATABASE_URL = database.url;
   try {
-    await prepareDatabase(database.url);
-    return await fn();
+    return await fn(database.url);
   } finally {
-    await closeConnections().finally(database.stop);
+    await database.stop();
     if (!outside) delete process.env.DATABASE_URL;
   }
+}
+
+/**
+ * Runs a command's work on that database, brought up to date. `fn` must import what uses the database itself: the
+ * client may not have been generated before.
+ */
+export function withDatabase<T>(dataDir: string | undefined, fn: () => Promise<T>): Promise<T> {
+  return withDatabaseUrl(dataDir, async (url) => {
+    await ensureClient();
+    try {
+      await prepareDatabase(url);
+      return await fn();
+    } finally {
+      await closeConnections();
+    }
+  });
 }

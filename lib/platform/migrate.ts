@@ -10,7 +10,8 @@ export const MIGRATIONS_DIR = fileURLToPath(new URL('../../prisma/migrations', i
 
 // The lock and the ledger are Prisma's own, so its native tools agree with this runner.
 const ADVISORY_LOCK = 72707369;
-const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
+export const LEDGER = '_prisma_migrations';
+export const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS ${LEDGER} (
   id varchar(36) PRIMARY KEY,
   checksum varchar(64) NOT NULL,
   finished_at timestamptz,
@@ -21,13 +22,13 @@ const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   applied_steps_count integer NOT NULL DEFAULT 0
 )`;
 
-interface Migration {
+export interface Migration {
   name: string;
   sql: string;
   checksum: string;
 }
 
-function readMigrations(folder: string): Migration[] {
+export function readMigrations(folder: string = MIGRATIONS_DIR): Migration[] {
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];
   return names.flatMap((name) => {
     const path = join(folder, name, 'migration.sql');
@@ -38,11 +39,21 @@ function readMigrations(folder: string): Migration[] {
   });
 }
 
-async function pendingMigrations(client: Client, migrations: Migration[]): Promise<Migration[]> {
-  const { rows } = await client.query<{ name: string; checksum: string }>(
-    `SELECT migration_name AS name, checksum FROM _prisma_migrations
+/** Keeps others from migrating until the connection closes. */
+export async function holdMigrations(client: Client, how: 'alone' | 'shared'): Promise<void> {
+  await client.query(`SELECT pg_advisory_lock${how === 'shared' ? '_shared' : ''}($1)`, [ADVISORY_LOCK]);
+}
+
+export async function appliedMigrations(client: Client): Promise<Omit<Migration, 'sql'>[]> {
+  const { rows } = await client.query(
+    `SELECT migration_name AS name, checksum FROM ${LEDGER}
      WHERE finished_at IS NOT NULL AND rolled_back_at IS NULL ORDER BY migration_name`,
   );
+  return rows;
+}
+
+async function pendingMigrations(client: Client, migrations: Migration[]): Promise<Migration[]> {
+  const rows = await appliedMigrations(client);
   for (const { name, checksum } of rows) {
     const known = migrations.find((migration) => migration.name === name);
     if (!known) {
@@ -62,18 +73,23 @@ async function pendingMigrations(client: Client, migrations: Migration[]): Promi
   return migrations.filter((migration) => !rows.some(({ name }) => name === migration.name));
 }
 
-async function apply(client: Client, { name, sql, checksum }: Migration): Promise<void> {
+/** Runs and records one migration, in the caller's transaction. */
+export async function runMigration(client: Client, { name, sql, checksum }: Migration): Promise<void> {
+  await client.query(sql);
+  await client.query(
+    `INSERT INTO ${LEDGER} (id, checksum, migration_name, finished_at, applied_steps_count)
+     VALUES ($1, $2, $3, clock_timestamp(), 1)`,
+    [randomUUID(), checksum, name],
+  );
+}
+
+async function apply(client: Client, migration: Migration): Promise<void> {
   try {
     await client.query('BEGIN');
-    await client.query(sql);
-    await client.query(
-      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-       VALUES ($1, $2, $3, clock_timestamp(), 1)`,
-      [randomUUID(), checksum, name],
-    );
+    await runMigration(client, migration);
     await client.query('COMMIT');
   } catch (error) {
-    throw new AppError('unavailable', `Migration ${name} failed and was rolled back: ${messageOf(error)}`);
+    throw new AppError('unavailable', `Migration ${migration.name} failed and was rolled back: ${messageOf(error)}`);
   }
 }
 
@@ -81,9 +97,13 @@ async function apply(client: Client, { name, sql, checksum }: Migration): Promis
 export function migrate(databaseUrl: string, folder: string = MIGRATIONS_DIR): Promise<string[]> {
   // Closing the connection releases the lock and rolls back a failed migration.
   return withConnection(databaseUrl, async (client) => {
-    await client.query('SELECT pg_advisory_lock($1)', [ADVISORY_LOCK]);
+    const migrations = readMigrations(folder);
+    // A backup shares the lock for as long as it runs, which must not hold up a start that has nothing to apply.
+    const { rows } = await client.query('SELECT to_regclass($1) AS ledger', [LEDGER]);
+    if (rows[0].ledger && (await pendingMigrations(client, migrations)).length === 0) return [];
+    await holdMigrations(client, 'alone');
     await client.query(CREATE_LEDGER);
-    const pending = await pendingMigrations(client, readMigrations(folder));
+    const pending = await pendingMigrations(client, migrations);
     for (const migration of pending) await apply(client, migration);
     return pending.map(({ name }) => name);
   });

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from '../collect-error';
 import { programsOnPath } from '../paths';
+import { RUN_IN_DOCKER } from './in-docker';
 import { runInSandbox } from './run';
 import { sandboxSpec } from './runtime';
 import { supportsSeccomp } from './seccomp';
@@ -23,7 +24,7 @@ export function installCommand(name: string): string {
 export async function probeSandbox(): Promise<SandboxProbe> {
   if (process.platform !== 'linux' || !supportsSeccomp()) {
     const problem = `The sandbox needs Linux on x64 or arm64, and this is ${process.platform} on ${process.arch}.`;
-    return { ok: false, problem, fix: 'Run Gatehouse in a Linux virtual machine or WSL 2 to audit local servers.' };
+    return { ok: false, problem, fix: RUN_IN_DOCKER };
   }
   if (programsOnPath('bwrap').length === 0) {
     return { ok: false, problem: 'bubblewrap is not installed.', fix: installCommand('bubblewrap') };

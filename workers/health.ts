@@ -1,0 +1,12 @@
+import { createServer } from 'node:http';
+
+/**
+ * Answers from the worker's own event loop, so a probe fails while the worker is down or stuck. It does not ask the
+ * database or the queue: a worker outlasts their outages, and restarting it would only drop the audits in hand.
+ */
+export function serveHealth(host: string, port: number): void {
+  createServer((request, response) => {
+    const isKnown = request.url === '/health';
+    response.writeHead(isKnown ? 200 : 404, { 'content-type': 'text/plain' }).end(isKnown ? 'ok' : 'Ask for /health.');
+  }).listen(port, host);
+}
