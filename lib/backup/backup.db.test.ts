@@ -29,7 +29,7 @@ function contents(url: string) {
       (await client.query(`SELECT t::text FROM ${from} t ORDER BY 1`)).rows.map(({ t }) => t);
     const found: Record<string, string[]> = {};
     const tables = await client.query(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
-    for (const { tablename } of tables.rows) found[tablename] = await all(`"${tablename}"`);
+    for (const { tablename } of tables.rows) found[tablename] = await all(client.escapeIdentifier(tablename));
     found.structure = await all(`(
       SELECT sequencename::text, last_value::text FROM pg_sequences WHERE schemaname = 'public'
       UNION SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint WHERE connamespace = 'public'::regnamespace
@@ -94,7 +94,7 @@ beforeAll(async () => {
   const fleet = await startFleet();
   const { id, change } = await fleet.deployed();
   await fleet.owner.call(`POST /servers/${id}/evidence`, {
-    ...{ title: 'Report', statement: 'Checked.', rows: [], revision: 'live' },
+    ...{ title: 'Report', rows: [], revision: 'live' },
     file: { name: 'report.txt', base64: randomBytes(1_500_000).toString('base64') },
   });
   await change(POISONED);

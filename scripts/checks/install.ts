@@ -1,0 +1,99 @@
+// Installs the last commit outside the checkout, and runs the main job on each installed copy in a browser.
+// Usage: npm run check:install [-- NODE...], where each is the path of another Node to try beside this one.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { CHECKOUT } from '@/cli/launcher/checkout';
+import { freePort } from '@/cli/launcher/ports';
+import { isRoot, run } from '@/cli/launcher/processes';
+import { SETTING_NAMES } from '@/lib/platform/config';
+import manifest from '@/package.json';
+import { ensureChromium } from './chromium';
+import { runSteps } from './steps';
+
+const NOBODY = 65534;
+/** The first runs a package in the sandbox and approves it. The second calls through the gateway. */
+const BROWSER_TESTS = ['the admin adds a package', 'a call is limited by a new rule'];
+
+const folder = mkdtempSync(join(tmpdir(), 'gatehouse-install-'));
+chmodSync(folder, 0o755);
+const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);
+const gitUrl = `git+${pathToFileURL(resolve(CHECKOUT))}`;
+
+// What `npm run` adds would lend the installed copy this checkout's folder and programs.
+for (const name of Object.keys(process.env)) {
+  const isLent = /^npm_(package|lifecycle|config_(local_prefix|prefix|global_prefix))/.test(name);
+  if (isLent || SETTING_NAMES.includes(name)) Reflect.deleteProperty(process.env, name);
+}
+const searched = (process.env.PATH ?? '').split(delimiter).filter((path) => !path.includes('node_modules'));
+const pathFor = (node: string): string => [dirname(node), ...searched].join(delimiter);
+
+async function npm(node: string, cwd: string, ...args: string[]): Promise<void> {
+  await run(`npm ${args[0]}`, 'npm', args, { cwd, env: { ...process.env, PATH: pathFor(node) } });
+}
+
+async function pack(): Promise<void> {
+  const clone = join(folder, 'clone');
+  await run('Cloning', 'git', ['clone', '--quiet', CHECKOUT, clone]);
+  await npm(process.execPath, clone, 'pack', `--pack-destination=${folder}`);
+  rmSync(clone, { recursive: true });
+}
+
+async function runMainJob(node: string, command: string): Promise<void> {
+  for (const title of BROWSER_TESTS) {
+    const home = mkdtempSync(join(folder, 'home-'));
+    // Root could write to the read-only copy.
+    const asUser = isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+    if (isRoot()) execFileSync('chown', [`${NOBODY}:${NOBODY}`, home]);
+    const start = [
+      ...[...asUser, 'env', `--chdir=${home}`, '--unset=XDG_DATA_HOME', `HOME=${home}`, `PATH=${pathFor(node)}`],
+      ...[command, 'start', `--gateway-port=${await freePort()}`],
+    ];
+    await run('The browser test', join(CHECKOUT, 'node_modules/.bin/playwright'), ['test', `--grep=${title}`], {
+      cwd: CHECKOUT,
+      env: { ...process.env, INSTALLED_START: JSON.stringify(start) },
+    });
+    assert(
+      readdirSync(join(home, '.local/share/gatehouse')).includes('postgres'),
+      'Its data is not in the home folder.',
+    );
+  }
+}
+
+async function installAndRun(node: string, source: string, scope: 'global' | 'project'): Promise<void> {
+  const prefix = join(folder, 'installed');
+  const [modules, bin] = scope === 'global' ? ['lib/node_modules', 'bin'] : ['node_modules', 'node_modules/.bin'];
+  mkdirSync(prefix);
+  try {
+    writeFileSync(join(prefix, 'package.json'), '{}');
+    await npm(node, prefix, 'install', source, ...(scope === 'global' ? ['--global', `--prefix=${prefix}`] : []));
+    for (const place of [modules, `${modules}/gatehouse/node_modules`]) {
+      assert(!existsSync(join(prefix, place, 'prisma')), 'Development dependencies were installed.');
+    }
+    execFileSync('chmod', ['-R', 'a-w', prefix]);
+    await runMainJob(node, join(prefix, bin, 'gatehouse'));
+  } finally {
+    execFileSync('chmod', ['-R', 'u+w', prefix]);
+    rmSync(prefix, { recursive: true });
+  }
+}
+
+try {
+  process.env.CHROMIUM_PATH = await ensureChromium();
+  const nodes = [process.execPath, ...process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '', path))];
+  await runSteps([
+    ['npm pack, in a fresh clone', pack],
+    ...nodes.flatMap((node): Parameters<typeof runSteps>[0] => {
+      const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim();
+      return [
+        [`Node ${version}, globally from the tarball`, () => installAndRun(node, tarball, 'global')],
+        [`Node ${version}, in a project from a Git URL`, () => installAndRun(node, gitUrl, 'project')],
+      ];
+    }),
+  ]);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
