@@ -1,4 +1,4 @@
-// Installs the last commit outside the checkout, and runs the main job on each installed copy in a browser.
+// Installs a tarball of the checkout, and its last commit from a Git URL, and runs the main job on each in a browser.
 // Usage: npm run check:install [-- NODE...], where each is the path of another Node to try beside this one.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -12,11 +12,17 @@ import { isRoot, run } from '@/cli/launcher/processes';
 import { SETTING_NAMES } from '@/lib/platform/config';
 import manifest from '@/package.json';
 import { ensureChromium } from './chromium';
-import { runSteps } from './steps';
+import { runSteps, type Step } from './steps';
 
 const NOBODY = 65534;
 /** The first runs a package in the sandbox and approves it. The second calls through the gateway. */
 const BROWSER_TESTS = ['the admin adds a package', 'a call is limited by a new rule'];
+
+const LAYOUTS = {
+  global: { modules: 'lib/node_modules/gatehouse/node_modules', command: 'bin/gatehouse' },
+  project: { modules: 'node_modules', command: 'node_modules/.bin/gatehouse' },
+};
+type Scope = keyof typeof LAYOUTS;
 
 const folder = mkdtempSync(join(tmpdir(), 'gatehouse-install-'));
 chmodSync(folder, 0o755);
@@ -32,14 +38,10 @@ const searched = (process.env.PATH ?? '').split(delimiter).filter((path) => !pat
 const pathFor = (node: string): string => [dirname(node), ...searched].join(delimiter);
 
 async function npm(node: string, cwd: string, ...args: string[]): Promise<void> {
-  await run(`npm ${args[0]}`, 'npm', args, { cwd, env: { ...process.env, PATH: pathFor(node) } });
-}
-
-async function pack(): Promise<void> {
-  const clone = join(folder, 'clone');
-  await run('Cloning', 'git', ['clone', '--quiet', CHECKOUT, clone]);
-  await npm(process.execPath, clone, 'pack', `--pack-destination=${folder}`);
-  rmSync(clone, { recursive: true });
+  await run(`npm ${args[0]}`, 'npm', [...args, '--prefer-offline'], {
+    cwd,
+    env: { ...process.env, PATH: pathFor(node) },
+  });
 }
 
 async function runMainJob(node: string, command: string): Promise<void> {
@@ -63,37 +65,36 @@ async function runMainJob(node: string, command: string): Promise<void> {
   }
 }
 
-async function installAndRun(node: string, source: string, scope: 'global' | 'project'): Promise<void> {
-  const prefix = join(folder, 'installed');
-  const [modules, bin] = scope === 'global' ? ['lib/node_modules', 'bin'] : ['node_modules', 'node_modules/.bin'];
+async function install(node: string, source: string, scope: Scope): Promise<void> {
+  const prefix = join(folder, scope);
   mkdirSync(prefix);
-  try {
-    writeFileSync(join(prefix, 'package.json'), '{}');
-    await npm(node, prefix, 'install', source, ...(scope === 'global' ? ['--global', `--prefix=${prefix}`] : []));
-    for (const place of [modules, `${modules}/gatehouse/node_modules`]) {
-      assert(!existsSync(join(prefix, place, 'prisma')), 'Development dependencies were installed.');
-    }
-    execFileSync('chmod', ['-R', 'a-w', prefix]);
-    await runMainJob(node, join(prefix, bin, 'gatehouse'));
-  } finally {
-    execFileSync('chmod', ['-R', 'u+w', prefix]);
-    rmSync(prefix, { recursive: true });
-  }
+  writeFileSync(join(prefix, 'package.json'), '{}');
+  await npm(node, prefix, 'install', source, ...(scope === 'global' ? ['--global', `--prefix=${prefix}`] : []));
+  const { modules } = LAYOUTS[scope];
+  assert(!existsSync(join(prefix, modules, 'prisma')), 'Development dependencies were installed.');
+  execFileSync('chmod', ['-R', 'a-w', prefix]);
+}
+
+const nodes = [process.execPath, ...process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '', path))];
+const versionOf = (node: string): string => execFileSync(node, ['--version'], { encoding: 'utf8' }).trim();
+
+/** An install is slow, so each Node runs a copy that one of them installed. */
+function stepsFor(name: string, installer: string, source: string, scope: Scope): Step[] {
+  const command = join(folder, scope, LAYOUTS[scope].command);
+  return [
+    [`Install ${name} with Node ${versionOf(installer)}`, () => install(installer, source, scope)],
+    ...nodes.map((node): Step => [`Run it on Node ${versionOf(node)}`, () => runMainJob(node, command)]),
+  ];
 }
 
 try {
   process.env.CHROMIUM_PATH = await ensureChromium();
-  const nodes = [process.execPath, ...process.argv.slice(2).map((path) => resolve(process.env.INIT_CWD ?? '', path))];
   await runSteps([
-    ['npm pack, in a fresh clone', pack],
-    ...nodes.flatMap((node): Parameters<typeof runSteps>[0] => {
-      const version = execFileSync(node, ['--version'], { encoding: 'utf8' }).trim();
-      return [
-        [`Node ${version}, globally from the tarball`, () => installAndRun(node, tarball, 'global')],
-        [`Node ${version}, in a project from a Git URL`, () => installAndRun(node, gitUrl, 'project')],
-      ];
-    }),
+    ['npm pack', () => npm(process.execPath, CHECKOUT, 'pack', `--pack-destination=${folder}`)],
+    ...stepsFor('the tarball globally', process.execPath, tarball, 'global'),
+    ...stepsFor('a Git URL in a project', nodes.at(-1) ?? process.execPath, gitUrl, 'project'),
   ]);
 } finally {
+  execFileSync('chmod', ['-R', 'u+w', folder]);
   rmSync(folder, { recursive: true, force: true });
 }

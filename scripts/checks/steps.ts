@@ -1,8 +1,11 @@
 import { say } from '@/cli/launcher/terminal';
 import { messageOf } from '@/lib/platform/errors';
 
-/** Runs each step whatever became of the last, then lists the outcomes. A step returns a string to say why it did not run. */
-export async function runSteps(steps: [name: string, run: () => Promise<unknown>][]): Promise<void> {
+/** Returns a string to say why it did not run. */
+export type Step = [name: string, run: () => Promise<unknown>];
+
+/** Runs each step whatever became of the last, then lists the outcomes. */
+export async function runSteps(steps: Step[]): Promise<void> {
   const summary: string[] = [];
   for (const [name, run] of steps) {
     say(`── ${name}`);
