@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 
 /**
  * Answers from the worker's own event loop, so a probe fails while the worker is down or stuck. It does not ask the
- * database or the queue: a worker outlasts their outages, and restarting it would only drop the audits in hand.
+ * database or the queue: restarting a worker would not mend them, and would drop the audits in hand.
  */
 export function serveHealth(host: string, port: number): void {
   createServer((request, response) => {
