@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test, type Page } from '@playwright/test';
 import { startHttpServer, type HttpServer } from '@/test/fixtures/http-server';
 import { startNpmRegistry, type NpmRegistry } from '@/test/fixtures/npm-registry';
@@ -81,6 +82,9 @@ test.beforeAll(async ({ browser }) => {
   registry.publishPackage({ name: 'left-example', version: '1.2.0' });
   const manifest = { license: 'MIT', dependencies: { 'left-example': '^1.0.0' } };
   registry.publishServer({ name: '@example/files-mcp', version: '1.0.0', tools, manifest });
+  // `npm run check:install` also tries Nodes whose npm is so old that Gatehouse fetches another.
+  const npm = JSON.parse(process.env.NEWER_NPM ?? 'null');
+  if (npm) registry.publishPackage({ name: 'npm', version: npm.version, packed: readFileSync(npm.tarball) });
   process.env.npm_config_registry = registry.url;
   wiki = await startHttpServer({ tools: HONEST });
   portal = await startPortal(browser);

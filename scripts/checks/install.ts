@@ -9,6 +9,7 @@ import { pathToFileURL } from 'node:url';
 import { CHECKOUT } from '@/cli/launcher/checkout';
 import { freePort } from '@/cli/launcher/ports';
 import { isRoot, run } from '@/cli/launcher/processes';
+import { GUARDED_NPM } from '@/lib/audit/collect/npm/install';
 import { SETTING_NAMES } from '@/lib/platform/config';
 import manifest from '@/package.json';
 import { ensureChromium } from './chromium';
@@ -27,6 +28,7 @@ type Scope = keyof typeof LAYOUTS;
 const folder = mkdtempSync(join(tmpdir(), 'gatehouse-install-'));
 chmodSync(folder, 0o755);
 const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`);
+const newerNpm = { version: GUARDED_NPM, tarball: join(folder, `npm-${GUARDED_NPM}.tgz`) };
 const gitUrl = `git+${pathToFileURL(resolve(CHECKOUT))}`;
 
 // What `npm run` adds would lend the installed copy this checkout's folder and programs.
@@ -56,7 +58,7 @@ async function runMainJob(node: string, command: string): Promise<void> {
     ];
     await run('The browser test', join(CHECKOUT, 'node_modules/.bin/playwright'), ['test', `--grep=${title}`], {
       cwd: CHECKOUT,
-      env: { ...process.env, INSTALLED_START: JSON.stringify(start) },
+      env: { ...process.env, INSTALLED_START: JSON.stringify(start), NEWER_NPM: JSON.stringify(newerNpm) },
     });
     assert(
       readdirSync(join(home, '.local/share/gatehouse')).includes('postgres'),
@@ -90,6 +92,7 @@ function stepsFor(name: string, installer: string, source: string, scope: Scope)
 try {
   process.env.CHROMIUM_PATH = await ensureChromium();
   await runSteps([
+    ['Fetch npm, for the test’s registry', () => npm(process.execPath, folder, 'pack', `npm@${GUARDED_NPM}`)],
     ['npm pack', () => npm(process.execPath, CHECKOUT, 'pack', `--pack-destination=${folder}`)],
     ...stepsFor('the tarball globally', process.execPath, tarball, 'global'),
     ...stepsFor('a Git URL in a project', nodes.at(-1) ?? process.execPath, gitUrl, 'project'),

@@ -9,7 +9,7 @@ import { isRegistrySpec, lockfileText, PACKAGE_NAME, parseLockfile, rootDependen
 import { findNpm, NOT_FROM_REGISTRY, runNpm, type NpmCli } from './npm-cli';
 
 /** An older npm cannot be told to leave git, file and URL dependencies alone. */
-const GUARDED_NPM = '11.19.1';
+export const GUARDED_NPM = '11.19.1';
 
 /** The user's npm if it is new enough; else that fetches a newer one, which has no dependencies, into the cache. */
 export async function guardedNpm(options: CollectOptions): Promise<NpmCli> {
