@@ -6,7 +6,7 @@ import { auditJobSchema } from '@/lib/runs/schemas';
 
 // Remote audits mostly wait, and sandboxed ones mostly compute.
 export const CONCURRENCY: Record<QueueName, number> = {
-  'audit-remote': 32,
+  'audit-remote': 24,
   'audit-remote-slow': 64,
   'audit-sandbox': Math.min(availableParallelism(), 8),
   'audit-slow': 4,

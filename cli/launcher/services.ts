@@ -20,8 +20,11 @@ export function startPortalService(host: string, port: number): Promise<Service>
   return supervise('The portal', () => startNode(args, 'ignore', 3));
 }
 
+/** A larger young generation, since nearly all that a worker allocates lasts for one audit. */
+export const WORKER_HEAP = '--max-semi-space-size=48';
+
 export function startWorkerService(health?: Address): Promise<Service> {
-  const args = [join(CHECKOUT, 'bin/worker.mjs'), ...(health ? [health.host, String(health.port)] : [])];
+  const args = [WORKER_HEAP, join(CHECKOUT, 'bin/worker.mjs'), ...(health ? [health.host, String(health.port)] : [])];
   return supervise('The worker', () => startNode(args, 'inherit', 8));
 }
 

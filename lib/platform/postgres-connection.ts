@@ -1,6 +1,16 @@
 import pg from 'pg';
 
+/** A lost connection already rejects the running query. Unheard, the event would also end the process. */
+class Client extends pg.Client {
+  constructor(settings?: string | pg.ClientConfig) {
+    super(settings);
+    this.on('error', () => {});
+  }
+}
+
 export interface ConnectionSettings {
+  /** For a pool, which listens only to the connections that it has not lent out. */
+  Client: typeof Client;
   connectionString: string;
   options: string;
   connectionTimeoutMillis: number;
@@ -12,6 +22,7 @@ export function connectionSettings(databaseUrl: string): ConnectionSettings {
   const given = url.searchParams.get('options');
   if (given !== null) url.searchParams.delete('options');
   return {
+    Client,
     connectionString: url.href,
     options: `${given ?? ''} -c TimeZone=UTC`.trim(),
     connectionTimeoutMillis: 20_000,
@@ -20,9 +31,7 @@ export function connectionSettings(databaseUrl: string): ConnectionSettings {
 
 /** Runs `use` on a connection of its own, outside any pool. */
 export async function withConnection<T>(databaseUrl: string, use: (client: pg.Client) => Promise<T>): Promise<T> {
-  const client = new pg.Client(connectionSettings(databaseUrl));
-  // A lost connection already rejects the running query; unheard, the event would end the process.
-  client.on('error', () => {});
+  const client = new Client(connectionSettings(databaseUrl));
   try {
     await client.connect();
     return await use(client);

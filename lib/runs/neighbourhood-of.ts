@@ -1,8 +1,11 @@
+import { LRUCache } from 'lru-cache';
+import { digestSnapshot } from '@/lib/audit/evaluate/input-digest';
 import type { Observed } from '@/lib/audit/model/behaviour';
 import type { Neighbourhood } from '@/lib/audit/model/neighbourhood';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
-import { classifyObserved } from '@/lib/audit/suites/exfiltration/proven-legs';
+import { namesMentionedIn } from '@/lib/audit/suites/exfiltration/neighbours/mentions';
+import { classifyObserved, type ObservedTool } from '@/lib/audit/suites/exfiltration/proven-legs';
 import { correctionsOn } from '@/lib/exfiltration/corrections';
 import { stageIndex } from '@/lib/exfiltration/stage-index';
 import { isDeployed } from '@/lib/inventory/stages';
@@ -16,6 +19,22 @@ interface Placed {
 
 /** With more, each of the next arrivals would change the evidence of every server in the stage. */
 const SERVERS_NAMED = 1;
+
+interface Reading {
+  tools: ObservedTool[];
+  mentioned: string[];
+}
+
+/** As JSON text, whose size is known. There is room for some 20,000 ordinary servers. */
+const readings = new LRUCache<string, string>({ maxSize: 64_000_000, sizeCalculation: ({ length }) => length });
+
+/** Reading a catalogue is a tenth of what an unchanged server's audit costs. */
+function remembered(snapshot: Snapshot, read: () => Reading): Reading {
+  const key = digestSnapshot(snapshot);
+  const text = readings.get(key) ?? JSON.stringify(read());
+  readings.set(key, text);
+  return JSON.parse(text);
+}
 
 /** A candidate has the neighbours that it would have if it went live. */
 export async function neighbourhoodOf(
@@ -31,7 +50,8 @@ export async function neighbourhoodOf(
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);
-  const tools = classifyObserved(catalogue, observed, corrections);
-  const neighbours = await findNeighbours(catalogue, tools, index, SERVERS_NAMED);
+  const read = (): Reading => ({ tools: classifyObserved(catalogue, observed, corrections), mentioned: namesMentionedIn(catalogue) });
+  const { tools, mentioned } = observed || corrections.length > 0 ? read() : remembered(snapshot, read);
+  const neighbours = await findNeighbours(catalogue, tools, index, SERVERS_NAMED, mentioned);
   return { corrections, neighbours };
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CHECKOUT } from '@/cli/launcher/checkout';
+import { WORKER_HEAP } from '@/cli/launcher/services';
 
 export interface WorkerProcess {
   pid: number;
@@ -13,7 +14,7 @@ export interface WorkerProcess {
 
 /** A real worker, with this process's settings. Unlike the launcher's, it stays dead when it is killed. */
 export function startWorkerProcess(nodeFlags: string[] = []): WorkerProcess {
-  const child = spawn(process.execPath, [...nodeFlags, join(CHECKOUT, 'bin/worker.mjs')], {
+  const child = spawn(process.execPath, [WORKER_HEAP, ...nodeFlags, join(CHECKOUT, 'bin/worker.mjs')], {
     env: { ...process.env, GATEHOUSE_LOG_LEVEL: 'debug', NODE_ENV: 'production' },
     stdio: ['ignore', 'ignore', 'pipe'],
   });

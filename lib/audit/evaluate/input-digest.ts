@@ -5,7 +5,7 @@ import { digestOf } from '@/lib/platform/hash';
 import type { SeverityBounds } from './severity-bounds';
 
 /** The part hashes stand for most of a snapshot, but rules also read what its digest leaves out. */
-function digestSnapshot(snapshot: Snapshot | null): string {
+export function digestSnapshot(snapshot: Snapshot | null): string {
   if (!snapshot) return digestOf(null);
   const { settings, artifact, tools, catalogue, ...rest } = snapshot;
   return digestOf({ ...rest, resources: catalogue.resources.map(hashEntry).sort(), serverInfo: catalogue.serverInfo });

@@ -1,6 +1,7 @@
-import { fetch as undiciFetch, type Dispatcher, type Response as UndiciResponse } from 'undici';
+import type { Readable } from 'node:stream';
 import { createGuardedRoutes, type AddressPolicy, type TlsOptions } from './guarded-route';
 import { explainNetworkError, OutboundError } from './outbound-error';
+import { sendOnce, type RawReply, type RawRequest } from './send-once';
 
 export interface HttpClientOptions extends AddressPolicy {
   /** For each request, from its start to the end of its body. */
@@ -38,52 +39,44 @@ export interface HttpClient {
 
 const MAX_REDIRECTS = 5;
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-const AMBIENT_CREDENTIALS = ['authorization', 'cookie'];
+const WITHOUT_BODY = [204, 205, 304];
+const FOR_FIRST_ORIGIN = ['authorization', 'cookie', 'host'];
 
 /** The one way out of Gatehouse. Make one for each piece of work, and close it after. */
 export function createHttpClient(options: HttpClientOptions): HttpClient {
   const routes = createGuardedRoutes(options, options.tls);
   let bytesRead = 0;
 
-  async function follow(first: URL, init: RequestInit, signal: AbortSignal): Promise<UndiciResponse> {
+  async function follow(first: URL, init: RequestInit, signal: AbortSignal): Promise<RawReply> {
     let url = first;
-    let { method = 'GET', body } = init;
+    let method = init.method?.toUpperCase() ?? 'GET';
+    let body = (init.body ?? undefined) as RawRequest['body'];
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const headers = new Headers(init.headers);
-      if (!headers.has('user-agent')) headers.set('user-agent', 'Gatehouse');
-      if (url.origin !== first.origin) AMBIENT_CREDENTIALS.forEach((name) => headers.delete(name));
+      if (url.origin !== first.origin) FOR_FIRST_ORIGIN.forEach((name) => headers.delete(name));
       if (url.origin === options.credentials?.origin) {
         for (const [name, value] of Object.entries(options.credentials.headers)) headers.set(name, value);
       }
-      const response = await undiciFetch(url, {
-        method,
-        body: body as string | undefined,
-        headers: [...headers],
-        signal,
-        redirect: 'manual',
-        dispatcher: withHost(await routes.to(url), url.origin === first.origin ? headers.get('host') : null),
-      });
-      const location = response.headers.get('location');
-      if (options.keepsRedirects || !REDIRECT_STATUSES.includes(response.status) || location === null) return response;
-      await response.body?.cancel();
-      url = redirectTarget(url, location);
+      const reply = await sendOnce(await routes.to(url), url, { method, body, headers: Object.fromEntries(headers), signal });
+      const { location } = reply.headers;
+      if (options.keepsRedirects || !REDIRECT_STATUSES.includes(reply.status) || location === undefined) return reply;
+      reply.body.destroy();
+      url = redirectTarget(url, String(location));
       options.onRedirect?.(url);
-      if (response.status === 303) [method, body] = ['GET', undefined];
+      if (reply.status === 303) [method, body] = ['GET', undefined];
     }
     throw new OutboundError('redirect', `${first.host} redirected more than ${MAX_REDIRECTS} times.`);
   }
 
-  function bounded(response: UndiciResponse, host: string, finish: () => void): ReadableStream | null {
-    const reader = response.body?.getReader();
-    if (!reader) {
-      finish();
-      return null;
-    }
+  function bounded(body: Readable, host: string, finish: () => void): ReadableStream {
+    const chunks: AsyncIterator<Uint8Array> = body[Symbol.asyncIterator]();
     let bodyBytes = 0;
+    let cancelled = false;
     return new ReadableStream({
       async pull(controller) {
         try {
-          const { done, value } = await reader.read();
+          const { done, value } = await chunks.next();
+          if (cancelled) return;
           if (done) {
             finish();
             return controller.close();
@@ -91,9 +84,10 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
           bytesRead += value.byteLength;
           bodyBytes += value.byteLength;
           if ((options.countsEachBody ? bodyBytes : bytesRead) <= options.maxBytes) return controller.enqueue(value);
-          await reader.cancel();
+          body.destroy();
           throw tooLarge(host, options.maxBytes);
         } catch (error) {
+          if (cancelled) return;
           finish();
           const explained = explainNetworkError(error, host);
           options.onCutShort?.(explained);
@@ -101,8 +95,9 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
         }
       },
       cancel() {
+        cancelled = true;
         finish();
-        return reader.cancel();
+        body.destroy();
       },
     });
   }
@@ -155,9 +150,12 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
       try {
         init.signal?.throwIfAborted();
         if (!isWeb(url)) throw new OutboundError('address-refused', 'Only http and https addresses are reached.');
-        const response = await follow(url, init, controller.signal);
-        const { status, headers } = response;
-        return new Response(bounded(response, url.host, finish), { status, headers: [...headers] });
+        const { status, headers, body } = await follow(url, init, controller.signal);
+        const head = { status, headers: pairsOf(headers) };
+        if (!WITHOUT_BODY.includes(status)) return new Response(bounded(body, url.host, finish), head);
+        body.destroy();
+        finish();
+        return new Response(null, head);
       } catch (error) {
         finish();
         throw init.signal?.aborted ? error : explainNetworkError(error, url.host);
@@ -167,12 +165,8 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
   };
 }
 
-/** `fetch` drops a Host header. The connection still goes to the URL's own address. */
-function withHost(route: Dispatcher, host: string | null): Dispatcher {
-  if (host === null) return route;
-  return route.compose((dispatch) => (request, handler) => {
-    return dispatch({ ...request, headers: { ...(request.headers as Record<string, string>), host } }, handler);
-  });
+function pairsOf(headers: RawReply['headers']): [string, string][] {
+  return Object.entries(headers).flatMap(([name, values = []]) => [values].flat().map((value): [string, string] => [name, value]));
 }
 
 function tooLarge(host: string, maxBytes: number): OutboundError {

@@ -66,8 +66,9 @@ export async function findNeighbours(
   tools: readonly ObservedTool[],
   index: ToolIndex,
   servers: number,
+  mentionedNames = namesMentionedIn(catalogue),
 ): Promise<Neighbours> {
-  const mentioned = namesMentionedIn(catalogue).map(nameKey);
+  const mentioned = mentionedNames.map(nameKey);
   return {
     legs: await findLegs(tools, index, servers),
     ...(await findProven(tools, index, servers)),
