@@ -1,8 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { collect } from '@/lib/audit/collect/collect';
+import { nameOf } from '@/lib/audit/snapshot/tools';
+import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
+import { writeFiling } from '@/lib/exfiltration/file-tools';
 import { parseOneServer } from '@/lib/inventory/check-settings';
 import { createServer } from '@/lib/inventory/create-server';
-import { now } from '@/lib/platform/clock';
-import { db } from '@/lib/platform/db';
+import { storeSnapshot } from '@/lib/inventory/snapshots';
+import { MINUTE, now } from '@/lib/platform/clock';
+import { db, transaction } from '@/lib/platform/db';
 import { countUnfinishedRuns } from '@/lib/runs/sweeps';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import type { Fleet } from '@/test/portal/fleet';
@@ -40,4 +46,39 @@ export async function adoptAll({ reviewer }: Fleet): Promise<void> {
     const { refused } = await reviewer.call('POST /adoptions', { serverIds, stage: 'production', reason: 'In use.' });
     if (refused.length > 0) throw new Error(`Not adopted: ${refused[0].message}`);
   }
+}
+
+/** A shortcut to a large fleet: lists each server in intake, and gives it a copy of an adopted server's approval. */
+export async function approveByCopy(): Promise<void> {
+  const { rows, approvers, ...model } = await db().approval.findFirstOrThrow({ omit: { id: true, admits: true } });
+  const options = {
+    allowedRanges: ['127.0.0.0/8'],
+    allowedRoots: [],
+    hiddenPaths: [],
+    cacheDir: '',
+    timeoutMs: MINUTE,
+    surface: 'portal' as const,
+  };
+  const revisions = await db().revision.findMany({ where: { server: { stage: 'intake' } } });
+  await pLimit(4).map(revisions, async (revision) => {
+    const { id: revisionId, serverId, target } = revision;
+    const { snapshot } = await collect(parseOneServer(target), options);
+    if (!snapshot) throw new Error(`${target} was not listed.`);
+    await transaction(async (tx) => {
+      const snapshotId = (await storeSnapshot(tx, serverId, snapshot)) ?? '';
+      const allowedTools = snapshot.catalogue.tools.map(nameOf);
+      const copied = {
+        ...model,
+        rows: rows ?? [],
+        approvers: approvers ?? [],
+        serverId,
+        revisionId,
+        snapshotId,
+        allowedTools,
+      };
+      const { id: approvalId } = await tx.approval.create({ data: copied, select: { id: true } });
+      await tx.server.updateMany({ where: { id: serverId }, data: { stage: model.stage, approvalId } });
+      await writeFiling(tx, serverId, model.stage, classifyTools(snapshot.catalogue));
+    });
+  });
 }

@@ -11,7 +11,7 @@ import { REDIS_SERVER, startRedis } from '@/test/launcher/redis';
 import { startWorkerProcess, type WorkerProcess } from '@/test/launcher/worker-process';
 import { CONCURRENCY } from '@/workers/audits';
 import { withInstallation, type Installation } from '../installation';
-import { addServers, adoptAll, auditsEnded } from './grow-fleet';
+import { addServers, adoptAll, approveByCopy, auditsEnded } from './grow-fleet';
 import { replay, startRemoteFleet, type RemoteFleet } from './remote-fleet';
 
 const SERVERS = Number(process.env.BENCH_SERVERS ?? 1000);
@@ -43,15 +43,10 @@ async function sweep(): Promise<number> {
   return seconds;
 }
 
-async function deploy({ fleet }: Installation, remote: RemoteFleet, size: number): Promise<void> {
-  await useWorkers(0);
-  const added = size - (await db().server.count());
-  await addServers(fleet, remote, size);
-  const first = await secondsFor(() => useWorkers(1).then(auditsEnded));
-  console.log(`First audits of ${added} new servers, with the worker's start: ${first.toFixed(1)} s`);
-  await remote.takeRequests();
-  await adoptAll(fleet);
-  await auditsEnded();
+async function firstAudits(remote: RemoteFleet): Promise<void> {
+  const added = await db().run.count({ where: { status: 'queued' } });
+  const seconds = await secondsFor(() => useWorkers(1).then(auditsEnded));
+  console.log(`First audits of ${added} new servers, with the worker's start: ${seconds.toFixed(1)} s`);
   await remote.takeRequests();
 }
 
@@ -130,11 +125,17 @@ await withInstallation(async (installation) => {
   await fleet.admin.call('PATCH /settings', { auditIntervalMinutes: 1440 });
   const remote = await startRemoteFleet(defer);
   defer(() => useWorkers(0));
-  await deploy(installation, remote, SERVERS);
+  await addServers(fleet, remote, SERVERS);
+  await firstAudits(remote);
+  await adoptAll(fleet);
+  await auditsEnded();
   const usual = await againstBareClient(remote);
 
   if (process.argv.includes('--large')) {
-    await deploy(installation, remote, 10 * SERVERS);
+    await useWorkers(0);
+    await addServers(fleet, remote, 10 * SERVERS);
+    await approveByCopy();
+    await firstAudits(remote);
     await databaseBytes();
     const seconds = await sweep();
     console.log(`Sweep of ${10 * SERVERS}: ${seconds.toFixed(1)} s, ${(seconds / usual).toFixed(1)} times as long`);

@@ -21,7 +21,7 @@ export function startPortalService(host: string, port: number): Promise<Service>
 }
 
 /** A larger young generation, since nearly all that a worker allocates lasts for one audit. */
-export const WORKER_HEAP = '--max-semi-space-size=48';
+export const WORKER_HEAP = '--max-semi-space-size=24';
 
 export function startWorkerService(health?: Address): Promise<Service> {
   const args = [WORKER_HEAP, join(CHECKOUT, 'bin/worker.mjs'), ...(health ? [health.host, String(health.port)] : [])];

@@ -34,17 +34,8 @@ export function ChoiceFilter<Value extends string>({
 
 export function StageFilter(props: FilterProps<StageChoice>): ReactNode {
   const labels = { ...STAGE_LABELS, listed: 'Intake, in a registry' };
-  // It has no count of its own, so it is offered only once a link has chosen it.
-  const values = props.selected.includes('listed') ? STAGE_CHOICES : STAGES;
-  return (
-    <ChoiceFilter<StageChoice>
-      {...props}
-      label="Stage"
-      values={values}
-      labelOf={(stage) => labels[stage]}
-      counts={props.selected.includes('listed') ? undefined : props.counts}
-    />
-  );
+  const offered = props.selected.includes('listed') || props.counts?.listed ? STAGE_CHOICES : STAGES;
+  return <ChoiceFilter<StageChoice> {...props} label="Stage" values={offered} labelOf={(stage) => labels[stage]} />;
 }
 
 export function SeverityFilter(props: FilterProps<Severity>): ReactNode {

@@ -3,25 +3,24 @@ import { CUSTOM_PATTERN_RULE, patternIdOfRule, subjectPrefixOf } from '@/lib/aud
 import { inFleet, type FleetFilter } from '@/lib/inventory/filter';
 import { now } from '@/lib/platform/clock';
 import { db, Prisma } from '@/lib/platform/db';
-import { containing } from '@/lib/platform/paging';
-import { among } from '@/lib/platform/sql';
+import { facetsOf } from '@/lib/platform/paging';
+import { allOf, among, likePattern } from '@/lib/platform/sql';
 import { OPEN_STATUSES } from './lifecycle';
 import type { findingQuerySchema } from './schemas';
 import { FINDING_SUMMARY } from './views';
 
 export type FindingQuery = z.output<typeof findingQuerySchema>;
-export type FindingFilter = FleetFilter & Partial<Omit<FindingQuery, 'sort'>> & { sort?: keyof typeof ORDERS };
+export type FindingFilter = FleetFilter & Partial<FindingQuery>;
 
 const FACETS = ['status', 'severity', 'suite'] as const;
 type Facet = (typeof FACETS)[number];
 
 /** `from` holds for the row `c` and all that come after it. */
-const ORDERS = {
+const ORDERS: Record<FindingQuery['sort'], { by: string; from: string }> = {
   severity: {
     by: 'f.rank, f."openedAt" DESC, f.id DESC',
     from: 'f.rank >= c.rank AND (f.rank > c.rank OR (f."openedAt", f.id) <= (c."openedAt", c.id))',
   },
-  urgency: { by: 'f.rank, f."openedAt", f.id', from: '(f.rank, f."openedAt", f.id) >= (c.rank, c."openedAt", c.id)' },
   opened: { by: 'f."openedAt", f.id', from: '(f."openedAt", f.id) >= (c."openedAt", c.id)' },
   '-opened': { by: 'f."openedAt" DESC, f.id DESC', from: '(f."openedAt", f.id) <= (c."openedAt", c.id)' },
   due: {
@@ -49,17 +48,17 @@ function reportedBy(rule: string): Prisma.Sql {
 function matching(filter: FindingFilter): Prisma.Sql {
   const { q, revision = 'live', overdue, rule = [] } = filter;
   const late = Prisma.sql`${among(Prisma.sql`f.status`, OPEN_STATUSES)} AND f."dueAt" < ${now()}`;
-  const text = q && `%${containing(q).contains}%`;
-  const conditions = [
+  const text = q && likePattern(q);
+  const conditions: Parameters<typeof allOf>[0] = [
     inFleet(filter),
     ...FACETS.map((facet) => among(Prisma.raw(`f.${facet}`), filter[facet] ?? [])),
     rule.length > 0 && Prisma.join(rule.map(reportedBy), ' OR '),
     overdue !== undefined && (overdue ? late : Prisma.sql`(${late}) IS NOT TRUE`),
     text &&
       Prisma.sql`${SEARCHED} ILIKE ${text} OR f."serverId" = ANY(ARRAY(SELECT id FROM "Server" WHERE name ILIKE ${text}))`,
-  ].filter((condition) => typeof condition === 'object');
+  ];
   return Prisma.sql`FROM "Finding" f JOIN "Server" s ON ${Prisma.raw(OF_SERVER[revision])}
-    WHERE (${Prisma.join(conditions, ') AND (')})`;
+    WHERE ${allOf(conditions)}`;
 }
 
 export async function findFindings(
@@ -88,16 +87,5 @@ export async function countFindings(
   const groups = await db().$queryRaw<(Record<Facet, string> & { count: number })[]>`
     SELECT f.status, f.severity, f.suite, count(*)::int ${matching({ ...filter, status: [], severity: [], suite: [] })}
     GROUP BY 1, 2, 3`;
-  const facets: Record<Facet, Record<string, number>> = { status: {}, severity: {}, suite: {} };
-  let total = 0;
-  for (const group of groups) {
-    const missed = FACETS.filter(
-      (facet) => filter[facet]?.length && !(filter[facet] as string[]).includes(group[facet]),
-    );
-    if (missed.length === 0) total += group.count;
-    for (const facet of FACETS.filter((own) => missed.every((other) => other === own))) {
-      facets[facet][group[facet]] = (facets[facet][group[facet]] ?? 0) + group.count;
-    }
-  }
-  return { total, facets };
+  return facetsOf(groups, FACETS, filter);
 }

@@ -1,6 +1,5 @@
 import { after, MINUTE, now } from '@/lib/platform/clock';
 import { Prisma } from '@/lib/platform/db';
-import { oneOf } from '@/lib/platform/paging';
 import { among } from '@/lib/platform/sql';
 import type { InstallationSettings } from '@/lib/settings/schemas';
 import type { StageChoice } from './stages';
@@ -11,20 +10,7 @@ export interface FleetFilter {
   serverId: string[];
 }
 
-/** Which servers a list or a number is about. Shared, so that the two always agree. */
-export function fleetWhere({ stage, ownerId, serverId }: FleetFilter): Prisma.ServerWhereInput {
-  return {
-    id: oneOf(serverId),
-    AND: stage.includes('listed')
-      ? { OR: [{ stage: oneOf(stage) }, { stage: 'intake', listed: true }] }
-      : { stage: oneOf(stage) },
-    ...(ownerId.length > 0 && {
-      OR: [{ ownerId: { in: ownerId } }, ...(ownerId.includes('none') ? [{ ownerId: null }] : [])],
-    }),
-  };
-}
-
-/** `fleetWhere` in SQL, for a table aliased `s` with a stage, an owner and `listed`. */
+/** Which servers `s` a list or a number is about. Shared, so that the two always agree. */
 export function inFleet({ stage, ownerId, serverId }: FleetFilter, idColumn = Prisma.sql`s.id`): Prisma.Sql {
   const orListed = stage.includes('listed') ? Prisma.sql`OR s.stage = 'intake' AND s.listed` : Prisma.empty;
   const orUnowned = ownerId.includes('none') ? Prisma.sql`OR s."ownerId" IS NULL` : Prisma.empty;
@@ -41,10 +27,7 @@ export function isCovered(revision: { lastCompleteAt: Date | null }, cutoff: Dat
   return revision.lastCompleteAt !== null && revision.lastCompleteAt >= cutoff;
 }
 
-export function coveredWhere(covered: boolean, cutoff: Date): Prisma.ServerWhereInput {
-  return {
-    live: covered
-      ? { lastCompleteAt: { gte: cutoff } }
-      : { OR: [{ lastCompleteAt: null }, { lastCompleteAt: { lt: cutoff } }] },
-  };
+/** `isCovered` in SQL, for a revision aliased `v`. */
+export function coveredSince(cutoff: Date): Prisma.Sql {
+  return Prisma.sql`coalesce(v."lastCompleteAt" >= ${cutoff}, FALSE)`;
 }

@@ -1,46 +1,57 @@
 import type { z } from 'zod';
-import { db, type Prisma } from '@/lib/platform/db';
-import { containing, facetOf, oneOf, pageArgs, toPage } from '@/lib/platform/paging';
+import { db, Prisma } from '@/lib/platform/db';
+import { facetsOf, toPage } from '@/lib/platform/paging';
+import { allOf, among, likePattern } from '@/lib/platform/sql';
 import { readSettings } from '@/lib/settings/read-settings';
-import { coverageCutoff, coveredWhere, fleetWhere } from './filter';
+import { coverageCutoff, coveredSince, inFleet } from './filter';
 import { SERVER_INCLUDE, type LoadedServer } from './load-server';
 import type { serverPageSchema, serverQuerySchema } from './schemas';
 import { summarizer } from './summarize';
 
 type Query = z.output<typeof serverQuerySchema>;
 
-const ORDERS: Record<Query['sort'], Prisma.ServerOrderByWithRelationInput[]> = {
-  name: [{ name: 'asc' }],
-  '-name': [{ name: 'desc' }],
-  added: [{ createdAt: 'asc' }, { id: 'asc' }],
-  '-added': [{ createdAt: 'desc' }, { id: 'desc' }],
+/** `from` holds for the row `c` and all that come after it. */
+const ORDERS: Record<Query['sort'], { by: string; from: string }> = {
+  name: { by: 's.name', from: 's.name >= c.name' },
+  '-name': { by: 's.name DESC', from: 's.name <= c.name' },
+  added: { by: 's."createdAt", s.id', from: '(s."createdAt", s.id) >= (c."createdAt", c.id)' },
+  '-added': { by: 's."createdAt" DESC, s.id DESC', from: '(s."createdAt", s.id) <= (c."createdAt", c.id)' },
 };
+
+/** FROM and WHERE, for servers `s` with their live revisions `v`. */
+function matching({ q, name, kind, covered, ...fleet }: Query, cutoff: Date): Prisma.Sql {
+  const text = q && likePattern(q);
+  return Prisma.sql`FROM "Server" s JOIN "Revision" v ON v.id = s."liveId" WHERE ${allOf([
+    inFleet(fleet),
+    among(Prisma.sql`v.kind`, kind),
+    name !== undefined && Prisma.sql`s.name = ${name}`,
+    covered !== undefined && Prisma.sql`${coveredSince(cutoff)} = ${covered}`,
+    text && Prisma.sql`s.name ILIKE ${text} OR s.publisher ILIKE ${text} OR v.target ILIKE ${text}`,
+  ])}`;
+}
+
+async function findServers(query: Query, cutoff: Date): Promise<LoadedServer[]> {
+  const { by, from } = ORDERS[query.sort];
+  const resumed = query.cursor
+    ? Prisma.sql`AND EXISTS (SELECT FROM "Server" c WHERE c.id = ${query.cursor} AND ${Prisma.raw(from)})`
+    : Prisma.empty;
+  const page = await db().$queryRaw<{ id: string }[]>`
+    SELECT s.id ${matching(query, cutoff)} ${resumed} ORDER BY ${Prisma.raw(by)} LIMIT ${query.limit + 1}`;
+  const ids = page.map(({ id }) => id);
+  const rows = await db().server.findMany({ where: { id: { in: ids } }, include: SERVER_INCLUDE });
+  return (rows as LoadedServer[]).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
 
 export async function listServers(query: Query): Promise<z.output<typeof serverPageSchema>> {
   const cutoff = coverageCutoff(await readSettings());
-  const where = (without: Partial<Query> = {}): Prisma.ServerWhereInput => {
-    const { q, name, kind, covered, ...fleet } = { ...query, ...without };
-    return {
-      name,
-      AND: [
-        fleetWhere(fleet),
-        kind.length > 0 ? { live: { kind: oneOf(kind) } } : {},
-        covered === undefined ? {} : coveredWhere(covered, cutoff),
-        q ? { OR: [{ name: containing(q) }, { publisher: containing(q) }, { live: { target: containing(q) } }] } : {},
-      ],
-    };
-  };
-
-  const [rows, total, stages, kinds, owners] = await Promise.all([
-    db().server.findMany({ where: where(), include: SERVER_INCLUDE, orderBy: ORDERS[query.sort], ...pageArgs(query) }),
-    db().server.count({ where: where() }),
-    db().server.groupBy({ by: ['stage'], where: where({ stage: [] }), _count: true }),
-    db().revision.groupBy({ by: ['kind'], where: { liveOf: { is: where({ kind: [] }) } }, _count: true }),
-    db().server.groupBy({ by: ['ownerId'], where: where({ ownerId: [] }), _count: true }),
+  const [servers, groups] = await Promise.all([
+    findServers(query, cutoff),
+    db().$queryRaw<{ stage: string; listed: boolean; kind: string; ownerId: string; count: number }[]>`
+      SELECT s.stage, s.stage = 'intake' AND s.listed AS listed, v.kind, coalesce(s."ownerId", 'none') AS "ownerId", count(*)::int
+      ${matching({ ...query, stage: [], kind: [], ownerId: [] }, cutoff)} GROUP BY 1, 2, 3, 4`,
   ]);
-  const servers = rows as LoadedServer[];
-  return {
-    ...toPage(servers, total, query, await summarizer(servers)),
-    facets: { stage: facetOf(stages, 'stage'), kind: facetOf(kinds, 'kind'), ownerId: facetOf(owners, 'ownerId') },
-  };
+  const { total, facets } = facetsOf(groups, ['stage', 'kind', 'ownerId'], query, (group, facet) =>
+    facet === 'stage' && group.listed ? [group.stage, 'listed'] : [group[facet]],
+  );
+  return { ...toPage(servers, total, query, await summarizer(servers)), facets };
 }

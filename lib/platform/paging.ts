@@ -54,3 +54,28 @@ export function facetOf<Field extends string>(
 ): Record<string, number> {
   return Object.fromEntries(groups.map((group) => [group[field] ?? 'none', group._count]));
 }
+
+/**
+ * From the counts of each combination of values: the total under the chosen values, and each facet under all but its
+ * own. A facet with nothing chosen lets everything through. `valuesOf` is for a group that counts under several.
+ */
+export function facetsOf<Facet extends string, Group extends Record<Facet, string> & { count: number }>(
+  groups: Group[],
+  names: readonly Facet[],
+  chosen: NoInfer<Partial<Record<Facet, readonly string[]>>>,
+  valuesOf: (group: Group, facet: Facet) => string[] = (group, facet) => [group[facet]],
+): { total: number; facets: Record<Facet, Record<string, number>> } {
+  const facets = Object.fromEntries(names.map((name) => [name, {}])) as Record<Facet, Record<string, number>>;
+  let total = 0;
+  for (const group of groups) {
+    const missed = names.filter(
+      (name) => chosen[name]?.length && !valuesOf(group, name).some((value) => chosen[name]?.includes(value)),
+    );
+    if (missed.length === 0) total += group.count;
+    for (const name of names.filter((own) => missed.every((other) => other === own))) {
+      const counts: Record<string, number> = facets[name];
+      for (const value of valuesOf(group, name)) counts[value] = (counts[value] ?? 0) + group.count;
+    }
+  }
+  return { total, facets };
+}

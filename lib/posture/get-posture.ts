@@ -1,9 +1,8 @@
 import { SEVERITIES } from '@/lib/audit/model/severity';
 import { bySeverity } from '@/lib/findings/count-findings';
-import { coverageCutoff, coveredWhere, fleetWhere } from '@/lib/inventory/filter';
+import { coverageCutoff, coveredSince, inFleet } from '@/lib/inventory/filter';
 import { after, DAY, isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
-import { facetOf } from '@/lib/platform/paging';
 import { schedulerStatus } from '@/lib/runs/heartbeat';
 import { readSettings } from '@/lib/settings/read-settings';
 import { pastDays, type Tally } from './history';
@@ -18,11 +17,18 @@ interface RepairGroup {
   hours: number;
 }
 
+interface StageGroup {
+  stage: string;
+  counted: boolean;
+  servers: number;
+  covered: number;
+}
+
 function ratio(part: number, whole: number): number | null {
   return whole > 0 ? part / whole : null;
 }
 
-function sum(groups: RepairGroup[], field: 'count' | 'hours'): number {
+function sum<Field extends string>(groups: Record<NoInfer<Field>, number>[], field: Field): number {
   return groups.reduce((total, group) => total + group[field], 0);
 }
 
@@ -47,13 +53,13 @@ function against(value: number | null, target: number, better: 'higher' | 'lower
 
 export async function getPosture(query: PostureQuery): Promise<Posture> {
   const scope = await resolveScope(query);
-  const fleet = fleetWhere(scope);
   const cutoff = coverageCutoff(await readSettings());
-  const [{ open, oldest, ...results }, stages, servers, covered, repairs, history, scheduler] = await Promise.all([
+  const [{ open, oldest, ...results }, stages, repairs, history, scheduler] = await Promise.all([
     sumTallies(scope),
-    db().server.groupBy({ by: ['stage'], where: fleetWhere({ ...scope, stage: [] }), _count: true }),
-    db().server.count({ where: fleet }),
-    db().server.count({ where: { AND: [fleet, coveredWhere(true, cutoff)] } }),
+    db().$queryRaw<StageGroup[]>`
+      SELECT s.stage, ${inFleet({ ...scope, ownerId: [], serverId: [] })} AS counted, count(*)::int AS servers,
+        count(*) FILTER (WHERE ${coveredSince(cutoff)})::int AS covered
+      FROM "Server" s JOIN "Revision" v ON v.id = s."liveId" WHERE ${inFleet({ ...scope, stage: [] })} GROUP BY 1, 2`,
     db().$queryRaw<RepairGroup[]>`
       SELECT "repairedAt"::date::text AS day, severity, count(*)::int, sum(hours) AS hours
       FROM (${repairsIn(scope)}) repairs GROUP BY "repairedAt"::date, severity`,
@@ -61,17 +67,25 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
     schedulerStatus(),
   ]);
 
-  const serversByStage = facetOf(stages, 'stage');
-  const inNamedStages = stages
-    .filter(({ stage }) => (scope.stage as string[]).includes(stage))
-    .reduce((total, { _count }) => total + _count, 0);
+  const counted = stages.filter((group) => group.counted);
+  const [servers, covered] = [sum(counted, 'servers'), sum(counted, 'covered')];
+  const serversByStage = Object.fromEntries(
+    stages.map(({ stage }) => [
+      stage,
+      sum(
+        stages.filter((group) => group.stage === stage),
+        'servers',
+      ),
+    ]),
+  );
+  const anyListed = counted.some(({ stage }) => stage === 'intake');
   const current = signalsOf({ ...results, covered, servers, critical: open.critical });
   const shown = scope.severity.length > 0 ? scope.severity : SEVERITIES;
   const oldestOpenAt = shown.flatMap((severity) => isoOrNull(oldest[severity]) ?? []).sort()[0] ?? null;
   const headline = repairs.filter(({ severity }) => (mttrSeverities(scope) as string[]).includes(severity));
 
   return {
-    stages: scope.stage.filter((stage) => stage !== 'listed' || query.stage.length > 0 || servers > inNamedStages),
+    stages: scope.stage.filter((stage) => stage !== 'listed' || query.stage.length > 0 || anyListed),
     intakeOnly: scope.intakeOnly,
     scheduler,
     passRate: { ...against(current.passRate, TARGETS.passRate, 'higher'), ...results },

@@ -1,4 +1,4 @@
-import { coverageCutoff, inFleet } from '@/lib/inventory/filter';
+import { coverageCutoff, coveredSince, inFleet } from '@/lib/inventory/filter';
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import { db, Prisma, transaction, type Tx } from '@/lib/platform/db';
@@ -50,7 +50,7 @@ export async function recordToday(): Promise<void> {
     await takeTurn(tx, 'posture');
     const changed = await tx.$executeRaw`
       INSERT INTO "PostureDay" AS d (day, "serverId", stage, "ownerId", listed, covered, passed, failed, critical, suites)
-      SELECT ${day}::date, s.id, s.stage, s."ownerId", s.listed, coalesce(v."lastCompleteAt" >= ${cutoff}, false),
+      SELECT ${day}::date, s.id, s.stage, s."ownerId", s.listed, ${coveredSince(cutoff)},
         coalesce(t.passed, 0), coalesce(t.failed, 0), coalesce(t.open[1], 0), coalesce((
           SELECT jsonb_object_agg(suite, jsonb_build_object('passed', passed, 'failed', failed, 'critical', open[1]))
           FROM "SuiteTally" WHERE "revisionId" = v.id AND suite <> ${ALL_SUITES}), '{}')

@@ -1,5 +1,5 @@
 import { EXPIRY_WARNING } from '@/lib/approvals/expiry-warning';
-import type { Severity } from '@/lib/audit/model/severity';
+import { SEVERITIES, type Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
 import { addressOfRevision } from '@/lib/connections/address';
 import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
@@ -38,8 +38,14 @@ function item(
   };
 }
 
+/** The worst first, and the oldest of those. Asking by severity reads only as far as the section is long. */
 export async function findings(filter: FindingFilter): Promise<Listed> {
-  const [rows, total] = await Promise.all([findFindings({ ...filter, sort: 'urgency' }, take), totalFindings(filter)]);
+  const total = await totalFindings(filter);
+  const rows = [];
+  for (const severity of SEVERITIES.filter((one) => filter.severity?.includes(one) ?? true)) {
+    if (rows.length >= Math.min(total, take)) break;
+    rows.push(...(await findFindings({ ...filter, severity: [severity], sort: 'opened' }, take - rows.length)));
+  }
   return {
     total,
     items: rows.map((row) =>
@@ -165,9 +171,11 @@ export async function servers(
   where: Prisma.ServerWhereInput,
   describe: (server: ServerFacts) => { text: string; tab?: string; dueAt?: Date },
 ): Promise<Listed> {
-  const rows = await db().server.findMany({ where, include: SERVER_FACTS, orderBy: { stageSince: 'asc' }, take });
+  const total = await db().server.count({ where });
+  const rows =
+    total > 0 ? await db().server.findMany({ where, include: SERVER_FACTS, orderBy: { stageSince: 'asc' }, take }) : [];
   return {
-    total: await db().server.count({ where }),
+    total,
     items: rows.map((server) => {
       const { text, tab = '', dueAt } = describe(server);
       return item(server.id, server, text, `/servers/${server.id}${tab}`, { dueAt });

@@ -50,7 +50,10 @@ export async function neighbourhoodOf(
 
   const { catalogue } = snapshot;
   const index = stageIndex(db(), stage, serverId);
-  const read = (): Reading => ({ tools: classifyObserved(catalogue, observed, corrections), mentioned: namesMentionedIn(catalogue) });
+  const read = (): Reading => ({
+    tools: classifyObserved(catalogue, observed, corrections),
+    mentioned: namesMentionedIn(catalogue),
+  });
   const { tools, mentioned } = observed || corrections.length > 0 ? read() : remembered(snapshot, read);
   const neighbours = await findNeighbours(catalogue, tools, index, SERVERS_NAMED, mentioned);
   return { corrections, neighbours };

@@ -1,5 +1,5 @@
 import { now } from '@/lib/platform/clock';
-import type { Tx } from '@/lib/platform/db';
+import { PREPARED, type Tx } from '@/lib/platform/db';
 import { canonicalJson, digestOf, sha256 } from '@/lib/platform/hash';
 import type { EventType } from './events';
 
@@ -39,6 +39,12 @@ export async function appendEvents(tx: Tx, events: PendingEvent[]): Promise<void
     hash = chainHash(hash, link);
     return { ...link, hash };
   });
-  await tx.trailEvent.createMany({ data });
-  await tx.trailHead.update({ where: { id: 1 }, data: { seq, hash } });
+  // One statement, as every other writer waits until this transaction ends.
+  const column = (name: keyof (typeof data)[number]): unknown[] => data.map((event) => event[name]);
+  await tx.$executeRaw`${PREPARED}
+    WITH moved AS (UPDATE "TrailHead" SET seq = ${seq}, hash = ${hash})
+    INSERT INTO "TrailEvent" (at, seq, type, "actorId", "actorName", "serverId", payload, "payloadHash", hash)
+    SELECT ${at}, * FROM unnest(${column('seq')}::bigint[], ${column('type')}::text[], ${column('actorId')}::text[],
+      ${column('actorName')}::text[], ${column('serverId')}::text[], ${column('payload')}::text[],
+      ${column('payloadHash')}::text[], ${column('hash')}::text[])`;
 }

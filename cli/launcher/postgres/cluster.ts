@@ -38,6 +38,8 @@ const SETTINGS = {
   unix_socket_directories: '',
   // Compiling costs more than it saves on queries as short as the portal's.
   jit: 'off',
+  // Taken only as it is used. The indexes of a large fleet outgrow the default.
+  shared_buffers: '512MB',
   log_checkpoints: 'off',
 };
 

@@ -57,7 +57,12 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
       if (url.origin === options.credentials?.origin) {
         for (const [name, value] of Object.entries(options.credentials.headers)) headers.set(name, value);
       }
-      const reply = await sendOnce(await routes.to(url), url, { method, body, headers: Object.fromEntries(headers), signal });
+      const reply = await sendOnce(await routes.to(url), url, {
+        method,
+        body,
+        headers: Object.fromEntries(headers),
+        signal,
+      });
       const { location } = reply.headers;
       if (options.keepsRedirects || !REDIRECT_STATUSES.includes(reply.status) || location === undefined) return reply;
       reply.body.destroy();
@@ -166,7 +171,9 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
 }
 
 function pairsOf(headers: RawReply['headers']): [string, string][] {
-  return Object.entries(headers).flatMap(([name, values = []]) => [values].flat().map((value): [string, string] => [name, value]));
+  return Object.entries(headers).flatMap(([name, values = []]) =>
+    [values].flat().map((value): [string, string] => [name, value]),
+  );
 }
 
 function tooLarge(host: string, maxBytes: number): OutboundError {
