@@ -47,14 +47,6 @@ export function containing(text: string): { contains: string; mode: 'insensitive
   return { contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' };
 }
 
-/** Counts from a Prisma `groupBy`; rows with no value count under "none". */
-export function facetOf<Field extends string>(
-  groups: (Record<Field, string | null> & { _count: number })[],
-  field: Field,
-): Record<string, number> {
-  return Object.fromEntries(groups.map((group) => [group[field] ?? 'none', group._count]));
-}
-
 /**
  * From the counts of each combination of values: the total under the chosen values, and each facet under all but its
  * own. A facet with nothing chosen lets everything through. `valuesOf` is for a group that counts under several.
