@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { startCluster, type Cluster } from '@/cli/launcher/postgres/cluster';
 import { clusterLayout } from '@/cli/launcher/postgres/layout';
 import { recordedPostmaster } from '@/cli/launcher/postgres/running';
+import { runSweep } from '@/cli/sweep/run-sweep';
 import { now } from '@/lib/platform/clock';
 import { closeDb, db } from '@/lib/platform/db';
 import { migrate } from '@/lib/platform/migrate';
@@ -150,12 +151,14 @@ test('kill -9 of the worker in the middle of its audits', () =>
     workers = [startWorkerProcess()];
   }));
 
-test('two schedulers at once', () =>
+test('two schedulers at once, beside the worker’s own', () =>
   expectOneOfEach(async () => {
-    await stopWorkers();
     await db().$executeRaw`UPDATE "Run" SET "createdAt" = "createdAt" - interval '2 days', slot = id`;
-    workers = [startWorkerProcess(), startWorkerProcess()];
-    await Promise.all([scheduleRuns(), scheduleRuns()]);
+    const printed = vi.spyOn(console, 'log').mockImplementation(() => {});
+    const sweep = () => runSweep({ work: false, wait: 2, format: 'json' });
+    await Promise.all([sweep(), sweep()]);
+    const summary = { servers: 10, incomplete: 0, openFindings: { critical: poisoned ? 10 : 0 } };
+    expect(printed.mock.calls.map(([text]) => JSON.parse(text))).toMatchObject([summary, summary]);
   }));
 
 test.skipIf(!REDIS_SERVER)('Redis coming back empty in the middle of a sweep', async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { pack } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
+import { loadRevision } from '@/lib/runs/load-revision';
 import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
 import { behaviourOf, called, carrying, probeOf, requested } from '@/test/fixtures/behaviours';
 import { ADD_NUMBERS, READ_FILE, SEND_EMAIL, toolTaking, WEB_SEARCH } from '@/test/fixtures/neighbours';
@@ -65,7 +66,7 @@ test('a step that the sandbox proved is filed, and confirms a neighbour’s path
   await db().$transaction((tx) => fileTools(tx, sums.id));
 
   const observed = behaviourOf([called('read_file', [], { returned: carrying('private-record') })]);
-  const around = await neighbourhoodOf({ serverId: files.id }, snapshotWith({ tools: [READ_FILE] }), observed);
+  const around = await neighbourhoodOf(await loadRevision((await fleet.get(files.id)).live.id), snapshotWith({ tools: [READ_FILE] }), observed);
   expect(around?.neighbours?.proven?.['sends-outward']).toMatchObject([{ tools: ['add_numbers'] }]);
 });
 
