@@ -1,7 +1,7 @@
 import dns from 'node:dns';
 import type { RequestListener } from 'node:http';
 import { connect } from 'node:net';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterEach, expect, it, vi } from 'vitest';
 import { closedAfterTest } from '@/test/fixtures/collecting';
 import { listenOnLoopback } from '@/test/fixtures/loopback';
@@ -53,6 +53,28 @@ it('bounds the size after decompression', async () => {
   );
   await expect((await (await client()).fetch(origin)).text()).rejects.toMatchObject({ fault: 'too-large' });
 });
+
+it('undoes one compression on top of another', async () => {
+  const { origin } = await serve((_, response) =>
+    response.writeHead(200, { 'content-encoding': 'gzip, br' }).end(brotliCompressSync(gzipSync('hello'))),
+  );
+  expect(await (await (await client()).fetch(origin)).text()).toBe('hello');
+});
+
+it('gives up, or is cancelled, while it is still connecting', async () => {
+  vi.spyOn(dns.promises, 'lookup').mockReturnValue(new Promise(() => {}));
+  const url = new URL('http://mcp.example.test/');
+  for (const proxy of ['', (await serve(() => undefined)).origin]) {
+    for (const name of ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY']) vi.stubEnv(name, proxy);
+    const http = await client({ timeoutMs: 50 });
+    await expect(http.fetch(url)).rejects.toMatchObject({ fault: 'timeout' });
+    const signal = AbortSignal.timeout(10);
+    await expect(http.post(url, { headers: new Headers(), body: '', signal })).rejects.toHaveProperty(
+      'name',
+      'TimeoutError',
+    );
+  }
+}, 5000);
 
 it('bounds the time of headers and body together', async () => {
   const { origin } = await serve((request, response) => request.url === '/body' && response.write('…'));

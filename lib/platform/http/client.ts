@@ -128,12 +128,12 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
         for (const [name, value] of Object.entries(credentials.headers)) headers[name.toLowerCase()] = value;
       }
       try {
-        const reply = await (
-          await routes.to(url)
-        ).request({
+        const request = {
           ...{ origin: url.origin, path: url.pathname + url.search, method: 'POST', headers, body, signal },
           ...{ headersTimeout: timeoutMs, bodyTimeout: timeoutMs },
-        });
+        };
+        const sent = routes.to(url).then((route) => route.request(request));
+        const reply = await (signal ? unlessAborted(sent, signal) : sent);
         const flat = Object.entries(reply.headers).map(([name, value]) => [name, String(value)]);
         return { status: reply.statusCode, headers: Object.fromEntries(flat), text: textOf(reply.body, url.host) };
       } catch (error) {
@@ -155,7 +155,7 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
       try {
         init.signal?.throwIfAborted();
         if (!isWeb(url)) throw new OutboundError('address-refused', 'Only http and https addresses are reached.');
-        const { status, headers, body } = await follow(url, init, controller.signal);
+        const { status, headers, body } = await unlessAborted(follow(url, init, controller.signal), controller.signal);
         const head = { status, headers: pairsOf(headers) };
         if (!WITHOUT_BODY.includes(status)) return new Response(bounded(body, url.host, finish), head);
         body.destroy();
@@ -168,6 +168,16 @@ export function createHttpClient(options: HttpClientOptions): HttpClient {
     },
     close: routes.destroy,
   };
+}
+
+/** Undici heeds a signal only once it has a connection, and a lookup, a handshake or a proxy may hang before that. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
 }
 
 function pairsOf(headers: RawReply['headers']): [string, string][] {

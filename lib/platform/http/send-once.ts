@@ -26,6 +26,9 @@ const OTHER_PROTOCOLS = new Set(
 
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': 'gzip, br', 'user-agent': 'Gatehouse' };
 
+/** A proxy may compress what is compressed already. Each layer costs memory. */
+const MAX_ENCODINGS = 5;
+
 /** Lenient about the end, as browsers are: some servers label an empty body as compressed. */
 function decoded(body: Readable, encoding: string): Readable {
   if (encoding === 'br') {
@@ -47,7 +50,8 @@ export async function sendOnce(route: Dispatcher, url: URL, { headers, ...reques
     ...{ origin: url.origin, path: url.pathname + url.search, headers: { ...DEFAULT_HEADERS, ...headers } },
     ...request,
   });
-  const body = decoded(reply.body, String(reply.headers['content-encoding']).trim().toLowerCase());
+  const encodings = String(reply.headers['content-encoding']).toLowerCase().split(',').slice(-MAX_ENCODINGS);
+  const body = encodings.reduceRight<Readable>((outer, encoding) => decoded(outer, encoding.trim()), reply.body);
   // Whoever reads it hears of the error. One that nobody reads must not end the process.
   return { status: reply.statusCode, headers: reply.headers, body: body.on('error', () => {}) };
 }
