@@ -46,7 +46,7 @@ interface Location extends NameFilter {
   allowedRanges: string[];
 }
 
-/** Content that is circular, or nested too deep to write out, is no launch. Reading the entry says so. */
+/** Empty for content that is circular, or nested too deep to write out. Such an entry is read each time. */
 function digestOf(content: unknown): string {
   try {
     return sha256(JSON.stringify(content));

@@ -60,7 +60,7 @@ async function reconcile(registry: Claimed, signal?: AbortSignal): Promise<Count
   // A problem is looked at each time, since its cure may be on this side: a network that has been allowed.
   const unsettled = entries.filter(({ key, digest }) => {
     const before = storedAt.get(key);
-    return before?.digest !== digest || before.problem !== null;
+    return !digest || before?.digest !== digest || before.problem !== null;
   });
   const changes = (await readEntries(unsettled, allowedRanges)).map((one) => ({
     ...one,

@@ -110,6 +110,19 @@ describe('reading', () => {
     expect((await read()).counts).toMatchObject({ added: 1, known: 1 });
   });
 
+  test('a change is seen in an entry that is nested too deep to hash', async () => {
+    const deep = (name: string) => () =>
+      JSON.stringify({ servers: [listed('deep', { remotes: [{ ...at(name).remotes[0], extra: 'DEEP' }] })] }).replace(
+        '"DEEP"',
+        '['.repeat(50_000) + ']'.repeat(50_000),
+      );
+    const { mock, read, outcomes } = await configure(deep('before'));
+    await read();
+    mock.answer = deep('after');
+    await read();
+    expect(await outcomes()).toEqual({ 'test.example/deep': 'https://after.example.test/mcp' });
+  });
+
   test('a bad entry spoils no other, and no secret is shown', async () => {
     const secret = 'k3Jf9sLq0Zx7Vb2Nm5Tg8Hy1';
     const { read, outcomes } = await configure(
