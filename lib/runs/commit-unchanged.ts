@@ -34,7 +34,7 @@ function saysNothingNew(revision: RevisionToAudit, snapshot: Snapshot, observati
 
 /**
  * What `commitRun` would do for a run that only repeats the last, in one statement. False, with nothing written, for
- * any other run, and when the revision has moved on since it was read.
+ * any other run, when the revision has moved on since it was read, and while the server's lock is taken.
  */
 export async function commitUnchanged(
   claim: Claim,
@@ -45,14 +45,18 @@ export async function commitUnchanged(
   if (!snapshot || !saysNothingNew(revision, snapshot, observation)) return false;
   const at = now();
   const committed = await db().$executeRaw`${PREPARED}
-    WITH held AS (
-      SELECT FROM "Run" WHERE id = ${claim.id} AND fence = ${claim.fence} AND status = 'running' FOR NO KEY UPDATE
+    WITH s AS (
+      SELECT "liveId", "candidateId" FROM "Server"
+      WHERE id = ${revision.serverId} AND stage = ANY(${AUDITED_STAGES}::text[]) FOR NO KEY UPDATE SKIP LOCKED
+    ), held AS (
+      SELECT FROM "Run" WHERE id = ${claim.id} AND fence = ${claim.fence} AND status = 'running' AND EXISTS (SELECT FROM s)
+      FOR NO KEY UPDATE
     ), confirmed AS (
       UPDATE "Revision" v SET "committedFence" = ${claim.fence}, "lastRunAt" = ${at}, "lastCompleteAt" = ${at}, slow = ${slow}
-      FROM "Server" s, held
+      FROM s, held
       WHERE v.id = ${revision.id} AND v.epoch = ${revision.epoch}
         AND v."committedFence" = ${revision.committedFence} AND v."committedFence" < ${claim.fence}
-        AND s.id = v."serverId" AND v.id IN (s."liveId", s."candidateId") AND s.stage = ANY(${AUDITED_STAGES}::text[])
+        AND v.id IN (s."liveId", s."candidateId")
       RETURNING v.id, v."resultSetDigest", v.id = s."liveId" AS live
     ), counted AS (${addToTotals(Prisma.sql`(SELECT id FROM confirmed WHERE live)`, [])})
     UPDATE "Run" r

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { lockServer } from '@/lib/inventory/load-server';
 import { HOUR, moveClock } from '@/lib/platform/clock';
-import { db } from '@/lib/platform/db';
+import { db, transaction } from '@/lib/platform/db';
 import { consume } from '@/lib/platform/queue';
 import { drain, later, POISONED, TOOLS } from '@/test/portal/fleet';
 import { useFleet } from '@/test/portal/use-fleet';
@@ -144,6 +146,16 @@ test('a run that repeats the last adds only its own row, and is void if the sett
   const [latest, earlier] = (await fleet.viewer.call(`GET /servers/${id}/runs`)).items;
   expect(latest).toMatchObject({ status: 'complete', checks: earlier.checks, snapshotDigest: earlier.snapshotDigest });
   expect((await fleet.get(id)).lastRunAt > before.lastRunAt).toBe(true);
+
+  // Whoever holds the server's lock has read its fence, and must not be overtaken.
+  const repeat = await startStalled();
+  await transaction(async (tx) => {
+    await lockServer(tx, id);
+    await Promise.race([repeat.release(TOOLS), sleep(700)]);
+    expect(await statusOf(repeat.runId)).toBe('running');
+  });
+  await repeat.running;
+  expect(await statusOf(repeat.runId)).toBe('complete');
 
   const { runId, release } = await startStalled();
   await db().revision.updateMany({ where: { serverId: id }, data: { epoch: { increment: 1 } } });
