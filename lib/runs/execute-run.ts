@@ -18,6 +18,8 @@ import { showProgress } from './show-progress';
 const MAX_ATTEMPTS = 3;
 /** A hosted server that takes longer over its list is audited apart from the rest, with the full time limit. */
 const PATIENCE_MS = 3000;
+/** From its next audit on, so is one that takes longer over all of it, as when it ignores a probe. */
+const LONG_AUDIT_MS = 12_000;
 
 function failedInside(problem: string): Observation {
   const results = RULES.map(({ id, suite, version }): RuleResult => ({
@@ -56,6 +58,7 @@ export async function executeRun(runId: string, stop?: AbortSignal, { givesWay =
 
   const attempt = new AbortController();
   const abort = (): void => attempt.abort();
+  const began = performance.now();
   let keptWaiting = false;
   const impatience = setTimeout(() => {
     keptWaiting = isHosted(revision.kind);
@@ -74,6 +77,7 @@ export async function executeRun(runId: string, stop?: AbortSignal, { givesWay =
 
   if (stop?.aborted) return void (await releaseRun(claim));
   if (attempt.signal.aborted) return enqueueRuns(await releaseRun(claim, 'audit-remote-slow'));
+  keptWaiting ||= isHosted(revision.kind) && performance.now() - began > LONG_AUDIT_MS;
   observation.slow = keptWaiting || observation.failure?.code === 'timeout';
   if (!(await commitUnchanged(claim, revision, observation))) await commitRun(claim, revision, observation);
 }

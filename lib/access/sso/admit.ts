@@ -17,7 +17,9 @@ async function firstSignIn(work: Work, profile: Profile, entitlement: Entitlemen
   const { issuer, subject, email, groups } = profile;
   if (!email) return 'no-email';
   const existing = await tx.user.findUnique({ where: { email }, include: { identity: true } });
-  if (existing && !profile.emailVerified) return 'unverified-email';
+  // Some providers never say that an address is verified, so that is asked only of one that is somebody's already.
+  const isTaken = existing !== null || (await tx.invitation.count({ where: { email, expiresAt: { gt: now() } } })) > 0;
+  if (isTaken && !profile.emailVerified) return 'unverified-email';
   if (existing?.disabledAt) return 'disabled';
   // An address can pass to a new colleague. An identity at a former provider is replaced.
   if (existing?.identity?.issuer === issuer) return 'other-identity';

@@ -10,7 +10,7 @@ export const REFUSALS = {
   'no-email': 'Your identity provider sent no email address. Ask its admin to release the email claim to Gatehouse.',
   'no-group': 'You are in no group that has access to Gatehouse. Ask an admin to add you to one, or to map yours.',
   'unverified-email':
-    'An account with your email address exists, but your identity provider has not verified the address. Verify it there, then try again.',
+    'An account or an invitation has your email address, but your identity provider has not verified the address. Verify it there, then try again.',
   'other-identity':
     'The account with your email address is linked to another identity. Ask an admin to unlink it under People.',
   disabled: 'Your account is disabled. Ask an admin to enable it.',

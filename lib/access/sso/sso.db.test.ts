@@ -83,7 +83,11 @@ test('role, audiences, tenant and address follow each sign-in, and losing all gr
 
 test('an account is linked only on a verified address, to one identity, and not while disabled', async () => {
   const { id, email } = await person('owner');
-  await expect(enter('acme-colleague', ['staff'], { email, email_verified: false })).rejects.toThrow('not verified');
+  await admin.call('POST /invitations', { email: 'invited@example.test', role: 'viewer' });
+  for (const claimed of [email, 'invited@example.test']) {
+    const claims = { email: claimed, email_verified: false };
+    await expect(enter('acme-colleague', ['staff'], claims)).rejects.toThrow('not verified');
+  }
   expect((await enter('acme-colleague', ['staff'], { email })).id).toBe(id);
   await expect(enter('globex-member', ['staff'], { email })).rejects.toThrow('another identity');
   await admin.call(`PATCH /users/${id}`, { disabled: true });
