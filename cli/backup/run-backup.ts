@@ -1,24 +1,19 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { counted } from '@/lib/audit/text/shorten';
 import { takeBackup } from '@/lib/backup/take-backup';
 import { configuredKey } from '@/lib/platform/config';
 import { KEY_FILE, keyId } from '@/lib/platform/encryption';
-import { AppError } from '@/lib/platform/errors';
 import { tell } from '../audit/output';
 import { resolveDataDir } from '../launcher/data-dir';
+import { requireDatabase } from '../launcher/installation';
 import { hasKey } from '../launcher/key';
-import { clusterLayout } from '../launcher/postgres/layout';
-import { explainDatabaseError, outsideDatabaseUrl } from '../launcher/prepare-database';
+import { explainDatabaseError } from '../launcher/prepare-database';
 import { withDatabaseUrl } from '../launcher/with-database';
 import { destinationFor } from './files';
 
 export async function runBackup(file: string, options: { dataDir?: string; force?: boolean }): Promise<void> {
   const dataDir = resolveDataDir(options.dataDir);
-  // A mistyped folder must not get a new database, and that a backup.
-  if (!outsideDatabaseUrl() && !existsSync(clusterLayout(dataDir).data)) {
-    throw new AppError('not-found', `There is no database in ${dataDir}. Give --data-dir, or set DATABASE_URL.`);
-  }
+  requireDatabase(dataDir);
   const { path, save } = await destinationFor(file, options.force ?? false);
   const { manifest, rows } = await withDatabaseUrl(dataDir, (url) =>
     takeBackup(url, hasKey(dataDir) ? keyId() : null, save).catch((error) => {

@@ -1,21 +1,13 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import type { KeyStatus } from '@/lib/keys/key-status';
 import { configuredKey } from '@/lib/platform/config';
-import { AppError } from '@/lib/platform/errors';
 import { KEY_FILE, PREVIOUS_KEYS_FILE } from '@/lib/platform/keyring';
-import { resolveDataDir } from '../launcher/data-dir';
 import { OPERATOR } from '../operator';
 
 const dataDirOption = (): Option => new Option('--data-dir <dir>', 'the data folder of the installation');
 
-/** Refuses a folder without a key, where any use of the key would make one. */
 async function withKey<T>(dataDir: string | undefined, fn: () => Promise<T>): Promise<T> {
-  const folder = resolveDataDir(dataDir);
-  if (!configuredKey() && !existsSync(join(folder, KEY_FILE))) {
-    throw new AppError('invalid', `There is no ${KEY_FILE} in ${folder}. Check --data-dir, or set GATEHOUSE_KEY.`);
-  }
+  (await import('../launcher/installation')).requireKey(dataDir);
   return (await import('../launcher/with-database')).withDatabase(dataDir, fn);
 }
 

@@ -7,6 +7,7 @@ export function resetPasswordCommand(): Command {
     .argument('<email>', 'whose password to void')
     .option('--data-dir <dir>', 'the data folder of the installation')
     .action(async (email: string, options: { dataDir?: string }) => {
+      (await import('../launcher/installation')).requireDatabase(options.dataDir);
       const { withDatabase } = await import('../launcher/with-database');
       const { link } = await withDatabase(options.dataDir, async () => {
         const { lastPortalAddress } = await import('@/lib/settings/portal-address');

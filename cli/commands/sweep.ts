@@ -15,6 +15,9 @@ export function sweepCommand(): Command {
     .addOption(new Option('--format <format>', 'of the summary').choices(['text', 'json']).default('text'))
     .option('--data-dir <dir>', 'the data folder of the installation')
     .action(async ({ dataDir, ...options }: SweepOptions & { dataDir?: string }) => {
+      const { requireDatabase, requireKey } = await import('../launcher/installation');
+      requireDatabase(dataDir);
+      requireKey(dataDir);
       const { withDatabase } = await import('../launcher/with-database');
       await withDatabase(dataDir, async () => (await import('../sweep/run-sweep')).runSweep(options));
     });

@@ -1,9 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { decode } from '@/lib/audit/import/document/decode';
 import { printable } from '@/lib/audit/text/invisible';
-import { AppError, parseOrRefuse } from '@/lib/platform/errors';
+import { parseOrRefuse } from '@/lib/platform/errors';
 import { reasonField } from '@/lib/platform/fields';
 import { parsePublicKey } from '@/lib/platform/signature';
 import { checkpointText, parseCheckpoint } from '@/lib/trail/checkpoint';
@@ -22,14 +20,10 @@ interface VerifyOptions {
   format: 'text' | 'json';
 }
 
-/** A mistyped folder would otherwise get a new database, whose empty trail is intact. */
-async function withTrail<T>(dataDir: string | undefined, fn: () => Promise<T>): Promise<T> {
-  const { resolveDataDir } = await import('../launcher/data-dir');
-  const { outsideDatabaseUrl } = await import('../launcher/prepare-database');
-  const folder = resolveDataDir(dataDir);
-  if (!outsideDatabaseUrl() && !existsSync(join(folder, 'postgres'))) {
-    throw new AppError('not-found', `There is no database in ${folder}. Give --data-dir, or set DATABASE_URL.`);
-  }
+async function withTrail<T>(dataDir: string | undefined, fn: () => Promise<T>, { needsKey = true } = {}): Promise<T> {
+  const { requireDatabase, requireKey } = await import('../launcher/installation');
+  requireDatabase(dataDir);
+  if (needsKey) requireKey(dataDir);
   return (await import('../launcher/with-database')).withDatabase(dataDir, fn);
 }
 
@@ -54,9 +48,8 @@ function reportText(report: Verification): string {
 async function verify({ dataDir, checkpoint = [], publicKey: keyFile, format }: VerifyOptions): Promise<void> {
   const checkpoints = await Promise.all(checkpoint.map((file) => read(file, '--checkpoint', parseCheckpoint)));
   const publicKey = keyFile === undefined ? undefined : await read(keyFile, '--public-key', parsePublicKey);
-  const report = await withTrail(dataDir, async () =>
-    (await import('@/lib/trail/verify-trail')).verifyTrail({ checkpoints, publicKey }),
-  );
+  const check = async () => (await import('@/lib/trail/verify-trail')).verifyTrail({ checkpoints, publicKey });
+  const report = await withTrail(dataDir, check, { needsKey: !publicKey });
   console.log(format === 'json' ? JSON.stringify(report, null, 2) : reportText(report));
   if (!report.intact) process.exitCode = EXIT_ALTERED;
 }

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { KEY_FILE } from '@/lib/platform/encryption';
+import { AppError } from '@/lib/platform/errors';
+import { resolveDataDir } from './data-dir';
+import { hasKey } from './key';
+import { clusterLayout } from './postgres/layout';
+import { outsideDatabaseUrl } from './prepare-database';
+
+export function hasDatabase(givenDataDir: string | undefined): boolean {
+  return Boolean(outsideDatabaseUrl()) || existsSync(clusterLayout(resolveDataDir(givenDataDir)).data);
+}
+
+/** A mistyped folder would otherwise get a new database, in which nothing is wrong. */
+export function requireDatabase(givenDataDir: string | undefined): void {
+  if (hasDatabase(givenDataDir)) return;
+  const dataDir = resolveDataDir(givenDataDir);
+  throw new AppError('not-found', `There is no database in ${dataDir}. Give --data-dir, or set DATABASE_URL.`);
+}
+
+/** Any use of the key would otherwise make a new one, which reads nothing that is stored. */
+export function requireKey(givenDataDir: string | undefined): void {
+  const dataDir = resolveDataDir(givenDataDir);
+  if (hasKey(dataDir)) return;
+  throw new AppError('invalid', `There is no ${KEY_FILE} in ${dataDir}. Check --data-dir, or set GATEHOUSE_KEY.`);
+}
