@@ -10,6 +10,7 @@ import { sumTallies } from '@/lib/posture/tallies';
 import { readDueRegistries } from '@/lib/registries/read-due';
 import { currentSlot, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { countUnfinishedRuns, finishSweeps } from '@/lib/runs/sweeps';
+import { interruptibly } from '../audit/interrupt';
 import { eventually } from '../launcher/processes';
 import { startWorkerService } from '../launcher/services';
 import { say } from '../launcher/terminal';
@@ -25,9 +26,10 @@ const POLL_MS = 500;
 const REPORT_EVERY_MS = 10_000;
 const ALERT_WAIT_MS = 20_000;
 
-async function waitForAudits({ wait, work }: SweepOptions): Promise<void> {
+async function waitForAudits({ wait, work }: SweepOptions, signal: AbortSignal): Promise<void> {
   const [queuedBy, began] = [now(), performance.now()];
   for (let reports = 0, left; (left = await countUnfinishedRuns(queuedBy)) > 0; await sleep(POLL_MS)) {
+    signal.throwIfAborted();
     const waited = performance.now() - began;
     if (waited > wait * MINUTE) {
       const fix = work ? 'Allow more time with --wait.' : 'Check that a worker is running, or leave out --no-work.';
@@ -41,9 +43,12 @@ async function waitForAudits({ wait, work }: SweepOptions): Promise<void> {
 }
 
 /** Its own worker may be the only one, so each alert gets its first attempt before that stops. */
-function waitForAlerts(): Promise<boolean> {
+function waitForAlerts(signal: AbortSignal): Promise<boolean> {
   const untried = { status: 'pending', attempts: 0, channel: { enabled: true, failures: 0 } };
-  return eventually(async () => (await db().alertDelivery.count({ where: untried })) === 0, ALERT_WAIT_MS);
+  return eventually(
+    async () => signal.aborted || (await db().alertDelivery.count({ where: untried })) === 0,
+    ALERT_WAIT_MS,
+  );
 }
 
 async function printSummary(queued: number, format: SweepOptions['format']): Promise<void> {
@@ -64,19 +69,28 @@ async function printSummary(queued: number, format: SweepOptions['format']): Pro
   );
 }
 
-/** Safe beside any number of schedulers and other sweeps: a server is audited once for each slot. */
-export async function runSweep(options: SweepOptions): Promise<void> {
+/** Gives the number of audits that it queued. */
+async function sweep(options: SweepOptions, signal: AbortSignal): Promise<number> {
   const slot = options.all ? now() : await currentSlot();
-  const [queued] = await Promise.all([scheduleRuns(slot), readDueRegistries(slot)]);
+  const [queued] = await Promise.all([scheduleRuns(slot), readDueRegistries(slot, signal)]);
+  signal.throwIfAborted();
   await requeueLostRuns(0);
   const worker = options.work ? await startWorkerService() : null;
   try {
-    await waitForAudits(options);
-    if (worker) await waitForAlerts();
+    await waitForAudits(options, signal);
+    if (worker) await waitForAlerts(signal);
   } finally {
     await worker?.stop();
   }
   await finishSweeps();
   await recordToday();
-  await printSummary(queued, options.format);
+  return queued;
+}
+
+/** Safe beside any number of schedulers and other sweeps: a server is audited once for each slot. */
+export async function runSweep(options: SweepOptions): Promise<void> {
+  // Left to itself, Ctrl-C would stop the embedded database under the worker.
+  const [queued] = (await interruptibly((signal) => [sweep(options, signal)])) ?? [];
+  if (queued === undefined) say('Audits that have not ended stay queued.');
+  else await printSummary(queued, options.format);
 }
