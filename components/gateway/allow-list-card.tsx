@@ -22,6 +22,7 @@ export function AllowListCard({ portalUrl }: { portalUrl: string }): ReactNode {
       description="Gatehouse serves the approved servers through the MCP Registry API. Each token sees those whose audience it is in."
     >
       <DescriptionList
+        className="max-sm:grid-cols-1 max-sm:gap-y-1 max-sm:[&>dd+dt]:mt-2"
         items={[
           { label: 'Registry address', value: <Copyable value={origin} label="Copy the registry’s address" /> },
           {

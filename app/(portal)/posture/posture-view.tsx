@@ -90,7 +90,8 @@ function Notices({ posture: { scheduler, intakeOnly } }: { posture: Posture }): 
       )}
       {intakeOnly && (
         <Callout title="Showing intake only">
-          Nothing is deployed yet. Once a server is approved for sandbox, this page shows the deployed fleet.
+          Nothing is deployed yet. Once a server is approved for sandbox, this page shows the deployed fleet and the
+          servers that a registry lists.
         </Callout>
       )}
     </>
@@ -136,7 +137,7 @@ export function PostureView(): ReactNode {
             Counting {countOf(posture.coverage.servers, 'server')} in{' '}
             {inWords.format(
               posture.stages.map((stage) =>
-                stage === 'listed' ? 'intake, if a registry lists them' : stageName(stage),
+                stage === 'listed' ? 'the part of intake that a registry lists' : stageName(stage),
               ),
             )}
             . Dashed lines are targets. Choose a signal to list what is behind it.
