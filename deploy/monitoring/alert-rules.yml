@@ -6,7 +6,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ $labels.server }} is deployed with open critical findings: {{ $value }}'
+          summary: '{{ $labels.server }} is in use with open critical findings: {{ $value }}'
       - alert: GatehouseMetricsMissing
         expr: absent(mcp_audit_scheduler_up)
         for: 5m

@@ -66,7 +66,11 @@ test('a step that the sandbox proved is filed, and confirms a neighbour’s path
   await db().$transaction((tx) => fileTools(tx, sums.id));
 
   const observed = behaviourOf([called('read_file', [], { returned: carrying('private-record') })]);
-  const around = await neighbourhoodOf(await loadRevision((await fleet.get(files.id)).live.id), snapshotWith({ tools: [READ_FILE] }), observed);
+  const around = await neighbourhoodOf(
+    await loadRevision((await fleet.get(files.id)).live.id),
+    snapshotWith({ tools: [READ_FILE] }),
+    observed,
+  );
   expect(around?.neighbours?.proven?.['sends-outward']).toMatchObject([{ tools: ['add_numbers'] }]);
 });
 

@@ -26,7 +26,7 @@ async function findingTotals(): Promise<string> {
 /** Everything comes from the database, so each portal process gives the same answer, also after a restart. */
 export async function readMetrics(): Promise<string> {
   const posture = await getPosture(postureQuerySchema.parse({}));
-  const deployed = { stage: [...DEPLOYED_STAGES], ownerId: [], serverId: [], suite: [] };
+  const deployed = { stage: [...DEPLOYED_STAGES, 'listed' as const], ownerId: [], serverId: [], suite: [] };
   const [totals, critical, queued, sweep, settings, undelivered] = await Promise.all([
     findingTotals(),
     db().$queryRaw<{ server: string; open: number }[]>`
@@ -56,7 +56,7 @@ export async function readMetrics(): Promise<string> {
   gauges('findings_open', 'Findings that are open or acknowledged.', 'severity', Object.entries(posture.openFindings));
   gauges(
     'server_critical_findings_open',
-    'Open critical findings of each deployed server that has any.',
+    'Open critical findings of each deployed or listed server that has any.',
     'server',
     critical.map(({ server, open }) => [server, open]),
   );
