@@ -1,19 +1,8 @@
+import type { Holder } from '@/lib/audit/model/neighbourhood';
 import { NAMES_PER_SPELLING, type ToolIndex } from '@/lib/audit/suites/exfiltration/neighbours/tool-index';
 import { PREPARED, type Tx } from '@/lib/platform/db';
 
 export const asJson = (values: readonly unknown[]): string[] => values.map((value) => JSON.stringify(value));
-
-function grouped<Row extends { asked: string }, Value>(
-  rows: Row[],
-  valueOf: (row: Row) => Value,
-): Map<string, Value[]> {
-  const groups = new Map<string, Value[]>();
-  for (const row of rows) {
-    const asked: string = JSON.parse(row.asked);
-    groups.set(asked, [...(groups.get(asked) ?? []), valueOf(row)]);
-  }
-  return groups;
-}
 
 /** The other servers of a stage. Each key is one probe of an index, which stops at its limit. */
 export function stageIndex(tx: Tx, stage: string, serverId: string): ToolIndex {
@@ -29,14 +18,20 @@ export function stageIndex(tx: Tx, stage: string, serverId: string): ToolIndex {
           ORDER BY since, "serverId" LIMIT ${servers}
         ) AS filed
         ORDER BY filed.since, filed."serverId"`;
-      return grouped(rows, ({ server, tools }) => ({ server, tools: JSON.parse(tools) as string[] }));
+      const holders = new Map<string, Holder[]>();
+      for (const { asked, server, tools } of rows) {
+        const key: string = JSON.parse(asked);
+        holders.set(key, [...(holders.get(key) ?? []), { server, tools: JSON.parse(tools) }]);
+      }
+      return holders;
     },
     async keysSpelled(spellings) {
       if (spellings.length === 0) return new Map();
-      // Names from other stages, or long withdrawn, must not use up the limit.
-      const rows = await tx.$queryRaw<{ asked: string; key: string }[]>`${PREPARED}
-        SELECT asked, spelled.key
-        FROM unnest(${asJson(spellings)}::text[]) AS asked
+      // Names from other stages, or long withdrawn, must not use up the limit. A row for each name, since a server's
+      // own names answer to hundreds of spellings.
+      const rows = await tx.$queryRaw<{ key: string; positions: number[] }[]>`${PREPARED}
+        SELECT spelled.key, json_agg(position) AS positions
+        FROM json_array_elements_text(${JSON.stringify(asJson(spellings))}::json) WITH ORDINALITY AS a (asked, position)
         CROSS JOIN LATERAL (
           SELECT name.key FROM "NameSpelling" AS name
           CROSS JOIN LATERAL (
@@ -44,8 +39,16 @@ export function stageIndex(tx: Tx, stage: string, serverId: string): ToolIndex {
           ) AS in_use
           WHERE name.spelling = asked
           ORDER BY name.key LIMIT ${NAMES_PER_SPELLING}
-        ) AS spelled`;
-      return grouped(rows, ({ key }) => JSON.parse(key) as string);
+        ) AS spelled
+        GROUP BY spelled.key`;
+      const keys = new Map<string, string[]>();
+      for (const { key, positions } of rows) {
+        const name: string = JSON.parse(key);
+        for (const spelling of positions.map((position) => spellings[position - 1] ?? '')) {
+          keys.set(spelling, [...(keys.get(spelling) ?? []), name]);
+        }
+      }
+      return keys;
     },
   };
 }
