@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { RowActions } from '@/components/lists/row-actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -44,24 +45,16 @@ export function ChannelRow({ channel }: { channel: ChannelView }): ReactNode {
         </div>
         {problem && <p className="text-[13px] text-danger">Last attempt: {problem}</p>}
       </div>
-      <div role="group" aria-label={name} className="flex flex-wrap gap-2">
+      <RowActions
+        {...{ name, enabled }}
+        toggling={change.isPending}
+        onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+        onChoose={setDialog}
+      >
         <Button size="sm" pending={test.isPending} onClick={sendTest}>
           {KINDS[kind].isPager ? 'Send a test page' : 'Send a test'}
         </Button>
-        <Button size="sm" onClick={() => setDialog('edit')}>
-          Edit
-        </Button>
-        <Button
-          size="sm"
-          pending={change.isPending}
-          onClick={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
-        >
-          {enabled ? 'Pause' : 'Resume'}
-        </Button>
-        <Button size="sm" onClick={() => setDialog('remove')}>
-          Remove
-        </Button>
-      </div>
+      </RowActions>
       {dialog === 'edit' && <ChannelDialog channel={channel} onClose={() => setDialog(null)} />}
       {dialog === 'remove' && (
         <FormDialog

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { RowActions } from '@/components/lists/row-actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -71,24 +72,16 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
           ))}
           {problem && <p className="text-danger">Last attempt: {problem}</p>}
         </div>
-        <div role="group" aria-label={name} className="flex flex-wrap gap-2">
+        <RowActions
+          {...{ name, enabled }}
+          toggling={change.isPending}
+          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+          onChoose={setDialog}
+        >
           <Button size="sm" pending={test.isPending} onClick={sendTest}>
             Send a test
           </Button>
-          <Button size="sm" onClick={() => setDialog('edit')}>
-            Edit
-          </Button>
-          <Button
-            size="sm"
-            pending={change.isPending}
-            onClick={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
-          >
-            {enabled ? 'Pause' : 'Resume'}
-          </Button>
-          <Button size="sm" onClick={() => setDialog('remove')}>
-            Remove
-          </Button>
-        </div>
+        </RowActions>
       </div>
       {rejected > 0 && (
         <Callout

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { RowActions } from '@/components/lists/row-actions';
 import { Disclosure } from '@/components/servers/disclosure';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
@@ -79,24 +80,16 @@ export function RegistryRow({ registry }: { registry: RegistryView }): ReactNode
             {REGISTRY_TEXT[kind].label} · {url}
           </p>
         </div>
-        <div role="group" aria-label={name} className="flex flex-wrap gap-2">
+        <RowActions
+          {...{ name, enabled }}
+          toggling={change.isPending}
+          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+          onChoose={setDialog}
+        >
           <Button size="sm" pending={read.isPending || reading} onClick={readNow}>
             Read now
           </Button>
-          <Button size="sm" onClick={() => setDialog('edit')}>
-            Edit
-          </Button>
-          <Button
-            size="sm"
-            pending={change.isPending}
-            onClick={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
-          >
-            {enabled ? 'Pause' : 'Resume'}
-          </Button>
-          <Button size="sm" onClick={() => setDialog('remove')}>
-            Remove
-          </Button>
-        </div>
+        </RowActions>
       </div>
       <LastRead registry={registry} />
       {dialog === 'edit' && <RegistryDialog registry={registry} onClose={close} />}
