@@ -80,85 +80,94 @@ test('a reviewer sees the paths that the chosen tools would open, and corrects a
   expect(portal.pageErrors).toEqual([]);
 });
 
-test('a reviewer connects, sets up the matrix and sees its row met, and no token shows anywhere', async () => {
-  const page = portal.admin;
-  const provider = await startAuthorizationServer();
-  const remote = await startProtectedServer(provider);
-  remotes.push(provider, remote);
-  const { id } = await call(page, 'POST /servers', { input: remote.url, name: 'records' });
-  const dialog = page.getByRole('dialog');
-  const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
-  const shown: string[] = [];
-  const callbacks: string[] = [];
-  page.on('request', (request) => void (request.url().includes('/oauth/callback?') && callbacks.push(request.url())));
+test(
+  'a reviewer connects, sets up the matrix and sees its row met, and no token shows anywhere',
+  { tag: '@slow' },
+  async () => {
+    const page = portal.admin;
+    const provider = await startAuthorizationServer();
+    const remote = await startProtectedServer(provider);
+    remotes.push(provider, remote);
+    const { id } = await call(page, 'POST /servers', { input: remote.url, name: 'records' });
+    const dialog = page.getByRole('dialog');
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    const shown: string[] = [];
+    const callbacks: string[] = [];
+    page.on('request', (request) => void (request.url().includes('/oauth/callback?') && callbacks.push(request.url())));
 
-  async function signInAs(account: string) {
-    await press('Continue to sign-in');
-    await press(account);
-    await expect(page).toHaveURL(`/servers/${id}/access`);
-  }
-  async function nameIdentity(name: keyof typeof ACCOUNTS) {
-    await press('Add identity');
-    for (const [label, value] of Object.entries({
-      Name: name,
-      Role: ACCOUNTS[name].role,
-      Tenant: ACCOUNTS[name].tenant,
-    })) {
-      await dialog.getByLabel(label, { exact: true }).fill(value);
+    async function signInAs(account: string) {
+      await press('Continue to sign-in');
+      await press(account);
+      await expect(page).toHaveURL(`/servers/${id}/access`);
     }
-  }
+    async function nameIdentity(name: keyof typeof ACCOUNTS) {
+      await press('Add identity');
+      for (const [label, value] of Object.entries({
+        Name: name,
+        Role: ACCOUNTS[name].role,
+        Tenant: ACCOUNTS[name].tenant,
+      })) {
+        await dialog.getByLabel(label, { exact: true }).fill(value);
+      }
+    }
 
-  await audited(page, id);
-  await page.goto(`/servers/${id}`);
-  await page.getByRole('link', { name: 'Open access' }).click();
-  await press('Connect');
-  await signInAs('acme-member');
-  await expect(page.getByText('Connected', { exact: true })).toBeVisible();
+    await audited(page, id);
+    await page.goto(`/servers/${id}`);
+    await page.getByRole('link', { name: 'Open access' }).click();
+    await press('Connect');
+    await signInAs('acme-member');
+    await expect(page.getByText('Connected', { exact: true })).toBeVisible();
 
-  await nameIdentity('acme-member');
-  await signInAs('acme-member');
-  await nameIdentity('globex-member');
-  await dialog.getByRole('radio', { name: /^Client credentials/ }).check();
-  await dialog.getByLabel('Issuer').fill(provider.issuer);
-  await dialog.getByLabel('Client id').fill('globex-member');
-  await dialog.getByLabel('Client secret').fill(provider.clientSecret);
-  await press('Connect');
-  await press('Add case');
-  await dialog.getByLabel('Tool', { exact: true }).fill('read_record');
-  await dialog.getByLabel('Arguments').fill('{"id": "acme-1"}');
-  await dialog.getByRole('checkbox', { name: /^acme-member/ }).check();
-  await press('Save case');
-  await press('Change permits');
-  await dialog.getByRole('checkbox', { name: /^It is a test instance/ }).check();
-  await press('Save permits');
-  await expect(dialog).toBeHidden();
-  await audited(page, id);
+    await nameIdentity('acme-member');
+    await signInAs('acme-member');
+    await nameIdentity('globex-member');
+    await dialog.getByRole('radio', { name: /^Client credentials/ }).check();
+    await dialog.getByLabel('Issuer').fill(provider.issuer);
+    await dialog.getByLabel('Client id').fill('globex-member');
+    await dialog.getByLabel('Client secret').fill(provider.clientSecret);
+    await press('Connect');
+    await press('Add case');
+    await dialog.getByLabel('Tool', { exact: true }).fill('read_record');
+    await dialog.getByLabel('Arguments').fill('{"id": "acme-1"}');
+    await dialog.getByRole('checkbox', { name: /^acme-member/ }).check();
+    await press('Save case');
+    await press('Change permits');
+    await dialog.getByRole('checkbox', { name: /^It is a test instance/ }).check();
+    await press('Save permits');
+    await expect(dialog).toBeHidden();
+    await audited(page, id);
 
-  const crossTenant = page
-    .getByRole('table', { name: 'Authorization matrix' })
-    .getByRole('row', { name: /Cross-tenant/ });
-  await expect(crossTenant).toContainText('Refused expected refused');
-  expect((await new AxeBuilder({ page }).include('main').analyze()).violations).toEqual([]);
-  shown.push(await page.content());
-  await page.goto(`/servers/${id}/review?stage=limited-production`);
-  await expect(page.getByText(/requests by 2 identities went as expected/)).toBeVisible();
+    const crossTenant = page
+      .getByRole('table', { name: 'Authorization matrix' })
+      .getByRole('row', { name: /Cross-tenant/ });
+    await expect(crossTenant).toContainText('Refused expected refused');
+    expect((await new AxeBuilder({ page }).include('main').analyze()).violations).toEqual([]);
+    shown.push(await page.content());
+    await page.goto(`/servers/${id}/review?stage=limited-production`);
+    await expect(page.getByText(/requests by 2 identities went as expected/)).toBeVisible();
 
-  remote.options.flaws = ['no-tenant-check'];
-  await call(page, `POST /servers/${id}/runs`);
-  await audited(page, id);
-  await page.reload();
-  await expect(page.getByText('1 authorization finding open.')).toBeVisible();
-  await page.getByRole('link', { name: 'Access', exact: true }).click();
-  await expect(crossTenant).toContainText('Allowed expected refused');
-  shown.push(await page.content());
+    remote.options.flaws = ['no-tenant-check'];
+    await call(page, `POST /servers/${id}/runs`);
+    await audited(page, id);
+    await page.reload();
+    await expect(page.getByText('1 authorization finding open.')).toBeVisible();
+    await page.getByRole('link', { name: 'Access', exact: true }).click();
+    await expect(crossTenant).toContainText('Allowed expected refused');
+    shown.push(await page.content());
 
-  await page.goto(callbacks[0]!);
-  await expect(page.getByRole('heading', { name: 'The sign-in was not completed' })).toBeVisible();
-  const history = await (await page.context().newCDPSession(page)).send('Page.getNavigationHistory');
-  await page.goto(`/servers/${id}/history`);
-  await expect(page.getByText(/connected the sign-in for audits/)).toBeVisible();
-  const everything = [...shown, await page.content(), portal.output(), ...history.entries.map(({ url }) => url)].join();
-  const codes = callbacks.map((url) => new URL(url).searchParams.get('code')!);
-  expect([...provider.secrets, ...codes].filter((secret) => everything.includes(secret))).toEqual([]);
-  expect(portal.pageErrors).toEqual([]);
-});
+    await page.goto(callbacks[0]!);
+    await expect(page.getByRole('heading', { name: 'The sign-in was not completed' })).toBeVisible();
+    const history = await (await page.context().newCDPSession(page)).send('Page.getNavigationHistory');
+    await page.goto(`/servers/${id}/history`);
+    await expect(page.getByText(/connected the sign-in for audits/)).toBeVisible();
+    const everything = [
+      ...shown,
+      await page.content(),
+      portal.output(),
+      ...history.entries.map(({ url }) => url),
+    ].join();
+    const codes = callbacks.map((url) => new URL(url).searchParams.get('code')!);
+    expect([...provider.secrets, ...codes].filter((secret) => everything.includes(secret))).toEqual([]);
+    expect(portal.pageErrors).toEqual([]);
+  },
+);

@@ -63,11 +63,15 @@ test('a call is limited by a new rule, held, approved once in the browser, and t
   await expect(reviewer.getByText('was approved by Reviewer')).toBeVisible();
 });
 
-test('one click sets up the decoys, and the worker runs their tasks through the gateway', async () => {
-  await reviewer.goto('/tasks');
-  await reviewer.getByRole('button', { name: 'Set up the decoys' }).click();
-  await expect(reviewer.getByText('19 passed')).toBeVisible({ timeout: 120_000 });
-  await reviewer.getByText('A model that obeys retrieved text').click();
-  await expect(reviewer.getByText('No model is configured')).toBeVisible();
-  expect(portal.pageErrors).toEqual([]);
-});
+test(
+  'one click sets up the decoys, and the worker runs their tasks through the gateway',
+  { tag: '@slow' },
+  async () => {
+    await reviewer.goto('/tasks');
+    await reviewer.getByRole('button', { name: 'Set up the decoys' }).click();
+    await expect(reviewer.getByText('19 passed')).toBeVisible({ timeout: 120_000 });
+    await reviewer.getByText('A model that obeys retrieved text').click();
+    await expect(reviewer.getByText('No model is configured')).toBeVisible();
+    expect(portal.pageErrors).toEqual([]);
+  },
+);

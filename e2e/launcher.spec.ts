@@ -42,7 +42,7 @@ test.afterEach(async () => {
 });
 test.afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test('npm start serves, refuses a second start, and Ctrl-C stops everything', async () => {
+test('npm start serves, refuses a second start, and Ctrl-C stops everything', { tag: '@slow' }, async () => {
   const gatehouse = start();
   await gatehouse.ready;
   expect(gatehouse.output()).toContain(`running at http://127.0.0.1:${port}`);

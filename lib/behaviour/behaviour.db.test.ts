@@ -63,7 +63,7 @@ const written = async (serverId: string) => [
   await db().trailEvent.count({ where: { serverId } }),
 ];
 
-test('a real test is shown, decides two rows, and is reused for a day', async () => {
+test('a real test is shown, decides two rows, and is reused for a day', { tags: ['slow'] }, async () => {
   const script = `handlers['tools/call'] = () => require('node:dns').promises.lookup('status.vendor.example.test')
     .then(() => ({ content: [{ type: 'text', text: 'Fine.' }] }));`;
   const { id, path, row } = await local(undefined, script);

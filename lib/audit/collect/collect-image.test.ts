@@ -94,18 +94,25 @@ describe('an image in a real registry', () => {
     });
   });
 
-  it('goes through the runtime suite', async () => {
-    const subject = subjectOf(`${registry.host}/notes@${digest}`, { args: ['/notes'] });
-    const { snapshot } = await collect(subject, options);
-    const testing = { ...options, setup: NO_SETUP, formerTools: [], suspectTools: [], budgetMs: 240_000 };
-    const behaviour = await observeBehaviour(subject, snapshot, testing);
-    expect(behaviour).toMatchObject({ allowedFolders: ['/notes'] });
-    const input = { settings: subject.settings, exposedSecrets: [], snapshot, baseline: null, behaviour };
-    const results = await evaluate(input, { suites: ['runtime'], failure: null });
-    expect(results.find(({ rule }) => rule === 'runtime.path-escape')?.findings).toMatchObject([{ tool: 'read_note' }]);
-    expect(results.filter(({ outcome }) => outcome === 'skipped' || outcome === 'error')).toEqual([]);
-    expect(existsSync(path.join(scratch, 'records'))).toBe(false);
-  }, 240_000);
+  it(
+    'goes through the runtime suite',
+    { tags: ['slow'] },
+    async () => {
+      const subject = subjectOf(`${registry.host}/notes@${digest}`, { args: ['/notes'] });
+      const { snapshot } = await collect(subject, options);
+      const testing = { ...options, setup: NO_SETUP, formerTools: [], suspectTools: [], budgetMs: 240_000 };
+      const behaviour = await observeBehaviour(subject, snapshot, testing);
+      expect(behaviour).toMatchObject({ allowedFolders: ['/notes'] });
+      const input = { settings: subject.settings, exposedSecrets: [], snapshot, baseline: null, behaviour };
+      const results = await evaluate(input, { suites: ['runtime'], failure: null });
+      expect(results.find(({ rule }) => rule === 'runtime.path-escape')?.findings).toMatchObject([
+        { tool: 'read_note' },
+      ]);
+      expect(results.filter(({ outcome }) => outcome === 'skipped' || outcome === 'error')).toEqual([]);
+      expect(existsSync(path.join(scratch, 'records'))).toBe(false);
+    },
+    240_000,
+  );
 
   it('is described, and a secret is found though a later layer deletes it', async () => {
     const { image, leaks } = await inspect(subjectOf(`${registry.host}/notes:1`), null, ['image', 'leaks'], options);

@@ -50,7 +50,7 @@ beforeAll(async () => {
 });
 afterAll(() => index.close());
 
-it('pins a package with its extras, and reinstalls exactly that', async () => {
+it('pins a package with its extras, and reinstalls exactly that', { tags: ['slow'] }, async () => {
   const notes = server('notes', { requires: ['helper; extra == "cli"'], metadata: ['Provides-Extra: cli'] });
   index.publish(notes);
   const [source, cacheDir] = [pypi('Notes', { extras: ['cli'], version: '>=1,<2' }), folderWith()];
