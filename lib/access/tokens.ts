@@ -70,3 +70,7 @@ export async function actorOfToken(secret: string): Promise<Actor | null> {
   }
   return actorOf(token.user, { name: token.name, scopes: token.scopes as TokenScope[] });
 }
+
+export function bearerToken(request: Request): string | undefined {
+  return /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+}

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { requestRefusal } from '@/lib/access/request-guard';
-import { actorOfToken } from '@/lib/access/tokens';
+import { actorOfToken, bearerToken } from '@/lib/access/tokens';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { config } from '@/lib/platform/config';
 import { AppError, ERROR_STATUS, isAppError, parseOrRefuse } from '@/lib/platform/errors';
@@ -18,7 +18,7 @@ const NO_STORE = { 'cache-control': 'no-store' };
 const NOBODY: Actor = { id: '', name: 'Nobody', email: '', role: 'viewer', token: { name: '', scopes: [] } };
 
 async function authenticate(request: Request, readSession: SessionReader): Promise<Actor> {
-  const bearer = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  const bearer = bearerToken(request);
   const actor = bearer ? await actorOfToken(bearer) : await readSession();
   if (actor) return actor;
   throw new AppError(

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { prometheusContentType } from 'prom-client';
 import { can } from '@/lib/access/permissions';
-import { actorOfToken } from '@/lib/access/tokens';
+import { actorOfToken, bearerToken } from '@/lib/access/tokens';
 import { configuredMetricsToken } from '@/lib/platform/config';
 import { sha256 } from '@/lib/platform/hash';
 import { readMetrics } from './read-metrics';
@@ -16,7 +16,7 @@ function isMetricsToken(token: string): boolean {
 
 /** No cookie counts here, so a scraper may use any host name. */
 export async function answerScrape(request: Request): Promise<Response> {
-  const token = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
+  const token = bearerToken(request);
   if (!token || !isMetricsToken(token)) {
     const actor = token && (await actorOfToken(token));
     if (!actor) return new Response(HOW, { status: 401, headers: { ...NO_STORE, 'www-authenticate': 'Bearer' } });

@@ -37,7 +37,7 @@ export interface Observation extends Collection {
   firstTraits?: Traits;
   /** What the approved snapshot reaches for, where its approval did not know yet. */
   firstFootprint?: Footprint;
-  /** It kept the audit waiting for its list. */
+  /** It kept the audit waiting, so its next run goes on a slow queue. */
   slow?: boolean;
 }
 

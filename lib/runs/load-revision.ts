@@ -3,7 +3,16 @@ import { DEFAULT_POLICY, policySchema, type Policy } from '@/lib/policy/schemas'
 import { settingsFrom } from '@/lib/settings/read-settings';
 import type { InstallationSettings } from '@/lib/settings/schemas';
 
-type Unread = 'number' | 'target' | 'savedCatalogueAt' | 'lastRunAt' | 'lastCompleteAt' | 'treeKnown' | 'createdAt';
+type Unread =
+  | 'resultSetDigest'
+  | 'slow'
+  | 'number'
+  | 'target'
+  | 'savedCatalogueAt'
+  | 'lastRunAt'
+  | 'lastCompleteAt'
+  | 'treeKnown'
+  | 'createdAt';
 
 /** Everything that an audit starts from, as it stood at one moment. */
 export interface RevisionToAudit extends Omit<Revision, Unread> {
@@ -31,7 +40,7 @@ type Row = Omit<RevisionToAudit, 'results' | 'installation' | 'policy'> & {
 export async function loadRevision(id: string): Promise<RevisionToAudit> {
   const [row] = await db().$queryRaw<[Row]>`${PREPARED}
     SELECT v.id, v."serverId", v.kind, v.settings, v."savedCatalogue", v."savedCatalogueBinding", v.epoch,
-      v."pinnedSnapshotId", v."snapshotId", v."committedFence", v."resultSetDigest", v."lastRunProblem", v.slow,
+      v."pinnedSnapshotId", v."snapshotId", v."committedFence", v."lastRunProblem",
       v.programs, v."listingNetwork", v."behaviourSummary", v."behaviourProblem", v."inspectionSummary",
       v."accessPermits", v."accessSummary", v."vendorSbomId",
       json_build_object('name', s.name, 'stage', s.stage, 'accessSetup', s."accessSetup", 'liveId', s."liveId",

@@ -13,8 +13,8 @@ export interface WorkerProcess {
 }
 
 /** A real worker, with this process's settings. Unlike the launcher's, it stays dead when it is killed. */
-export function startWorkerProcess(nodeFlags: string[] = []): WorkerProcess {
-  const child = spawn(process.execPath, [WORKER_HEAP, ...nodeFlags, join(CHECKOUT, 'bin/worker.mjs')], {
+export function startWorkerProcess(): WorkerProcess {
+  const child = spawn(process.execPath, [WORKER_HEAP, join(CHECKOUT, 'bin/worker.mjs')], {
     env: { ...process.env, GATEHOUSE_LOG_LEVEL: 'debug', NODE_ENV: 'production' },
     stdio: ['ignore', 'ignore', 'pipe'],
   });

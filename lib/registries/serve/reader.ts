@@ -1,6 +1,6 @@
 import { authorize } from '@/lib/access/authorize';
 import { can } from '@/lib/access/permissions';
-import { actorOfToken } from '@/lib/access/tokens';
+import { actorOfToken, bearerToken } from '@/lib/access/tokens';
 import { isInAudience, type Audience } from '@/lib/gateway/callers/audience';
 import { authenticate } from '@/lib/gateway/callers/authenticate';
 import { db } from '@/lib/platform/db';
@@ -11,7 +11,7 @@ export type Reader = (audience: Audience) => boolean;
 
 /** Never by cookie, which is what makes it safe to let pages of any origin ask. */
 export async function readerOf(request: Request): Promise<Reader> {
-  const token = /^Bearer +(.+)$/i.exec(request.headers.get('authorization') ?? '')?.[1] ?? '';
+  const token = bearerToken(request) ?? '';
   const caller = await authenticate(token);
   if (caller) return (audience) => isInAudience(caller, audience);
 
