@@ -6,8 +6,10 @@ import { ThemeProvider } from 'next-themes';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { Tooltip } from 'radix-ui';
 import { useEffect, useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import { ApiError } from '@/components/api/client';
 import { Toaster } from '@/components/ui/toaster';
+import { hasUnsavedEdits } from '@/components/ui/use-unsaved-guard';
 
 const MAX_RETRIES = 2;
 
@@ -20,7 +22,14 @@ function signInIfSessionEnded(error: Error): void {
   const { pathname, search, hash } = window.location;
   // A spent one-time link is a 401 too, and its page explains that.
   if (!(error instanceof ApiError) || error.status !== 401 || ['/welcome', '/sign-in'].includes(pathname)) return;
-  window.location.assign(`/sign-in?next=${encodeURIComponent(pathname + search + hash)}`);
+  if (!hasUnsavedEdits())
+    return window.location.assign(`/sign-in?next=${encodeURIComponent(pathname + search + hash)}`);
+  toast.warning('Your session has ended', {
+    id: 'session-ended',
+    description: 'Sign in again in a new tab, then save here. What you typed is kept.',
+    duration: Infinity,
+    action: { label: 'Sign in', onClick: () => window.open('/sign-in', '_blank', 'noopener') },
+  });
 }
 
 function createClient(): QueryClient {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Operations } from '@/lib/api/operations';
+import { withFieldLabels } from './field-problems';
 
 export type Route = keyof Operations;
 export type Reply<R extends Route> = z.output<Operations[R]['reply']>;
@@ -60,8 +61,8 @@ export async function api<R extends Route>(route: R, input: Input<R>, signal?: A
   if (response.status === 204) return undefined as Reply<R>;
   const reply = await response.json().catch(() => null);
   if (response.ok) return reply as Reply<R>;
-  const message = reply?.error?.message ?? `Gatehouse answered with status ${response.status}.`;
-  throw new ApiError(response.status, message, reply?.error?.fields);
+  const { message = `Gatehouse answered with status ${response.status}.`, fields } = reply?.error ?? {};
+  throw new ApiError(response.status, withFieldLabels(message, fields), fields);
 }
 
 /** A file as the API takes it. */

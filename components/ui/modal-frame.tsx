@@ -42,6 +42,10 @@ export function ModalFrame({
               ) ?? content.current
             )?.focus();
           }}
+          // A toast lies outside the dialog, but using one is no wish to close it.
+          onInteractOutside={(event) => {
+            if (event.target instanceof Element && event.target.closest('[data-sonner-toast]')) event.preventDefault();
+          }}
           // Radix returns focus only to a trigger of its own, and these are opened from anywhere.
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
           className={cn('fixed z-50 flex flex-col bg-surface shadow-2xl outline-none', className)}

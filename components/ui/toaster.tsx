@@ -11,7 +11,7 @@ export function Toaster(): ReactNode {
       // Bars of buttons stick to the bottom, and a toast under the pointer stays for as long as the pointer does.
       position="top-center"
       theme={resolvedTheme === 'dark' ? 'dark' : 'light'}
-      toastOptions={{ className: 'font-sans wrap-anywhere border-line! bg-surface! text-fg!' }}
+      toastOptions={{ className: 'pointer-events-auto font-sans wrap-anywhere border-line! bg-surface! text-fg!' }}
     />
   );
 }

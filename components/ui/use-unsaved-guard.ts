@@ -1,25 +1,47 @@
 import { useEffect } from 'react';
 
-/** Asks before a reload, a closed tab or a followed link would lose edits. */
+let formsWithEdits = 0;
+let listening: AbortController | undefined;
+
+export function hasUnsavedEdits(): boolean {
+  return formsWithEdits > 0;
+}
+
+/** For code that is about to leave the page by itself. */
+export function mayLeave(): boolean {
+  return !hasUnsavedEdits() || window.confirm('Leave and discard your unsaved changes?');
+}
+
+function guardLink(event: MouseEvent): void {
+  const link =
+    event.target instanceof Element && event.target.closest('a[href]:not([target=_blank], [download], [href^="#"])');
+  if (!link || event.metaKey || event.ctrlKey || mayLeave()) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** Back and Forward stay in the document, so they bring no `beforeunload`. */
+function guardHistory(event: NavigateEvent): void {
+  const leavesPage = new URL(event.destination.url).pathname !== window.location.pathname;
+  if (event.navigationType === 'traverse' && event.cancelable && leavesPage && !mayLeave()) event.preventDefault();
+}
+
+function listen(): AbortController {
+  const controller = new AbortController();
+  const { signal } = controller;
+  window.addEventListener('beforeunload', (event) => event.preventDefault(), { signal });
+  document.addEventListener('click', guardLink, { signal, capture: true });
+  if ('navigation' in window) window.navigation.addEventListener('navigate', guardHistory, { signal });
+  return controller;
+}
+
+/** Asks once, however many forms have edits, before a reload, a closed tab, a link or Back would lose them. */
 export function useUnsavedGuard(dirty: boolean): void {
   useEffect(() => {
     if (!dirty) return;
-    const listening = new AbortController();
-    const { signal } = listening;
-    window.addEventListener('beforeunload', (event) => event.preventDefault(), { signal });
-    document.addEventListener(
-      'click',
-      (event) => {
-        const link =
-          event.target instanceof Element &&
-          event.target.closest('a[href]:not([target=_blank], [download], [href^="#"])');
-        if (!link || event.metaKey || event.ctrlKey || window.confirm('Leave and discard your unsaved changes?'))
-          return;
-        event.preventDefault();
-        event.stopPropagation();
-      },
-      { signal, capture: true },
-    );
-    return () => listening.abort();
+    if (++formsWithEdits === 1) listening = listen();
+    return () => {
+      if (--formsWithEdits === 0) listening?.abort();
+    };
   }, [dirty]);
 }

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { plainProblem } from './plain-problem';
 
 export const ERROR_STATUS = {
   invalid: 400,
@@ -38,10 +39,12 @@ export function messageOf(error: unknown): string {
 }
 
 export function parseOrRefuse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: plainProblem });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, 10).map((issue) => [issue.path.join('.'), issue.message] as const);
-  const message = problems.map(([field, problem]) => (field ? `${field}: ${problem}` : problem)).join('; ');
+  const message = problems
+    .map(([field, problem]) => (field ? `${field}: ${problem}` : problem))
+    .reduce((all, next) => `${all}${all.endsWith('.') ? '' : ';'} ${next}`);
   throw new AppError('invalid', message, Object.fromEntries(problems));
 }
 

@@ -9,6 +9,7 @@ import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { FileDrop } from '@/components/ui/file-drop';
 import { Textarea } from '@/components/ui/textarea';
+import { useUnsavedGuard } from '@/components/ui/use-unsaved-guard';
 import { MAX_FILE_BYTES } from '@/lib/inventory/schemas';
 import { AddOneForm } from './add-one-form';
 import { ImportForm } from './import-form';
@@ -27,6 +28,7 @@ export function AddServerView(): ReactNode {
   const [text, setText] = useState('');
   const [upload, setUpload] = useState<Exclude<Source, string> | null>(null);
   const source = upload ?? text;
+  useUnsavedGuard(source !== '');
   const { plan, error, current } = useImportPreview(source);
   const servers = plan?.servers ?? [];
   function type(next: string): void {
