@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-const files = ['app', 'components', 'cli', 'lib', 'training', 'workers'].flatMap((folder) =>
+const files = ['app', 'components', 'cli', 'lib', 'scripts', 'training', 'workers'].flatMap((folder) =>
   readdirSync(`${import.meta.dirname}/${folder}`, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.test.ts'))
     .map((file) => `${folder}/${file}`),
