@@ -4,7 +4,7 @@ import { inFleet, type FleetFilter } from '@/lib/inventory/filter';
 import { now } from '@/lib/platform/clock';
 import { db, Prisma } from '@/lib/platform/db';
 import { facetsOf } from '@/lib/platform/paging';
-import { allOf, among, likePattern } from '@/lib/platform/sql';
+import { allOf, among, findInOrder, likePattern, type Order } from '@/lib/platform/sql';
 import { OPEN_STATUSES } from './lifecycle';
 import type { findingQuerySchema } from './schemas';
 import { FINDING_SUMMARY } from './views';
@@ -15,8 +15,7 @@ export type FindingFilter = FleetFilter & Partial<FindingQuery>;
 const FACETS = ['status', 'severity', 'suite'] as const;
 type Facet = (typeof FACETS)[number];
 
-/** `from` holds for the row `c` and all that come after it. */
-const ORDERS: Record<FindingQuery['sort'], { by: string; from: string }> = {
+const ORDERS: Record<FindingQuery['sort'], Order> = {
   severity: {
     by: 'f.rank, f."openedAt" DESC, f.id DESC',
     from: 'f.rank >= c.rank AND (f.rank > c.rank OR (f."openedAt", f.id) <= (c."openedAt", c.id))',
@@ -61,19 +60,15 @@ function matching(filter: FindingFilter): Prisma.Sql {
     WHERE ${allOf(conditions)}`;
 }
 
-export async function findFindings(
+export function findFindings(
   filter: FindingFilter,
   take: number,
 ): Promise<Prisma.FindingGetPayload<typeof FINDING_SUMMARY>[]> {
-  const { by, from } = ORDERS[filter.sort ?? 'severity'];
-  const resumed = filter.cursor
-    ? Prisma.sql`AND EXISTS (SELECT FROM "Finding" c WHERE c.id = ${filter.cursor} AND ${Prisma.raw(from)})`
-    : Prisma.empty;
-  const page = await db().$queryRaw<{ id: string }[]>`
-    SELECT f.id ${matching(filter)} ${resumed} ORDER BY ${Prisma.raw(by)} LIMIT ${take}`;
-  const ids = page.map(({ id }) => id);
-  const rows = await db().finding.findMany({ where: { id: { in: ids } }, ...FINDING_SUMMARY });
-  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const { sort = 'severity', cursor } = filter;
+  const page = { matching: matching(filter), order: ORDERS[sort], cursor, take };
+  return findInOrder({ table: 'Finding', alias: 'f', ...page }, (ids) =>
+    db().finding.findMany({ where: { id: { in: ids } }, ...FINDING_SUMMARY }),
+  );
 }
 
 export async function totalFindings(filter: FindingFilter): Promise<number> {

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { db, Prisma } from '@/lib/platform/db';
 import { facetsOf, toPage } from '@/lib/platform/paging';
-import { allOf, among, likePattern } from '@/lib/platform/sql';
+import { allOf, among, findInOrder, likePattern, type Order } from '@/lib/platform/sql';
 import { readSettings } from '@/lib/settings/read-settings';
 import { coverageCutoff, coveredSince, inFleet } from './filter';
 import { SERVER_INCLUDE, type LoadedServer } from './load-server';
@@ -10,8 +10,7 @@ import { summarizer } from './summarize';
 
 type Query = z.output<typeof serverQuerySchema>;
 
-/** `from` holds for the row `c` and all that come after it. */
-const ORDERS: Record<Query['sort'], { by: string; from: string }> = {
+const ORDERS: Record<Query['sort'], Order> = {
   name: { by: 's.name', from: 's.name >= c.name' },
   '-name': { by: 's.name DESC', from: 's.name <= c.name' },
   added: { by: 's."createdAt", s.id', from: '(s."createdAt", s.id) >= (c."createdAt", c.id)' },
@@ -31,15 +30,12 @@ function matching({ q, name, kind, covered, ...fleet }: Query, cutoff: Date): Pr
 }
 
 async function findServers(query: Query, cutoff: Date): Promise<LoadedServer[]> {
-  const { by, from } = ORDERS[query.sort];
-  const resumed = query.cursor
-    ? Prisma.sql`AND EXISTS (SELECT FROM "Server" c WHERE c.id = ${query.cursor} AND ${Prisma.raw(from)})`
-    : Prisma.empty;
-  const page = await db().$queryRaw<{ id: string }[]>`
-    SELECT s.id ${matching(query, cutoff)} ${resumed} ORDER BY ${Prisma.raw(by)} LIMIT ${query.limit + 1}`;
-  const ids = page.map(({ id }) => id);
-  const rows = await db().server.findMany({ where: { id: { in: ids } }, include: SERVER_INCLUDE });
-  return (rows as LoadedServer[]).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  const { sort, cursor, limit } = query;
+  const page = { matching: matching(query, cutoff), order: ORDERS[sort], cursor, take: limit + 1 };
+  const rows = await findInOrder({ table: 'Server', alias: 's', ...page }, (ids) =>
+    db().server.findMany({ where: { id: { in: ids } }, include: SERVER_INCLUDE }),
+  );
+  return rows as LoadedServer[];
 }
 
 export async function listServers(query: Query): Promise<z.output<typeof serverPageSchema>> {
