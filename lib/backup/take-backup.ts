@@ -1,6 +1,7 @@
 import type { Client } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { now } from '@/lib/platform/clock';
+import { keyIdInSql } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
 import { appliedMigrations, holdMigrations, LEDGER } from '@/lib/platform/migrate';
 import { withConnection } from '@/lib/platform/postgres-connection';
@@ -14,7 +15,7 @@ async function keysInUse(client: Client, tables: Table[]): Promise<string[]> {
   const queries = tables.flatMap(({ name, columns }) =>
     columns
       .filter((column) => /ciphertext$/i.test(column))
-      .map((column) => `SELECT encode(substring(${nameList([column])} FROM 2 FOR 8), 'hex') FROM ${nameList([name])}`),
+      .map((column) => `SELECT ${keyIdInSql(column)} FROM ${nameList([name])}`),
   );
   if (queries.length === 0) return [];
   const { rows } = await client.query(`SELECT DISTINCT id FROM (${queries.join(' UNION ')}) keys(id) WHERE id <> ''`);

@@ -18,7 +18,7 @@ export function keyId(): string {
 
 /** SQL for the id of the key that a column's value is encrypted with. */
 export function keyIdInSql(column: string): string {
-  return `encode(substring("${column}" from 2 for ${KEY_ID_BYTES}), 'hex')`;
+  return `encode(substring("${column.replaceAll('"', '""')}" from 2 for ${KEY_ID_BYTES}), 'hex')`;
 }
 
 /** A secret for one purpose from each key, the current one first. For what is stored, use `lastingSecret`. */

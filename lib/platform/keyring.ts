@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { config, configuredKey, configuredPreviousKeys, MIN_KEY_LENGTH } from './config';
+import { dataPath } from './data-file';
 import { AppError } from './errors';
 import { newSecret, readOrCreateSecret, replaceSecretFile } from './secret-file';
 
@@ -15,8 +16,6 @@ export type Keyring = [current: string, ...previous: string[]];
 
 const readings = new Map<string, { version: string; keys: Keyring }>();
 
-const inDataDir = (name: string): string => join(/* turbopackIgnore: true */ config().dataDir, name);
-
 function versionOf(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && `${stats.ino}:${stats.ctimeMs}:${stats.size}`;
@@ -24,7 +23,7 @@ function versionOf(path: string): string | undefined {
 
 /** Looks at the files on each use, so that a running process follows a rotation at once. */
 function keysInFolder(): Keyring {
-  const [path, previousPath] = [inDataDir(KEY_FILE), inDataDir(PREVIOUS_KEYS_FILE)];
+  const [path, previousPath] = [dataPath(KEY_FILE), dataPath(PREVIOUS_KEYS_FILE)];
   const [own, known] = [versionOf(path), readings.get(path)];
   const version = `${own} ${versionOf(previousPath)}`;
   // A file that vanishes under a running process is no reason to make a new key.
@@ -58,8 +57,8 @@ export function idOfKey(key: string): string {
 
 /** Gives the data folder a new key. The old one is put by first, so a crash at any point loses neither. */
 export function renewKeyFile(): void {
-  replaceSecretFile(inDataDir(PREVIOUS_KEYS_FILE), [...new Set(keysInFolder())].join('\n'));
-  replaceSecretFile(inDataDir(KEY_FILE), newSecret());
+  replaceSecretFile(dataPath(PREVIOUS_KEYS_FILE), [...new Set(keysInFolder())].join('\n'));
+  replaceSecretFile(dataPath(KEY_FILE), newSecret());
 }
 
 export const KEY_SOURCE_PREFIX = 'gatehouse key ';
