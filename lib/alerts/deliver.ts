@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { after, DAY, MINUTE, now } from '@/lib/platform/clock';
 import { db, Prisma, transaction, type AlertChannel, type AlertDelivery } from '@/lib/platform/db';
-import { SEND_TIMEOUT_MS, type SendError } from './send/parcel';
+import { claimLeases, leaseEnd, UNLEASED, type Lease } from './lease';
+import { retryTime, type SendError } from './send/parcel';
 import { send } from './send/send';
 
-/** Renewed before each attempt. It runs out when a worker dies, and another takes over. */
-const LEASE = 2 * SEND_TIMEOUT_MS;
 const GIVE_UP_AFTER = 3 * DAY;
 const REFRESH_EVERY = MINUTE;
 /** Short, so that a new page finds at once that the receiver is back. Each message has its own longer backoff. */
@@ -19,16 +17,12 @@ function isDue(): Prisma.Sql {
 }
 
 /** Takes the lease of every channel that has something to send and no other worker. */
-export function claimChannels(): Promise<{ id: string; leaseId: string }[]> {
-  return db().$queryRaw`
-    UPDATE "AlertChannel" SET "leaseId" = ${randomUUID()}, "leasedUntil" = ${after(now(), LEASE)}
-    WHERE id IN (
-      SELECT c.id FROM "AlertChannel" c
-      WHERE c.enabled AND coalesce(c."leasedUntil" <= ${now()}, TRUE) AND coalesce(c."restsUntil" <= ${now()}, TRUE)
-        AND (c.kind = 'alertmanager' AND coalesce(c."refreshedAt" <= ${after(now(), -REFRESH_EVERY)}, TRUE)
-          OR EXISTS (SELECT 1 FROM "AlertDelivery" d WHERE d."channelId" = c.id AND ${isDue()}))
-      FOR NO KEY UPDATE SKIP LOCKED)
-    RETURNING id, "leaseId"`;
+export function claimChannels(): Promise<Lease[]> {
+  return claimLeases(
+    'AlertChannel',
+    Prisma.sql`t.kind = 'alertmanager' AND coalesce(t."refreshedAt" <= ${after(now(), -REFRESH_EVERY)}, TRUE)
+      OR EXISTS (SELECT 1 FROM "AlertDelivery" d WHERE d."channelId" = t.id AND ${isDue()})`,
+  );
 }
 
 /** A page goes before a backlog of other news. */
@@ -37,10 +31,6 @@ async function nextDue(channelId: string): Promise<AlertDelivery | undefined> {
     SELECT d.* FROM "AlertDelivery" d WHERE d."channelId" = ${channelId} AND ${isDue()}
     ORDER BY d.topic <> 'critical', d.seq LIMIT 1`;
   return rows[0];
-}
-
-export function backoff(attempts: number): number {
-  return Math.min(2 ** attempts * 1000, 5 * MINUTE) * (0.75 + Math.random() / 4);
 }
 
 function standingAfter(failure: SendError | null): Prisma.AlertChannelUpdateManyMutationInput {
@@ -55,7 +45,7 @@ async function attempt(channel: AlertChannel, delivery: AlertDelivery): Promise<
   const isOver = !failure || failure.advice.isFinal || delivery.createdAt < after(now(), -GIVE_UP_AFTER);
   const outcome = isOver
     ? { status: failure ? 'failed' : 'sent', finishedAt: now() }
-    : { nextAttemptAt: after(now(), Math.max(backoff(attempts), failure.advice.waitMs ?? 0)) };
+    : { nextAttemptAt: retryTime(attempts, failure) };
   await transaction(async (tx) => {
     await tx.alertChannel.updateMany({ where: { id: channel.id }, data: standingAfter(failure) });
     await tx.alertDelivery.updateMany({
@@ -84,12 +74,12 @@ function needsRefresh({ kind, refreshedAt }: AlertChannel): boolean {
 }
 
 /** Sends what is due on a claimed channel, one message at a time, then gives the lease back. */
-export async function serveChannel(lease: { id: string; leaseId: string }, signal?: AbortSignal): Promise<void> {
+export async function serveChannel(lease: Lease, signal?: AbortSignal): Promise<void> {
   try {
     while (!signal?.aborted) {
       const [channel] = await db().alertChannel.updateManyAndReturn({
         where: { ...lease, enabled: true, OR: [{ restsUntil: null }, { restsUntil: { lte: now() } }] },
-        data: { leasedUntil: after(now(), LEASE) },
+        data: { leasedUntil: leaseEnd() },
       });
       if (!channel) return;
       const delivery = await nextDue(channel.id);
@@ -98,6 +88,6 @@ export async function serveChannel(lease: { id: string; leaseId: string }, signa
       else return;
     }
   } finally {
-    await db().alertChannel.updateMany({ where: lease, data: { leaseId: null, leasedUntil: null } });
+    await db().alertChannel.updateMany({ where: lease, data: UNLEASED });
   }
 }

@@ -1,9 +1,7 @@
-import { SendError } from '@/lib/alerts/send/parcel';
+import { asSendError, SendError } from '@/lib/alerts/send/parcel';
 import { discard, postAndRead } from '@/lib/alerts/send/post-json';
 import { signedHeaders } from '@/lib/alerts/send/webhook';
 import type { Stream } from '@/lib/platform/db';
-import { messageOf } from '@/lib/platform/errors';
-import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { readSettings } from '@/lib/settings/read-settings';
 import { otlpBody, otlpUrl, rejectedIn } from './otlp';
@@ -38,6 +36,6 @@ export async function sendRecords(stream: Stream, records: StreamRecord[]): Prom
   try {
     return Math.min(await post(openSettings(stream), records, allowedRanges), records.length);
   } catch (error) {
-    return error instanceof SendError ? error : new SendError(storable(messageOf(error)).slice(0, 500));
+    return asSendError(error);
   }
 }

@@ -1,25 +1,17 @@
-import { randomUUID } from 'node:crypto';
-import { backoff } from '@/lib/alerts/deliver';
+import { claimLeases, leaseEnd, UNLEASED, type Lease } from '@/lib/alerts/lease';
 import { raiseAlert, resolveAlert } from '@/lib/alerts/raise-alert';
-import { SEND_TIMEOUT_MS, SendError } from '@/lib/alerts/send/parcel';
+import { retryTime, SendError } from '@/lib/alerts/send/parcel';
 import { after, MINUTE, now } from '@/lib/platform/clock';
-import { db, transaction, type Stream, type StreamCursor } from '@/lib/platform/db';
+import { db, Prisma, transaction, type Stream, type StreamCursor } from '@/lib/platform/db';
 import { READERS, type Entry } from './read-records';
 import type { Source } from './schemas';
 import { sendRecords } from './send-records';
 
-/** Renewed before each request. It runs out when a worker dies, and another takes over. */
-const LEASE = 2 * SEND_TIMEOUT_MS;
 const STUCK_AFTER = 5 * MINUTE;
 const MAX_RECORDS = 500;
 const MAX_BYTES = 512 * 1024;
 /** After a 413, batches grow again once this many have gone through. */
 const GROW_AFTER = 10;
-
-interface Lease {
-  id: string;
-  leaseId: string;
-}
 
 export const stuckAlert = (id: string): string => `stream-stuck:${id}`;
 export const rejectedAlert = (id: string): string => `stream-rejected:${id}`;
@@ -27,18 +19,14 @@ export const WORKING = { failures: 0, failingSince: null, restsUntil: null, prob
 
 /** Takes the lease of every stream that has something to send and no other worker. */
 export function claimStreams(): Promise<Lease[]> {
-  return db().$queryRaw`
-    UPDATE "Stream" SET "leaseId" = ${randomUUID()}, "leasedUntil" = ${after(now(), LEASE)}
-    WHERE id IN (
-      SELECT s.id FROM "Stream" s
-      WHERE s.enabled AND coalesce(s."leasedUntil" <= ${now()}, TRUE) AND coalesce(s."restsUntil" <= ${now()}, TRUE)
-        AND EXISTS (
-          SELECT FROM "StreamCursor" c WHERE c."streamId" = s.id AND c.seq < CASE c.source
-            WHEN 'trail' THEN (SELECT max(seq) FROM "TrailEvent")
-            WHEN 'calls' THEN (SELECT max(seq) FROM "CallEvent")
-            ELSE (SELECT max(id) FROM "TrailCheckpoint") END)
-      FOR NO KEY UPDATE SKIP LOCKED)
-    RETURNING id, "leaseId"`;
+  return claimLeases(
+    'Stream',
+    Prisma.sql`EXISTS (
+      SELECT FROM "StreamCursor" c WHERE c."streamId" = t.id AND c.seq < CASE c.source
+        WHEN 'trail' THEN (SELECT max(seq) FROM "TrailEvent")
+        WHEN 'calls' THEN (SELECT max(seq) FROM "CallEvent")
+        ELSE (SELECT max(id) FROM "TrailCheckpoint") END)`,
+  );
 }
 
 function withinSize(entries: Entry[]): Entry[] {
@@ -48,10 +36,11 @@ function withinSize(entries: Entry[]): Entry[] {
   );
 }
 
-async function recordFailure(lease: Lease, stream: Stream, { message, advice }: SendError): Promise<void> {
+async function recordFailure(lease: Lease, stream: Stream, failure: SendError): Promise<void> {
+  const { message } = failure;
   const failures = stream.failures + 1;
   const failingSince = stream.failingSince ?? now();
-  const restsUntil = after(now(), Math.max(backoff(failures), advice.waitMs ?? 0));
+  const restsUntil = retryTime(failures, failure);
   await transaction(async (tx) => {
     // Settings that an admin has replaced meanwhile are tried at once.
     const where = { ...lease, enabled: true, ciphertext: stream.ciphertext };
@@ -109,7 +98,7 @@ export async function serveStream(lease: Lease, signal?: AbortSignal): Promise<v
     if (!cursor || !last) return 'caught-up';
     const [stream] = await db().stream.updateManyAndReturn({
       where: { ...lease, enabled: true },
-      data: { leasedUntil: after(now(), LEASE) },
+      data: { leasedUntil: leaseEnd() },
     });
     if (!stream || signal?.aborted) return 'stop';
 
@@ -148,6 +137,6 @@ export async function serveStream(lease: Lease, signal?: AbortSignal): Promise<v
       if (!shrunk) await recordRecovery(lease);
     }
   } finally {
-    await db().stream.updateMany({ where: lease, data: { leaseId: null, leasedUntil: null } });
+    await db().stream.updateMany({ where: lease, data: UNLEASED });
   }
 }

@@ -1,3 +1,6 @@
+import { after, MINUTE, now } from '@/lib/platform/clock';
+import { messageOf } from '@/lib/platform/errors';
+import { storable } from '@/lib/platform/fields';
 import type { Message } from '../message';
 
 export const SEND_TIMEOUT_MS = 15_000;
@@ -23,4 +26,14 @@ export class SendError extends Error {
   ) {
     super(message);
   }
+}
+
+export function asSendError(error: unknown): SendError {
+  return error instanceof SendError ? error : new SendError(storable(messageOf(error)).slice(0, 500));
+}
+
+/** When to try again: later with each failure, and never sooner than the receiver asked. */
+export function retryTime(failures: number, { advice }: SendError): Date {
+  const backoff = Math.min(2 ** failures * 1000, 5 * MINUTE) * (0.75 + Math.random() / 4);
+  return after(now(), Math.max(backoff, advice.waitMs ?? 0));
 }

@@ -1,7 +1,5 @@
 import { config } from '@/lib/platform/config';
 import type { AlertChannel, AlertDelivery } from '@/lib/platform/db';
-import { messageOf } from '@/lib/platform/errors';
-import { storable } from '@/lib/platform/fields';
 import { lastPortalAddress } from '@/lib/settings/portal-address';
 import { readSettings } from '@/lib/settings/read-settings';
 import { openSettings } from '../channel-settings';
@@ -9,7 +7,7 @@ import type { Message } from '../message';
 import { alertmanagerPost } from './alertmanager';
 import { sendEmail } from './email';
 import { pagerDutyPost } from './pagerduty';
-import { SendError, type Parcel } from './parcel';
+import { asSendError, type SendError, type Parcel } from './parcel';
 import { postJson } from './post-json';
 import { slackPost } from './slack';
 import { webhookPost } from './webhook';
@@ -39,6 +37,6 @@ export async function send(channel: AlertChannel, deliveries: Sendable[]): Promi
     await handOver(channel, parcels, allowedRanges);
     return null;
   } catch (error) {
-    return error instanceof SendError ? error : new SendError(storable(messageOf(error)).slice(0, 500));
+    return asSendError(error);
   }
 }
