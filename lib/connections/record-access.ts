@@ -38,6 +38,15 @@ async function keepMatrix(
   return { digest, id, keptAt: createdAt.toISOString() };
 }
 
+function summaryText(
+  access: Probed['access'],
+  digest: string,
+  snapshotDigest: string | null,
+  kept: AccessSummary['kept'],
+): string {
+  return JSON.stringify({ digest, snapshotDigest, ...summarise(access), kept } satisfies AccessSummary);
+}
+
 /** Whether `recordAccess` would store nothing. A matrix never stands, as its evidence ages. */
 export function accessStands(
   revision: { accessSummary: string | null },
@@ -46,8 +55,7 @@ export function accessStands(
 ): boolean {
   if (problem || refusedHeaders.length > 0 || isObserved(access.matrix)) return false;
   const kept = accessSummaryOf(revision)?.kept ?? null;
-  const summary: AccessSummary = { digest: digestOf(access), snapshotDigest, ...summarise(access), kept };
-  return JSON.stringify(summary) === revision.accessSummary;
+  return summaryText(access, digestOf(access), snapshotDigest, kept) === revision.accessSummary;
 }
 
 /** Stores what the probes saw, and gives the revision's `accessSummary`. An unchanged run writes nothing. */
@@ -70,6 +78,5 @@ export async function recordAccess(
   }
   const { matrix } = access;
   const kept = isObserved(matrix) ? await keepMatrix(work, revision, run, matrix) : (earlier?.kept ?? null);
-  const summary: AccessSummary = { digest, snapshotDigest: run.snapshotDigest, ...summarise(access), kept };
-  return JSON.stringify(summary);
+  return summaryText(access, digest, run.snapshotDigest, kept);
 }

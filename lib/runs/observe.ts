@@ -14,7 +14,6 @@ import { accessSetupOf } from '@/lib/connections/stored-setup';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
-import { now } from '@/lib/platform/clock';
 import { config, configuredModel } from '@/lib/platform/config';
 import { db } from '@/lib/platform/db';
 import { completedTraits } from '@/lib/supply-chain/approved-traits';
@@ -24,6 +23,7 @@ import { readTraits } from '@/lib/supply-chain/stored';
 import type { Observation } from './commit-run';
 import type { RevisionToAudit } from './load-revision';
 import { neighbourhoodOf } from './neighbourhood-of';
+import { isCurrent } from './record-results';
 
 export interface Watch extends Pick<CollectOptions, 'signal'> {
   onProgress(step: string): void;
@@ -89,7 +89,7 @@ export async function observe(
   );
   // A reused result's findings are on record already, so they need not travel with it.
   const previous = revision.results
-    .filter(({ expiresAt }) => !expiresAt || expiresAt > now())
+    .filter(isCurrent)
     .map((result) => ({ ...result, outcome: result.outcome as Outcome, findings: [] }));
   const { patterns, severities, requireOutside } = policy;
   const results = await judgeWithInspection(

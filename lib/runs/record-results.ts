@@ -1,3 +1,4 @@
+import { stillStands } from '@/lib/audit/evaluate/input-digest';
 import { isBehaviour } from '@/lib/audit/model/behaviour';
 import type { RuleResult } from '@/lib/audit/model/rule';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
@@ -16,15 +17,11 @@ import type { Work } from '@/lib/trail/work';
 
 export type ResultAsRead = Pick<Result, 'rule' | 'ruleVersion' | 'inputDigest' | 'exhaustive' | 'expiresAt'>;
 
+export const isCurrent = ({ expiresAt }: Pick<Result, 'expiresAt'>): boolean => !expiresAt || expiresAt > now();
+
 export function standsIn(known: ResultAsRead[], result: RuleResult): boolean {
   const earlier = known.find(({ rule }) => rule === result.rule);
-  return (
-    earlier?.exhaustive === true &&
-    result.exhaustive &&
-    earlier.inputDigest === result.inputDigest &&
-    earlier.ruleVersion === result.ruleVersion &&
-    (!earlier.expiresAt || earlier.expiresAt > now())
-  );
+  return earlier !== undefined && isCurrent(earlier) && result.exhaustive && stillStands(earlier, result);
 }
 
 /** Whether a run reused a result that an overlapping run has replaced since, and whose findings it therefore lacks. */

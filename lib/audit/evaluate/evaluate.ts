@@ -5,7 +5,7 @@ import { NO_SNAPSHOT } from '@/lib/audit/suites/no-snapshot';
 import { RULES } from '@/lib/audit/suites/registry';
 import { messageOf } from '@/lib/platform/errors';
 import { inputFor, type CheckBatch, type CheckReply } from './check-rule';
-import { inputDigester } from './input-digest';
+import { inputDigester, stillStands } from './input-digest';
 import type { SeverityBounds } from './severity-bounds';
 import { ThreadPool } from './thread-pool';
 import { verdictOf, type Verdict } from './verdict';
@@ -74,7 +74,7 @@ function foregone(rule: Rule, input: RuleInput, inputDigest: string, options: Ev
     return verdictOf(failure ? { skipped: failure.message } : NO_SNAPSHOT, null);
   }
   const earlier = previous?.find((result) => result.rule === rule.id);
-  const stands = earlier?.exhaustive && earlier.ruleVersion === rule.version && earlier.inputDigest === inputDigest;
+  const stands = earlier && stillStands(earlier, { ruleVersion: rule.version, inputDigest });
   return stands && !gapFor(rule, input, options) ? earlier : undefined;
 }
 

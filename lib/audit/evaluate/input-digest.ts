@@ -1,4 +1,4 @@
-import type { Rule, RuleInput } from '@/lib/audit/model/rule';
+import type { Rule, RuleInput, RuleResult } from '@/lib/audit/model/rule';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { digestOf } from '@/lib/platform/hash';
@@ -25,4 +25,13 @@ export function inputDigester(input: RuleInput): (rule: Pick<Rule, 'reads'>, bou
     combined.set(asked, digest);
     return digest;
   };
+}
+
+type Basis = Pick<RuleResult, 'ruleVersion' | 'inputDigest'>;
+
+/** Whether an earlier result was complete, and came from the same version of its rule on the same input. */
+export function stillStands(earlier: Basis & Pick<RuleResult, 'exhaustive'>, current: Basis): boolean {
+  return (
+    earlier.exhaustive && earlier.ruleVersion === current.ruleVersion && earlier.inputDigest === current.inputDigest
+  );
 }
