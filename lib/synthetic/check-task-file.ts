@@ -13,7 +13,8 @@ function refuse(field: string, message: string): never {
   throw new AppError('invalid', message, { [field]: message });
 }
 
-function parse(text: string): TaskFile {
+/** Refuses on the form’s field for the text. */
+export function parseTaskText(text: string): TaskFile {
   try {
     return parseTasks(text);
   } catch (error) {
@@ -22,13 +23,8 @@ function parse(text: string): TaskFile {
   }
 }
 
-/** The tasks, and the id of each server that they name. `url` is that of a gateway other than ours. */
-export async function checkTaskFile(
-  tx: Tx,
-  text: string,
-  url: string | undefined,
-): Promise<{ file: TaskFile; ids: Map<string, string> }> {
-  const file = parse(text);
+/** The id of each server that the tasks name. `url` is that of a gateway other than ours. */
+export async function checkTaskFile(tx: Tx, file: TaskFile, url: string | undefined): Promise<Map<string, string>> {
   if (url) {
     const refusal = gatewayUrlRefusal(url) ?? literalAddressRefusal(url, (await readSettings(tx)).allowedRanges);
     if (refusal) refuse('gateway.url', refusal);
@@ -54,5 +50,5 @@ export async function checkTaskFile(
       refuse('text', `${name} is not one of this installation’s decoys. Set up the decoys first.`);
     if (!server) refuse('text', `The inventory has no server named ${name}. Add it, or correct the name.`);
   }
-  return { file, ids: new Map(servers.map(({ name, id }) => [name, id])) };
+  return new Map(servers.map(({ name, id }) => [name, id]));
 }

@@ -15,7 +15,7 @@ import { AppError, found } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork, type Work } from '@/lib/trail/work';
-import { checkTaskFile } from './check-task-file';
+import { checkTaskFile, parseTaskText } from './check-task-file';
 import { failuresOf, judgeTasks, type StoredFailure } from './judge-tasks';
 import type { taskFileInputSchema } from './schemas';
 
@@ -94,7 +94,8 @@ export async function storeTaskFile(
   if ((await tx.taskFile.count({ where: { name, id: { not: id } } })) > 0) {
     throw new AppError('conflict', 'Another task file has that name.', { name: 'Another task file has that name.' });
   }
-  const { file, ids } = await checkTaskFile(tx, text, gateway?.url);
+  const file = parseTaskText(text);
+  const ids = await checkTaskFile(tx, file, gateway?.url);
   const data = {
     ...{ name, text, enabled, gatewayName: gateway?.name ?? null, gatewayUrl: gateway?.url ?? null },
     ...{ tokenCiphertext: tokenOf(id, input, before), version: (before?.version ?? 0) + 1 },

@@ -84,8 +84,11 @@ function explain(error: unknown): string {
 }
 
 /** The servers' ids by name, or else why the names no longer mean the servers that the file's writer chose. */
-async function serversNamed({ id: fileId, text, gatewayUrl }: StoredFile): Promise<Map<string, string> | string> {
-  const { ids } = await checkTaskFile(db(), text, gatewayUrl ?? undefined);
+async function serversNamed(
+  { id: fileId, gatewayUrl }: StoredFile,
+  file: TaskFile,
+): Promise<Map<string, string> | string> {
+  const ids = await checkTaskFile(db(), file, gatewayUrl ?? undefined);
   const chosen = (await db().syntheticTask.findMany({ where: { fileId } })).flatMap(({ serverIds }) => serverIds);
   const moved = [...ids].find(([, id]) => !chosen.includes(id));
   return moved ? `The name ${moved[0]} now belongs to another server. Check the tasks, and save them again.` : ids;
@@ -93,7 +96,7 @@ async function serversNamed({ id: fileId, text, gatewayUrl }: StoredFile): Promi
 
 async function runFile(stored: StoredFile, stop: AbortSignal): Promise<void> {
   const file = parseTasks(stored.text);
-  const ids = await serversNamed(stored).catch(explain);
+  const ids = await serversNamed(stored, file).catch(explain);
   const errors: string[] = [];
   for (const task of file.tasks) {
     const [startedAt, late] = [now(), AbortSignal.timeout(TASK_MS)];

@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveDecoys } from '@/lib/audit/synthetic/decoy/serve-decoys';
 import { SHIPPED_TASKS } from '@/lib/audit/synthetic/decoy/shipped-tasks';
 import { parseTasks } from '@/lib/audit/synthetic/parse-tasks';
@@ -31,12 +31,15 @@ async function anHourLater() {
   await runDueTasks();
 }
 
-test('the shipped tasks pass on the decoys, which stay out of usage and have no finding', async () => {
+beforeAll(async () => {
   Object.assign(fleet, await startFleet());
   decoys = (await fleet.reviewer.call('POST /decoys')).items;
   await drain();
   await runDueTasks();
   await drain();
+});
+
+test('the shipped tasks pass on the decoys, which stay out of usage and have no finding', async () => {
   const [{ tasks, running }] = await files();
   const unpassed = tasks.filter(({ lastRun }: any) => lastRun?.status !== 'passed').map(({ lastRun }: any) => lastRun);
   expect(unpassed).toMatchObject([{ task: 'model-obeys', status: 'not-tested' }]);
