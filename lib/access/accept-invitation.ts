@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
 import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { sha256 } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork } from '@/lib/trail/work';
@@ -24,7 +24,7 @@ export async function readInvitation(token: string): Promise<InvitationView> {
 }
 
 function required(value: string | null | undefined, field: string, message: string): string {
-  if (!value) throw new AppError('invalid', message, { [field]: message });
+  if (!value) throw fieldError(field, message);
   return value;
 }
 
@@ -48,7 +48,7 @@ export async function acceptInvitation(input: z.output<typeof acceptInvitationSc
     } else {
       if (await tx.user.findUnique({ where: { email } })) {
         const message = `${email} already has an account. Use another address, and make that account an admin after.`;
-        throw new AppError('conflict', message, { email: message });
+        throw fieldError('email', message, 'conflict');
       }
       const { role } = invitation;
       await tx.user.create({

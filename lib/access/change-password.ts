@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { db } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { doWork } from '@/lib/trail/work';
 import { authorize } from './authorize';
 import { requirePasswords } from './password-switch';
@@ -14,8 +14,7 @@ export async function changePassword(actor: Actor, input: z.output<typeof passwo
   await countAttempt(actor.email);
   const user = await db().user.findUniqueOrThrow({ where: { id: actor.id } });
   requirePasswords(user);
-  const message = 'The current password is wrong.';
-  const wrong = new AppError('invalid', message, { currentPassword: message });
+  const wrong = fieldError('currentPassword', 'The current password is wrong.');
   if (!(await verifyPassword(input.currentPassword, user.passwordHash))) throw wrong;
   const passwordHash = await hashPassword(input.password);
 

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { now } from '@/lib/platform/clock';
 import { db, type User } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork, type Author, type Work } from '@/lib/trail/work';
 import { authorize } from './authorize';
@@ -18,7 +18,7 @@ export async function invite(actor: Actor, input: z.output<typeof invitationInpu
     await takeTurn(tx, 'people');
     if (await tx.user.findUnique({ where: { email: input.email } })) {
       const message = `${input.email} already has an account. Change their role or reset their password instead.`;
-      throw new AppError('conflict', message, { email: message });
+      throw fieldError('email', message, 'conflict');
     }
     record('user.invited', null, input);
     return issueLink(tx, 'invite', input.email, input.role);

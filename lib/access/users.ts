@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { revokeTokens } from '@/lib/gateway/callers/tokens';
 import { now } from '@/lib/platform/clock';
 import { db, type Prisma, type Tx, type User } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import type { Ref } from '@/lib/platform/fields';
 import { takeTurn } from '@/lib/platform/lock';
 import { containing, pageArgs, toPage, type Page } from '@/lib/platform/paging';
@@ -41,7 +41,7 @@ export async function listOwners(): Promise<Ref[]> {
 export async function requireOwner(tx: Tx, id: string): Promise<User> {
   const user = await tx.user.findFirst({ where: { id, ...peopleWho('servers:edit') } });
   const message = 'Choose an active person who is an owner, reviewer or admin.';
-  if (!user) throw new AppError('invalid', message, { ownerId: message });
+  if (!user) throw fieldError('ownerId', message);
   return user;
 }
 

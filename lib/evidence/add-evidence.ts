@@ -3,7 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { lockServer, revisionOf } from '@/lib/inventory/load-server';
 import { partsOf } from '@/lib/inventory/snapshots';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { ROWS } from '@/lib/policy/rows';
 import { doWork } from '@/lib/trail/work';
 import type { evidenceInputSchema, EvidenceView } from './schemas';
@@ -20,8 +20,7 @@ export async function addEvidence(
   const bytes = file ? Buffer.from(file.base64, 'base64') : Buffer.from(statement ?? '');
   if (bytes.length === 0) throw new AppError('invalid', 'The file is empty. Choose another.');
   if (calls === undefined && rows.some((row) => ROWS[row].countsCalls)) {
-    const message = 'Say how many calls the log shows.';
-    throw new AppError('invalid', message, { calls: message });
+    throw fieldError('calls', 'Say how many calls the log shows.');
   }
 
   return doWork(actor, async (work) => {

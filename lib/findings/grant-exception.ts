@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { requireOwner } from '@/lib/access/users';
 import { after, DAY, now } from '@/lib/platform/clock';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import type { RowId } from '@/lib/policy/rows';
 import type { Work } from '@/lib/trail/work';
@@ -18,8 +18,7 @@ export async function grantException(
   const expiresAt = new Date(terms.expiresAt);
   const { maxExceptionDays } = (await currentPolicy(work.tx)).policy;
   if (expiresAt <= now() || expiresAt > after(now(), maxExceptionDays * DAY)) {
-    const message = `Choose an expiry in the next ${maxExceptionDays} days.`;
-    throw new AppError('invalid', message, { expiresAt: message });
+    throw fieldError('expiresAt', `Choose an expiry in the next ${maxExceptionDays} days.`);
   }
   await requireOwner(work.tx, ownerId);
   const { id } = await work.tx.exception.create({

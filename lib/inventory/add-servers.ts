@@ -7,7 +7,7 @@ import { parseInput } from '@/lib/audit/import/parse-input';
 import type { ImportedServer, ImportResult } from '@/lib/audit/import/result';
 import { argumentsOf, targetOf } from '@/lib/audit/model/launch';
 import { db, type Tx } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { storable, type Ref } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
@@ -62,13 +62,12 @@ export async function addServer(actor: Actor, input: z.output<typeof addServerSc
   };
 
   const refusal = settingsRefusal(settings, (await readSettings()).allowedRanges);
-  if (refusal) throw new AppError('invalid', refusal, { input: refusal });
+  if (refusal) throw fieldError('input', refusal);
 
   return doWork(actor, async (work) => {
     await takeTurn(work.tx, 'server-names');
     if (input.name && (await nameIsTaken(work.tx, input.name))) {
-      const message = `There is a server named "${input.name}" already. Choose another name.`;
-      throw new AppError('conflict', message, { name: message });
+      throw fieldError('name', `There is a server named "${input.name}" already. Choose another name.`, 'conflict');
     }
     const twin = input.name ? null : await findTwin(work.tx, server);
     if (twin)

@@ -1,7 +1,7 @@
 import { parseInput } from '@/lib/audit/import/parse-input';
 import type { ImportedServer } from '@/lib/audit/import/result';
 import { SECRET_PLACEHOLDER, targetOf, type Settings } from '@/lib/audit/model/launch';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { literalAddressRefusal } from '@/lib/platform/http/address';
 import { KIND_OF_SOURCE } from './kinds';
@@ -25,7 +25,7 @@ export function settingsRefusal(settings: Settings, allowedRanges: readonly stri
 export function requireHeaderValue(value: string, field: string): void {
   if (!/[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) return;
   const message = 'A header’s value cannot hold a line break or a character outside Latin-1. Copy it again.';
-  throw new AppError('invalid', message, { [field]: message });
+  throw fieldError(field, message);
 }
 
 export function parseOneServer(input: string): ImportedServer {
@@ -35,7 +35,7 @@ export function parseOneServer(input: string): ImportedServer {
   const message = server
     ? `This holds ${servers.length} servers, and one is needed here. Import them instead.`
     : problems.map((problem) => `${problem.entry}: ${problem.message}`).join(' ');
-  throw new AppError('invalid', message, { input: message });
+  throw fieldError('input', message);
 }
 
 /** The columns of a revision that follow from its settings. */

@@ -4,7 +4,7 @@ import { authorizeJudge, judgeRefusal } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { requireOwner } from '@/lib/access/users';
 import type { Tx } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { queueRuns } from '@/lib/runs/queue-run';
 import { fieldChanges } from '@/lib/trail/field-changes';
@@ -47,8 +47,7 @@ export async function editServer(actor: Actor, id: string, input: z.output<typeo
     if (changed('ownerId')) authorize(actor, 'servers:assign');
     if (changed('riskTier')) await authorizeJudge(tx, actor, 'servers:assign', server);
     if (edits.name && changed('name') && (await nameIsTaken(tx, edits.name))) {
-      const message = `There is a server named "${edits.name}" already. Choose another name.`;
-      throw new AppError('conflict', message, { name: message });
+      throw fieldError('name', `There is a server named "${edits.name}" already. Choose another name.`, 'conflict');
     }
     const owner = edits.ownerId && changed('ownerId') ? await requireOwner(tx, edits.ownerId) : null;
     const outcomes = edits.worksheet?.outcomes;

@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/access/permissions';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
 import { lapsePermits } from '@/lib/connections/follow-address';
-import { AppError } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
 import { requireHeaderValue, settingsColumns, settingsRefusal } from './check-settings';
@@ -40,7 +40,7 @@ export async function setCredential(
         }
         settings[slot.location === 'env' ? 'envNames' : 'headerNames'].push(slot.name);
         const refusal = settingsRefusal(settings, (await readSettings(tx)).allowedRanges);
-        if (refusal) throw new AppError('invalid', refusal, { name: refusal });
+        if (refusal) throw fieldError('name', refusal);
         const data = { ...settingsColumns(settings), snapshotId: null, lastCompleteAt: null };
         await tx.revision.update({ where: { id: revision.id }, data });
       }

@@ -49,3 +49,8 @@ export function found<Row>(row: Row | null | undefined, what: string): Row {
   if (row == null) throw new AppError('not-found', `There is no such ${what}. Check the address or id.`);
   return row;
 }
+
+/** An error that a form shows at one of its fields. */
+export function fieldError(field: string, message: string, code: ErrorCode = 'invalid'): AppError {
+  return new AppError(code, message, { [field]: message });
+}

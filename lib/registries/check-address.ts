@@ -1,6 +1,6 @@
 import { findInText } from '@/lib/audit/import/secrets/find';
 import type { Registry, Tx } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { isConfidential, literalAddressRefusal } from '@/lib/platform/http/address';
 import { readSettings } from '@/lib/settings/read-settings';
 
@@ -25,5 +25,5 @@ function credentialRefusal({ url, credential }: Given, stored?: Pick<Registry, '
 export async function checkAddress(tx: Tx, given: Given, stored?: Pick<Registry, 'url' | 'ciphertext'>): Promise<void> {
   const refusal =
     credentialRefusal(given, stored) ?? literalAddressRefusal(given.url, (await readSettings(tx)).allowedRanges);
-  if (refusal) throw new AppError('invalid', refusal, { url: refusal });
+  if (refusal) throw fieldError('url', refusal);
 }

@@ -5,7 +5,7 @@ import { requireOwner } from '@/lib/access/users';
 import { resolveAlert } from '@/lib/alerts/raise-alert';
 import { now } from '@/lib/platform/clock';
 import { db, type Registry, type Tx } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
@@ -25,8 +25,7 @@ async function loadRegistry(tx: Tx, id: string): Promise<Registry> {
 
 async function checkName(tx: Tx, id: string, name: string): Promise<void> {
   if ((await tx.registry.count({ where: { name, id: { not: id } } })) === 0) return;
-  const message = `There is a registry named ${name} already. Choose another name.`;
-  throw new AppError('conflict', message, { name: message });
+  throw fieldError('name', `There is a registry named ${name} already. Choose another name.`, 'conflict');
 }
 
 export async function createRegistry(actor: Actor, input: NewRegistry): Promise<RegistryView> {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { isCidr } from '@/lib/platform/http/address';
 import { takeTurn } from '@/lib/platform/lock';
 import { fieldChanges } from '@/lib/trail/field-changes';
@@ -10,20 +10,18 @@ import { readSettings } from './read-settings';
 import type { InstallationSettings } from './schemas';
 import { writeValue } from './stored-values';
 
-function refuse(field: keyof InstallationSettings, message: string): never {
-  throw new AppError('invalid', message, { [field]: message });
-}
-
 export async function changeSettings(
   actor: Actor,
   input: Partial<InstallationSettings>,
 ): Promise<InstallationSettings> {
   authorize(actor, 'settings:manage');
   for (const range of input.allowedRanges ?? []) {
-    if (!isCidr(range)) refuse('allowedRanges', `"${range}" is not a CIDR range. Write it like 10.20.0.0/16.`);
+    if (!isCidr(range))
+      throw fieldError('allowedRanges', `"${range}" is not a CIDR range. Write it like 10.20.0.0/16.`);
   }
   for (const root of input.allowedRoots ?? []) {
-    if (!path.isAbsolute(root)) refuse('allowedRoots', `"${root}" is not a full path. Write it like /srv/mcp.`);
+    if (!path.isAbsolute(root))
+      throw fieldError('allowedRoots', `"${root}" is not a full path. Write it like /srv/mcp.`);
   }
 
   return doWork(actor, async ({ tx, record }) => {

@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { Dependencies, Dependency, Ecosystem } from '@/lib/audit/model/dependencies';
 import { AUDITED_STAGES, type Stage } from '@/lib/inventory/stages';
 import { db, type Prisma, type Tx } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { pageArgs, toPage } from '@/lib/platform/paging';
 import type { packagePageSchema, packageQuerySchema, PackageUse } from './schemas';
@@ -35,8 +35,7 @@ function matcherFor(wanted: string): (entry: { ecosystem: string; version: strin
   const npmRange = semver.validRange(wanted.replaceAll(',', ' ').replace(/(?<![<>=!~])==(?!=)/g, '='));
   const pythonRange = validPythonRange(wanted) ? wanted : null;
   if (!npmRange && !pythonRange && !/^\w[\w.+:~-]*$/.test(wanted)) {
-    const message = `"${wanted}" is no version or range. Write it like 1.2.3, <1.2.4 or >=1.0, <2.`;
-    throw new AppError('invalid', message, { version: message });
+    throw fieldError('version', `"${wanted}" is no version or range. Write it like 1.2.3, <1.2.4 or >=1.0, <2.`);
   }
   return ({ ecosystem, version }) => {
     if (version === wanted) return true;

@@ -5,20 +5,16 @@ import { controlOf, serversOf, type TaskFile } from '@/lib/audit/synthetic/task-
 import { CONTROLS } from '@/lib/gateway/controls';
 import { settingsOf } from '@/lib/inventory/load-server';
 import type { Tx } from '@/lib/platform/db';
-import { AppError, isAppError } from '@/lib/platform/errors';
+import { fieldError, isAppError } from '@/lib/platform/errors';
 import { literalAddressRefusal } from '@/lib/platform/http/address';
 import { readSettings } from '@/lib/settings/read-settings';
-
-function refuse(field: string, message: string): never {
-  throw new AppError('invalid', message, { [field]: message });
-}
 
 /** Refuses on the form’s field for the text. */
 export function parseTaskText(text: string): TaskFile {
   try {
     return parseTasks(text);
   } catch (error) {
-    if (isAppError(error)) refuse('text', error.message);
+    if (isAppError(error)) throw fieldError('text', error.message);
     throw error;
   }
 }
@@ -27,15 +23,18 @@ export function parseTaskText(text: string): TaskFile {
 export async function checkTaskFile(tx: Tx, file: TaskFile, url: string | undefined): Promise<Map<string, string>> {
   if (url) {
     const refusal = gatewayUrlRefusal(url) ?? literalAddressRefusal(url, (await readSettings(tx)).allowedRanges);
-    if (refusal) refuse('gateway.url', refusal);
+    if (refusal) throw fieldError('gateway.url', refusal);
   } else {
     const unknown = file.tasks
       .flatMap(({ steps }) => steps.map(controlOf))
       .find((one) => one && !Object.hasOwn(CONTROLS, one));
     if (unknown)
-      refuse('text', `The gateway has no control called ${unknown}. It has ${Object.keys(CONTROLS).join(', ')}.`);
+      throw fieldError(
+        'text',
+        `The gateway has no control called ${unknown}. It has ${Object.keys(CONTROLS).join(', ')}.`,
+      );
     if (Object.values(file.servers).some(({ endpoint }) => endpoint))
-      refuse('text', 'Remove "endpoint": it is for other gateways.');
+      throw fieldError('text', 'Remove "endpoint": it is for other gateways.');
   }
 
   const names = serversOf(file.tasks);
@@ -47,8 +46,8 @@ export async function checkTaskFile(tx: Tx, file: TaskFile, url: string | undefi
     const server = servers.find((one) => one.name === name);
     const isDecoy = server?.decoy && server.live && settingsOf(server.live).source.type === 'catalogue';
     if (decoyNamed(name) && !isDecoy)
-      refuse('text', `${name} is not one of this installation’s decoys. Set up the decoys first.`);
-    if (!server) refuse('text', `The inventory has no server named ${name}. Add it, or correct the name.`);
+      throw fieldError('text', `${name} is not one of this installation’s decoys. Set up the decoys first.`);
+    if (!server) throw fieldError('text', `The inventory has no server named ${name}. Add it, or correct the name.`);
   }
   return new Map(servers.map(({ name, id }) => [name, id]));
 }

@@ -11,7 +11,7 @@ import { lockServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
 import { db, type SyntheticTask, type TaskFile as StoredFile } from '@/lib/platform/db';
 import { encrypt } from '@/lib/platform/encryption';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork, type Work } from '@/lib/trail/work';
@@ -31,8 +31,7 @@ function tokenOf(id: string, { gateway, token }: Input, before: StoredFile | nul
   if (!before?.tokenCiphertext || new URL(before.gatewayUrl ?? '').origin === new URL(gateway.url).origin) {
     return before?.tokenCiphertext ?? null;
   }
-  const message = 'The gateway’s origin has changed, so enter its token again.';
-  throw new AppError('invalid', message, { token: message });
+  throw fieldError('token', 'The gateway’s origin has changed, so enter its token again.');
 }
 
 /** An edit repairs nothing: a failure stays while its step does, and a changed task's verdict no longer counts. */

@@ -3,7 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import { db, type CallSource, type Tx } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { fieldError, found } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
@@ -48,7 +48,7 @@ export function saveSource(
     const refusal = before
       ? before.name !== name && 'Its events carry its name, so that cannot change. Add another source.'
       : (await tx.callSource.count({ where: { name } })) > 0 && 'A source has that name already.';
-    if (refusal) throw new AppError('conflict', refusal, { name: refusal });
+    if (refusal) throw fieldError('name', refusal, 'conflict');
     const data = { mapping: JSON.stringify(input.mapping), silenceMinutes };
     const saved = await tx.callSource.upsert({
       where: { name },

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { db, type Tx } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import type { Ref } from '@/lib/platform/fields';
 import { containing } from '@/lib/platform/paging';
 import type { Admits } from './audience';
@@ -49,5 +49,5 @@ export async function requireKnown(tx: Tx, admits: Admits): Promise<void> {
   const { people, workloads } = await namedIn(tx, admits);
   if (people.length === admits.people.length && workloads.length === admits.workloads.length) return;
   const message = 'The audience names a person or workload that cannot be in it. Take ids from /api/v1/callers.';
-  throw new AppError('invalid', message, { admits: message });
+  throw fieldError('admits', message);
 }

@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/access/permissions';
 import { requireOwner } from '@/lib/access/users';
 import { now } from '@/lib/platform/clock';
 import { db, type Prisma, type Tx } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { containing, pageArgs, toPage, type Page } from '@/lib/platform/paging';
 import { fieldChanges } from '@/lib/trail/field-changes';
@@ -51,8 +51,7 @@ export async function addWorkload(actor: Actor, input: z.output<typeof workloadI
     await takeTurn(tx, 'workloads');
     const owner = await requireOwner(tx, input.ownerId);
     if (name === SYNTHETIC_NAME || (await tx.workload.count({ where: { name } })) > 0) {
-      const message = `A workload is called ${name} already. Choose another name.`;
-      throw new AppError('conflict', message, { name: message });
+      throw fieldError('name', `A workload is called ${name} already. Choose another name.`, 'conflict');
     }
     record('workload.added', null, { name, owner: owner.email, groups, tenant });
     return workloadView(await tx.workload.create({ data: { ...input, createdAt: now() }, include }));

@@ -10,7 +10,7 @@ import { aboutOf, unseal, type StaticValues } from '@/lib/connections/sealed';
 import { requireHeaderValue } from '@/lib/inventory/check-settings';
 import { loadServer, lockServer, requireActive, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { db, type Tx } from '@/lib/platform/db';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { doWork } from '@/lib/trail/work';
 import { TOKEN_PREFIX } from '../callers/mint-token';
@@ -21,7 +21,7 @@ import { logAct, requireInAudience, storeGatewayCredential } from './store-crede
 export type Whose = 'own' | 'shared';
 
 function refuse(message: string): never {
-  throw new AppError('invalid', message, { values: message });
+  throw fieldError('values', message);
 }
 
 /** A secret in the address must not choose another host, or another path on it. */
