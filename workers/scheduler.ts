@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { forgetExpiredAccess } from '@/lib/access/sessions';
 import { queueDigests } from '@/lib/alerts/sources/digests';
 import { catchUpOnFindings, forgetOldDeliveries } from '@/lib/alerts/upkeep';
@@ -10,6 +9,7 @@ import { eraseHeldPayloads } from '@/lib/gateway/held/payload';
 import { forgetSpentCounters } from '@/lib/gateway/limits/ledger';
 import { HOUR, MINUTE } from '@/lib/platform/clock';
 import { log } from '@/lib/platform/log';
+import { rest } from '@/lib/platform/wait';
 import { recordToday } from '@/lib/posture/history';
 import { refreshTallies } from '@/lib/posture/tallies';
 import { readDueRegistries } from '@/lib/registries/read-due';
@@ -55,7 +55,7 @@ export async function runScheduler(signal: AbortSignal): Promise<void> {
     Object.entries(CHORES).map(async ([chore, { every, run }]) => {
       while (!signal.aborted) {
         await run(signal).catch((error: unknown) => log.error({ err: error }, `Could not ${chore}`));
-        await sleep(every, null, { signal }).catch(() => {});
+        await rest(every, signal);
       }
     }),
   );

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { config } from '@/lib/platform/config';
 import { messageOf } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
 import { withConnection } from '@/lib/platform/postgres-connection';
+import { rest } from '@/lib/platform/wait';
 import { claimChannels, serveChannel } from './deliver';
 import { WAKE_UP } from './outbox';
 
@@ -18,7 +18,7 @@ async function listen(wake: () => void, signal: AbortSignal): Promise<void> {
       await client.query(`LISTEN ${WAKE_UP}`);
       await once(client, 'end', { signal });
     }).catch((error: unknown) => log.debug(`No longer listening for alerts: ${messageOf(error)}`));
-    await sleep(RECONNECT_MS, null, { signal }).catch(() => {});
+    await rest(RECONNECT_MS, signal);
   }
 }
 
@@ -39,7 +39,7 @@ export async function runDelivery(signal: AbortSignal): Promise<void> {
         .finally(() => inHand.delete(serving));
       inHand.add(serving);
     }
-    await sleep(POLL_MS, null, { signal: woken.signal }).catch(() => {});
+    await rest(POLL_MS, woken.signal);
   }
   await Promise.all([listening, ...inHand]);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
+import { waitAtMost } from '@/lib/platform/wait';
 import { completeEvent } from './complete-event';
 import type { CallEvent, NewCallEvent } from './event';
 import { closeCallPool, insertEvents } from './insert-events';
@@ -95,9 +96,7 @@ export function finishEvent(started: CallEvent, outcome: Pick<CallEvent, 'outcom
 
 /** Waits until everything logged so far is stored, or the time is up, and says which. */
 export async function flushEvents(withinMs = FLUSH_MS): Promise<boolean> {
-  const timer = new AbortController();
-  await Promise.race([clearing, sleep(withinMs, null, { signal: timer.signal }).catch(() => {})]);
-  timer.abort();
+  if (clearing) await waitAtMost(clearing, withinMs);
   return backlog.size === 0;
 }
 

@@ -11,6 +11,7 @@ import { config } from './config';
 import { AppError, messageOf } from './errors';
 import { log } from './log';
 import { connectionSettings } from './postgres-connection';
+import { withDeadline } from './wait';
 
 export const QUEUES = ['audit-remote', 'audit-remote-slow', 'audit-sandbox', 'audit-slow'] as const;
 export type QueueName = (typeof QUEUES)[number];
@@ -70,20 +71,14 @@ function producerFor(name: QueueName): Queue {
 /** The Redis client waits for ever for a server that is down. */
 async function orUnavailable<T>(name: QueueName, use: (producer: Queue) => Promise<T>): Promise<T> {
   const producer = producerFor(name);
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => reject(new Error('no answer')), REPLY_TIMEOUT_MS);
-  });
   try {
-    return await Promise.race([use(producer), timeout]);
+    return await withDeadline(use(producer), REPLY_TIMEOUT_MS, () => new Error('no answer'));
   } catch (error) {
     // BullMQ remembers a failed first connection, so the next call needs a new producer.
     if (producers.get(name) === producer) producers.delete(name);
     producer.close().catch(() => {});
     const service = config().redisUrl ? 'Redis at REDIS_URL' : 'PostgreSQL';
     throw new AppError('unavailable', `The job queue failed (${messageOf(error)}). Check that ${service} is running.`);
-  } finally {
-    clearTimeout(timer);
   }
 }
 

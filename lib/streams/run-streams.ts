@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { log } from '@/lib/platform/log';
+import { rest } from '@/lib/platform/wait';
 import { claimStreams, serveStream } from './serve-stream';
 
 const POLL_MS = 2000;
@@ -13,7 +13,7 @@ export async function runStreams(signal: AbortSignal): Promise<void> {
     const round = Promise.all(leases.map((lease) => serveStream(lease, signal).catch(report)));
     serving.add(round);
     void round.then(() => serving.delete(round));
-    await sleep(POLL_MS, null, { signal }).catch(() => {});
+    await rest(POLL_MS, signal);
   }
   await Promise.all(serving);
 }

@@ -3,6 +3,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { addressRefusal } from '@/lib/platform/http/address';
 import { guardedLookup } from '@/lib/platform/http/guarded-route';
 import { explainNetworkError } from '@/lib/platform/http/outbound-error';
+import { withDeadline } from '@/lib/platform/wait';
 import { headlineOf } from '../message';
 import type { SettingsOf } from '../schemas';
 import { SEND_TIMEOUT_MS, SendError, type Parcel } from './parcel';
@@ -43,18 +44,13 @@ export async function sendEmail(settings: SettingsOf<'email'>, parcel: Parcel, a
   if (refusal) throw new SendError(refusal);
 
   const socket = connect({ host, port, lookup: guardedLookup({ allowedRanges }), autoSelectFamily: true });
-  let timer: NodeJS.Timeout | undefined;
-  const cutShort = new Promise<never>((_, reject) => {
-    socket.on('error', reject);
-    const late = new SendError(`${host} did not take the message within ${SEND_TIMEOUT_MS / 1000} s.`);
-    timer = setTimeout(reject, SEND_TIMEOUT_MS, late);
-  });
+  const broken = new Promise<never>((_, reject) => socket.on('error', reject));
+  const tooSlow = (): Error => new SendError(`${host} did not take the message within ${SEND_TIMEOUT_MS / 1000} s.`);
   try {
-    await Promise.race([converse(socket, settings, parcel), cutShort]);
+    await withDeadline(Promise.race([converse(socket, settings, parcel), broken]), SEND_TIMEOUT_MS, tooSlow);
   } catch (error) {
     throw error instanceof SendError ? error : explain(error, host);
   } finally {
-    clearTimeout(timer);
     socket.destroy();
   }
 }

@@ -4,6 +4,7 @@ import { LIST_LIMITS } from '@/lib/audit/collect/limits';
 import { memberOf, type JsonObject } from '@/lib/audit/snapshot/json';
 import { HOUR } from '@/lib/platform/clock';
 import { createHttpClient, type HttpClient } from '@/lib/platform/http/client';
+import { waitAtMost } from '@/lib/platform/wait';
 import manifest from '@/package.json';
 import { judgeError, judgeResult, type Answer } from './judge-answer';
 import type { TaskFile } from './task-schema';
@@ -98,7 +99,7 @@ export class TaskSession {
 
   async close(): Promise<void> {
     const goodbyes = Promise.allSettled(this.transports.map((transport) => transport.terminateSession()));
-    await Promise.race([goodbyes, new Promise((resolve) => setTimeout(resolve, GOODBYE_MS).unref())]);
+    await waitAtMost(goodbyes, GOODBYE_MS);
     await Promise.allSettled(this.transports.map((transport) => transport.close()));
     await this.http.close();
   }

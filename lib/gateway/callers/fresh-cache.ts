@@ -1,5 +1,6 @@
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
+import { withDeadline } from '@/lib/platform/wait';
 
 const REVALIDATE_MS = 1500;
 /** Under 5 s, which is how soon a change must hold at every process. */
@@ -44,15 +45,12 @@ export function freshCache<Value>(load: (key: string) => Promise<Value | null>, 
   function read(key: string): Promise<Value | null> {
     // An answer is as old as its question.
     const age = stopwatch();
-    let timer: NodeJS.Timeout;
-    const deadline = new Promise<never>((_, reject) => (timer = setTimeout(() => reject(tooSlow()), STALE_MS)));
-    const answer: Promise<Value | null> = Promise.race([load(key), deadline])
+    const answer: Promise<Value | null> = withDeadline(load(key), STALE_MS, tooSlow)
       .then((value) => {
         if (reading.get(key) === answer) keep(key, { value, age });
         return value;
       })
       .finally(() => {
-        clearTimeout(timer);
         if (reading.get(key) === answer) reading.delete(key);
       });
     reading.set(key, answer);

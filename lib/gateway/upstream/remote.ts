@@ -9,6 +9,7 @@ import { LIST_LIMITS } from '@/lib/audit/collect/limits';
 import { endpointOf, type Endpoint } from '@/lib/audit/collect/mcp/endpoint';
 import { DAY } from '@/lib/platform/clock';
 import { createHttpClient } from '@/lib/platform/http/client';
+import { waitAtMost } from '@/lib/platform/wait';
 import { httpFailure } from './failures';
 import { readAnswers } from './read-answers';
 import type { Upstream } from './upstream';
@@ -56,8 +57,8 @@ export const remoteUpstream: Upstream = async (request) => {
   const close = transport.close.bind(transport);
   transport.close = async () => {
     if (transport instanceof StreamableHTTPClientTransport) {
-      const late = new Promise((resolve) => setTimeout(resolve, GOODBYE_WAIT_MS).unref());
-      await Promise.race([transport.terminateSession().catch(() => {}), late]);
+      const goodbye = transport.terminateSession().catch(() => {});
+      await waitAtMost(goodbye, GOODBYE_WAIT_MS);
     }
     await close();
     await http.close();
