@@ -80,18 +80,16 @@ export function startEvent(event: Omit<NewCallEvent, 'outcome'>): Promise<CallEv
   });
 }
 
-/** Logs what is over already, such as a denial or a sign-in. It returns at once, and the write is retried. */
+/**
+ * Logs what is over, such as a denial or a sign-in. Under a started event's id it gives that its outcome, and the
+ * first outcome stands. It returns at once, and the write is retried.
+ */
 export function logEvent(given: NewCallEvent): CallEvent {
   const event = completeEvent(given);
   if (backlog.size >= MAX_BACKLOG) spill(event);
   else if (!backlog.has(event.id)) backlog.set(event.id, event);
   clearing ??= clearBacklog();
   return event;
-}
-
-/** Gives a started event its outcome, without delaying the reply. The first outcome stands. */
-export function finishEvent(started: CallEvent, outcome: Pick<CallEvent, 'outcome'> & Partial<CallEvent>): void {
-  logEvent({ ...started, ...outcome, id: started.id, at: started.at });
 }
 
 /** Waits until everything logged so far is stored, or the time is up, and says which. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { INTERNAL_ERROR } from '@modelcontextprotocol/client';
 import { isObject, type JsonObject } from '@/lib/audit/snapshot/json';
 import type { CallEvent } from '@/lib/calls/event';
-import { finishEvent, logEvent, startEvent } from '@/lib/calls/writer';
+import { logEvent, startEvent } from '@/lib/calls/writer';
 import { log } from '@/lib/platform/log';
 import type { Call } from '../call';
 import { admit } from '../checks/admit';
@@ -77,12 +77,8 @@ export async function forward(incoming: Incoming): Promise<JsonObject> {
   const about: About = { ...aboutIncoming(incoming), redaction: 'none', responseBytes: 0 };
   const since = performance.now();
   let started: CallEvent | undefined;
-  const end = (ending: Ending): string => {
-    const event = { ...about, ...ending, durationMs: performance.now() - since };
-    if (!started) return logEvent({ ...event, kind: 'call' }).id;
-    finishEvent(started, event);
-    return started.id;
-  };
+  const end = (ending: Ending): string =>
+    logEvent({ ...about, ...ending, kind: 'call', at: started?.at, durationMs: performance.now() - since }).id;
 
   try {
     const call = callOf(incoming);
