@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import { can, type Actor } from '@/lib/access/permissions';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { db, type CallEvent, type Prisma } from '@/lib/platform/db';
 import { oneOf, pageArgs, toPage, type Page } from '@/lib/platform/paging';
 import type { CallEventView, callQuerySchema } from './schemas';
@@ -18,10 +19,9 @@ export async function visibleEvents(actor: Actor): Promise<Prisma.CallEventWhere
 }
 
 export async function viewerOf(rows: CallEvent[]): Promise<(row: CallEvent) => CallEventView> {
-  const ids = [...new Set(rows.flatMap(({ serverId }) => serverId ?? []))];
-  const servers = await db().server.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } });
+  const serverOf = await serverRefs(rows);
   return ({ seq, serverId, at, ...event }) =>
-    ({ ...event, at: at.toISOString(), server: servers.find(({ id }) => id === serverId) ?? null }) as CallEventView;
+    ({ ...event, at: at.toISOString(), server: serverOf(serverId) }) as CallEventView;
 }
 
 export async function listEvents(actor: Actor, query: z.output<typeof callQuerySchema>): Promise<Page<CallEventView>> {

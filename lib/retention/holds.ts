@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import { db, type LegalHold } from '@/lib/platform/db';
 import { AppError, found } from '@/lib/platform/errors';
@@ -10,11 +11,10 @@ import { doWork } from '@/lib/trail/work';
 import type { HoldView, newHoldSchema } from './schemas';
 
 async function viewerOf(holds: LegalHold[]): Promise<(hold: LegalHold) => HoldView> {
-  const where = { id: { in: holds.flatMap(({ serverId }) => serverId ?? []) } };
-  const servers = await db().server.findMany({ where, select: { id: true, name: true } });
+  const serverOf = await serverRefs(holds);
   return ({ serverId, placedAt, releasedAt, ...hold }) => ({
     ...{ ...hold, placedAt: placedAt.toISOString(), releasedAt: isoOrNull(releasedAt) },
-    server: servers.find(({ id }) => id === serverId) ?? null,
+    server: serverOf(serverId),
   });
 }
 

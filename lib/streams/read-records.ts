@@ -1,4 +1,5 @@
 import { settledSeq } from '@/lib/calls/insert-events';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { db } from '@/lib/platform/db';
 import { sha256 } from '@/lib/platform/hash';
 import { checkpointOf } from '@/lib/trail/checkpoint';
@@ -22,13 +23,6 @@ export interface Entry {
 
 const short = (text: string): string => sha256(text).slice(-16);
 
-async function serverNames(rows: { serverId: string | null }[]): Promise<(id: string | null) => string | null> {
-  const ids = [...new Set(rows.flatMap(({ serverId }) => serverId ?? []))];
-  const servers = await db().server.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } });
-  const names = new Map<string | null, string>(servers.map(({ id, name }) => [id, name]));
-  return (id) => names.get(id) ?? null;
-}
-
 /** A payload that was tampered with must not stop the stream that would show it. */
 function payloadOf(text: string | null): unknown {
   try {
@@ -41,12 +35,12 @@ function payloadOf(text: string | null): unknown {
 /** Writers hold the chain's head until they commit, so events appear in the order of their numbers. */
 async function trail(after: bigint, take: number): Promise<Entry[]> {
   const rows = await db().trailEvent.findMany({ where: { seq: { gt: after } }, orderBy: { seq: 'asc' }, take });
-  const nameOf = await serverNames(rows);
+  const serverOf = await serverRefs(rows);
   return rows.map(({ seq, at, payload, ...event }) => ({
     seq,
     record: {
       ...{ id: `trail-${seq}-${short(event.hash)}`, source: 'trail', seq: Number(seq), at: at.toJSON(), ...event },
-      ...{ serverName: nameOf(event.serverId), payload: payloadOf(payload) },
+      ...{ serverName: serverOf(event.serverId)?.name ?? null, payload: payloadOf(payload) },
     },
   }));
 }
@@ -56,14 +50,14 @@ async function calls(after: bigint, take: number): Promise<Entry[]> {
   if (!(await db().callEvent.findFirst({ where: { seq: { gt: after } }, select: { id: true } }))) return [];
   const where = { seq: { gt: after, lte: await settledSeq() } };
   const rows = await db().callEvent.findMany({ where, orderBy: { seq: 'asc' }, take });
-  const nameOf = await serverNames(rows);
+  const serverOf = await serverRefs(rows);
   return rows.map(({ id, seq, at, kind, source, ...event }) => ({
     seq,
     record: {
       // A call that is under way comes by again with its outcome, which must not pass for a repeat.
       id: `call-${id}${event.outcome === 'started' ? '-started' : ''}`,
       ...{ source: 'calls', type: kind, seq: Number(seq), at: at.toISOString(), callId: id, gateway: source },
-      ...{ ...event, serverName: nameOf(event.serverId) },
+      ...{ ...event, serverName: serverOf(event.serverId)?.name ?? null },
     },
   }));
 }

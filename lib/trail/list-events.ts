@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { db } from '@/lib/platform/db';
 import { oneOf, toPage, type Page } from '@/lib/platform/paging';
 import { EVENTS, type EventType } from './events';
@@ -20,10 +21,7 @@ export async function listEvents(
     }),
     db().trailEvent.count({ where }),
   ]);
-  const servers = await db().server.findMany({
-    where: { id: { in: events.flatMap((event) => event.serverId ?? []) } },
-    select: { id: true, name: true },
-  });
+  const serverOf = await serverRefs(events);
 
   const rows = events.map((event) => ({ ...event, id: String(event.seq) }));
   return toPage(rows, total, query, (event) => ({
@@ -33,7 +31,7 @@ export async function listEvents(
     label: EVENTS[event.type as EventType].label,
     actorId: event.actorId,
     actorName: event.actorName,
-    server: servers.find((server) => server.id === event.serverId) ?? null,
+    server: serverOf(event.serverId),
     payload: event.payload === null ? null : JSON.parse(event.payload),
     hash: event.hash,
   }));
