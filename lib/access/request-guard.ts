@@ -1,11 +1,12 @@
 import { isIP } from 'node:net';
+import { hostOf } from '@/lib/platform/http/address';
 
 const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
 
 /** An IP address or localhost cannot be rebound by a stranger's DNS, so only other names need to be known. */
 function isKnownHost(host: URL, publicUrl: URL): boolean {
   const { hostname } = host;
-  return hostname === publicUrl.hostname || hostname === 'localhost' || isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;
+  return hostname === publicUrl.hostname || hostname === 'localhost' || isIP(hostOf(host)) !== 0;
 }
 
 function parse(url: string): URL | null {

@@ -1,21 +1,26 @@
 import { z } from 'zod';
-import { emailField, idField, listParam, requiredText, textField, timeField } from '@/lib/platform/fields';
+import {
+  emailField,
+  idField,
+  isPlainAddress,
+  listParam,
+  requiredText,
+  textField,
+  timeField,
+} from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { CHANNEL_KINDS, TOPICS } from './topics';
 
 export const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
 
-function isAddress(text: string): boolean {
-  if (!URL.canParse(text)) return false;
-  const { protocol, username, password } = new URL(text);
-  return /^https?:$/.test(protocol) && !username && !password;
-}
-
 export const signingSecretField = textField(100).regex(
   /^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
   'Give whsec_ and then 24 to 64 bytes in base64.',
 );
-export const urlField = textField(2000).refine(isAddress, 'Enter an http or https address, with no password in it.');
+export const urlField = textField(2000).refine(
+  isPlainAddress,
+  'Enter an http or https address, with no password in it.',
+);
 const hostField = textField(253)
   .toLowerCase()
   .pipe(z.union([z.ipv6(), z.hostname()], 'Enter the host alone, as in smtp.example.test.'));

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { AppError } from './errors';
+import { isPlainAddress } from './fields';
 import { OUTSIDE_SOURCES, type SourceSettings } from './outside-sources';
 import { signInSchema, type OidcSettings } from './sign-in-settings';
 
@@ -31,12 +32,6 @@ function isOrigin(text: string): boolean {
   return /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
 }
 
-function isEndpoint(text: string): boolean {
-  if (!URL.canParse(text)) return false;
-  const { protocol, username, password } = new URL(text);
-  return /^https?:$/.test(protocol) && !username && !password;
-}
-
 const MODEL_APIS = ['openai', 'anthropic'] as const;
 
 export interface ModelSettings {
@@ -51,7 +46,7 @@ const tokenSchema = z.string().regex(/^[!-~]+$/, 'must be the key alone, with no
 const modelSchema = z.object({
   GATEHOUSE_MODEL_URL: z
     .string()
-    .refine(isEndpoint, 'must be an http or https address with no password, such as https://models.example.test/v1')
+    .refine(isPlainAddress, 'must be an http or https address with no password, such as https://models.example.test/v1')
     .optional(),
   GATEHOUSE_MODEL: z.string().max(200, 'must be a model’s name, of at most 200 characters').optional(),
   GATEHOUSE_MODEL_KEY: tokenSchema.optional(),
@@ -65,7 +60,7 @@ const modelSchema = z.object({
 const serviceUrl = (address: string) =>
   z
     .string()
-    .refine(isEndpoint, `must be an http or https address with no password, such as ${address}`)
+    .refine(isPlainAddress, `must be an http or https address with no password, such as ${address}`)
     .default(address)
     .transform((url) => url.replace(/\/+$/, ''));
 

@@ -7,6 +7,13 @@ export function storable(text: string): string {
   return text.replace(UNSTORABLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
+/** An http or https address with no user name or password in it. */
+export function isPlainAddress(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const { protocol, username, password } = new URL(text);
+  return /^https?:$/.test(protocol) && !username && !password;
+}
+
 /** Text that a person typed. */
 export function textField(max: number): z.ZodString {
   return z

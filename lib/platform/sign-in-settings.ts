@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { classifyAddress, hostOf, literalAddresses } from './http/address';
+import { isConfidential } from './http/address';
 
 export interface OidcSettings {
   issuer: string;
@@ -14,17 +14,10 @@ export interface OidcSettings {
   adminGroups: string[];
 }
 
-/** Whether a secret may be sent there: over https, or to this machine. */
-export function isPrivateChannel(url: URL): boolean {
-  const isLoopback =
-    url.hostname === 'localhost' || literalAddresses(hostOf(url)).some((ip) => classifyAddress(ip) === 'loopback');
-  return url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback);
-}
-
 function isIssuer(text: string): boolean {
   if (!URL.canParse(text)) return false;
   const url = new URL(text);
-  return isPrivateChannel(url) && url.href === url.origin + url.pathname && !url.pathname.includes('/.well-known/');
+  return isConfidential(url) && url.href === url.origin + url.pathname && !url.pathname.includes('/.well-known/');
 }
 
 export const signInSchema = z.object({

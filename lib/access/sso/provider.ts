@@ -1,10 +1,11 @@
 import * as oauth from 'oauth4webapi';
 import { config, configuredSignIn } from '@/lib/platform/config';
 import { messageOf } from '@/lib/platform/errors';
+import { isConfidential } from '@/lib/platform/http/address';
 import { createHttpClient } from '@/lib/platform/http/client';
 import { rangesOf } from '@/lib/platform/http/own-ranges';
 import { log } from '@/lib/platform/log';
-import { isPrivateChannel, type OidcSettings } from '@/lib/platform/sign-in-settings';
+import type { OidcSettings } from '@/lib/platform/sign-in-settings';
 import { readSettings } from '@/lib/settings/read-settings';
 import { isSsoRefused, SsoRefused } from './refusals';
 
@@ -24,7 +25,7 @@ export const redirectUri = (): string => `${config().publicUrl}/api/sso/callback
 
 export function privateUrl(address: string | undefined): URL {
   const url = new URL(address ?? 'about:missing');
-  if (!isPrivateChannel(url)) throw new Error(`An endpoint is missing or not https: ${url.href.slice(0, 200)}`);
+  if (!isConfidential(url)) throw new Error(`An endpoint is missing or not https: ${url.href.slice(0, 200)}`);
   return url;
 }
 

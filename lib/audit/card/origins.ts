@@ -1,6 +1,4 @@
-import { isConfidential } from '@/lib/platform/http/address';
-
-const isLoopback = ({ hostname }: URL): boolean => isConfidential(new URL(`http://${hostname}`));
+import { isLoopback } from '@/lib/platform/http/address';
 
 /** The names of this machine count as one: a card that says localhost is often read at 127.0.0.1. */
 export function isAtOrigin(address: URL, origin: string): boolean {

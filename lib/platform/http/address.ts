@@ -81,9 +81,12 @@ export function literalAddressRefusal(
   return refusals.includes(null) ? null : (refusals[0] ?? null);
 }
 
+/** Whether the host is this machine, as far as that shows without asking DNS. */
+export function isLoopback(url: URL): boolean {
+  return literalAddresses(hostOf(url)).some((address) => classifyAddress(address) === 'loopback');
+}
+
 /** Whether a secret may be sent there: over TLS, or to this machine. */
 export function isConfidential(url: URL): boolean {
-  const addresses = literalAddresses(hostOf(url));
-  const isHere = addresses.length > 0 && addresses.every((address) => classifyAddress(address) === 'loopback');
-  return url.protocol === 'https:' || (url.protocol === 'http:' && isHere);
+  return url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url));
 }

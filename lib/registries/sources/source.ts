@@ -1,6 +1,6 @@
 import { refuse, type Draft } from '@/lib/audit/import/draft';
 import { valueAt } from '@/lib/audit/import/values';
-import { classifyAddress, hostOf, literalAddresses } from '@/lib/platform/http/address';
+import { isLoopback } from '@/lib/platform/http/address';
 import { isAppError } from '@/lib/platform/errors';
 
 /** One entry of a listing. Reading it is put off, so that a bad one stops no other and an unchanged one costs little. */
@@ -60,10 +60,6 @@ export function readable(readings: (() => Draft)[]): Draft[] {
   });
   if (drafts.length === 0) throw causes[0];
   return drafts;
-}
-
-function isLoopback(url: URL): boolean {
-  return literalAddresses(hostOf(url)).some((address) => classifyAddress(address) === 'loopback');
 }
 
 /** When a gateway on another machine says "localhost", it means its own. */

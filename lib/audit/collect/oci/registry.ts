@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { classifyAddress, hostOf, literalAddresses, PORTAL_ALLOW_HINT } from '@/lib/platform/http/address';
+import { isLoopback, PORTAL_ALLOW_HINT } from '@/lib/platform/http/address';
 import { createHttpClient, type HttpClient } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import { CollectError } from '../collect-error';
@@ -19,11 +19,6 @@ const LOGIN_FIX =
   'Check the name. For a private image, put a login under "auths" in Docker’s config.json, or in the file that REGISTRY_AUTH_FILE names.';
 const token = z.string().regex(/^[!-~]*$/);
 const tokenSchema = z.object({ token: token.optional(), access_token: token.optional() });
-
-function isLoopback(url: URL): boolean {
-  const addresses = url.hostname === 'localhost' ? ['127.0.0.1'] : literalAddresses(hostOf(url));
-  return addresses.length > 0 && addresses.every((address) => classifyAddress(address) === 'loopback');
-}
 
 class Registry {
   private origin: URL;
