@@ -1,3 +1,5 @@
+import { isObject } from '@/lib/audit/snapshot/json';
+
 export interface Parameter {
   /** Nested ones read `filter.tags[].name`. */
   path: string;
@@ -11,7 +13,7 @@ export interface Parameter {
 const MAX_DEPTH = 4;
 
 export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : {};
+  return isObject(value) ? value : {};
 }
 
 export function stringOf(value: unknown): string {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import manifest from '@/package.json';
 import type { StreamRecord } from './read-records';
 
@@ -69,9 +70,5 @@ const rejectedSchema = z.union([
 
 /** How many records a successful reply says were rejected. An empty reply, or a mere warning, says none. */
 export function rejectedIn(reply: string): number {
-  try {
-    return rejectedSchema.safeParse(JSON.parse(reply)).data ?? 0;
-  } catch {
-    return 0;
-  }
+  return rejectedSchema.safeParse(tryJson(reply)).data ?? 0;
 }

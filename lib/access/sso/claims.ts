@@ -1,4 +1,4 @@
-import { isObject } from '@/lib/audit/snapshot/json';
+import { isObject, tryJson } from '@/lib/audit/snapshot/json';
 import { emailField, storable } from '@/lib/platform/fields';
 import { groupsInText } from '@/lib/platform/sign-in-settings';
 import { SsoRefused } from './refusals';
@@ -27,12 +27,8 @@ export function claimAt(claims: unknown, name: string): unknown {
 }
 
 function listIn(text: string): unknown[] {
-  try {
-    const value: unknown = JSON.parse(text);
-    return Array.isArray(value) ? value : groupsInText(text);
-  } catch {
-    return groupsInText(text);
-  }
+  const value = tryJson(text);
+  return Array.isArray(value) ? value : groupsInText(text);
 }
 
 function groupsOf(sources: Claims[], name: string): string[] {

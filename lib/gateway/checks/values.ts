@@ -1,4 +1,4 @@
-import { isObject, memberOf } from '@/lib/audit/snapshot/json';
+import { isObject, memberOf, tryJson } from '@/lib/audit/snapshot/json';
 import { rolesOf, type Role } from '@/lib/audit/snapshot/parameter-role';
 
 /** What is left of a dotted path below `key`: empty if it ends there, null if it leads elsewhere. */
@@ -47,9 +47,5 @@ export function roleValues(value: unknown, schema: unknown, path = '', role: Rol
 /** The object or list that a text spells, if it does. */
 export function jsonIn(text: string): object | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
+  return tryJson(text.trim()) as object | undefined;
 }

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { memberOf } from '@/lib/audit/snapshot/json';
+import { memberOf, tryJson } from '@/lib/audit/snapshot/json';
 import type { PlainReply } from '@/lib/platform/http/client';
 
 const EVENT_STREAM = 'text/event-stream';
@@ -10,21 +10,13 @@ function drained(): Response {
   return Object.assign(response, { json: async () => [] });
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
 async function readStream(reply: PlainReply, deliver: (message: unknown) => void): Promise<Response> {
   const seen = { answer: false, id: '', retry: '' };
   const parser = createParser({
     onRetry: (milliseconds) => void (seen.retry = `retry: ${milliseconds}\n`),
     onEvent({ id, event = 'message', data }) {
       if (id) seen.id = `id: ${id}\n`;
-      const message = event === 'message' && data ? parsed(data) : null;
+      const message = event === 'message' && data ? tryJson(data) : null;
       if (!message) return;
       seen.answer ||= memberOf(message, 'method') === undefined;
       deliver(message);
@@ -50,7 +42,7 @@ export async function readAnswers(reply: PlainReply, deliver: (message: unknown)
   if (status === 200 && type === EVENT_STREAM) return readStream(reply, deliver);
   let text = '';
   for await (const piece of reply.text) text += piece;
-  const message = status === 200 && type === 'application/json' && parsed(text);
+  const message = status === 200 && type === 'application/json' && tryJson(text);
   if (memberOf(message, 'id') === undefined) return new Response(text || null, { status, headers });
   deliver(message);
   return drained();

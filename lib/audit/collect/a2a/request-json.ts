@@ -1,4 +1,5 @@
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { createHttpClient } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import { FIXES } from '../fixes';
@@ -23,12 +24,7 @@ export interface JsonReply {
 async function jsonOf(response: Response): Promise<unknown> {
   // A stream of events never ends.
   if (response.headers.get('content-type')?.includes('event-stream')) return void (await response.body?.cancel());
-  const text = await response.text();
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return tryJson(await response.text());
 }
 
 /** One bounded request. Fails with an OutboundError, or a CollectError for JSON that is too deep. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { stepSchema, type BehaviourEvent, type Step } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { CollectError } from '../collect-error';
 import { clip } from '../runtime/lab/bounds';
 import type { Lab } from '../runtime/lab/lab';
@@ -39,7 +40,7 @@ const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).cat
 export async function observeInstall(lockfile: Lockfile, label: string, options: CollectOptions): Promise<Step[]> {
   if (!Object.values(lockfile.packages).some((entry) => entry.hasInstallScript)) return [];
   const key = ['install steps', VERSION, process.arch, process.versions.modules, lockfileText(lockfile)].join(' ');
-  const cached = z.array(stepSchema).safeParse(readJson(await recall(options.cacheDir, key)));
+  const cached = z.array(stepSchema).safeParse(tryJson((await recall(options.cacheDir, key)) ?? ''));
   if (cached.success) return cached.data;
   const steps = await withStagingFolder(async (staging) => {
     const tree = path.join(staging, 'tree');
@@ -81,17 +82,9 @@ export async function observeScripts(
   return steps;
 }
 
-function readJson(text: string | null): unknown {
-  try {
-    return JSON.parse(text?.replace(/^\uFEFF/, '') ?? '');
-  } catch {
-    return null;
-  }
-}
-
 async function scriptsAt(location: string, lockfile: Lockfile, tree: string): Promise<Script[]> {
-  const manifest = await readFile(path.join(tree, location, 'package.json'), 'utf8').catch(() => null);
-  const scripts = manifestSchema.safeParse(readJson(manifest)).data?.scripts ?? {};
+  const manifest = await readFile(path.join(tree, location, 'package.json'), 'utf8').catch(() => '');
+  const scripts = manifestSchema.safeParse(tryJson(manifest.replace(/^\uFEFF/, ''))).data?.scripts ?? {};
   if (!scripts.install && !scripts.preinstall && existsSync(path.join(tree, location, 'binding.gyp'))) {
     scripts.install = 'node-gyp rebuild';
   }

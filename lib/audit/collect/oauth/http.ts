@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { allowInsecureRequests, customFetch } from 'oauth4webapi';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { isObject } from '@/lib/audit/snapshot/json';
+import { isObject, tryJson } from '@/lib/audit/snapshot/json';
 import { classifyAddress } from '@/lib/platform/http/address';
 import { createHttpClient, type HttpClient, type HttpClientOptions } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
@@ -44,13 +44,8 @@ export async function withHttp<T>(
 
 /** Null for anything but a JSON object. A body that is cut short still throws. */
 export async function jsonObjectOf(response: Response): Promise<Record<string, unknown> | null> {
-  const text = await response.text();
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : null;
-  } catch {
-    return null;
-  }
+  const value = tryJson(await response.text());
+  return isObject(value) ? value : null;
 }
 
 function refuseRedirect(): never {

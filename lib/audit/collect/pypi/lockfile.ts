@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { canonicalJson } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
 import { DISTRIBUTION_NAME } from './requirement';
@@ -36,11 +37,11 @@ export type Distribution = PythonLockfile['distributions'][number];
 
 /** Tells an artifact's lockfile from npm's. A local server can have either. */
 export function isPythonLockfile(text: string): boolean {
-  return z.object({ ecosystem: z.literal('pypi') }).safeParse(jsonOf(text)).success;
+  return z.object({ ecosystem: z.literal('pypi') }).safeParse(tryJson(text)).success;
 }
 
 export function parsePythonLockfile(text: string): PythonLockfile {
-  const { data } = lockfileSchema.safeParse(jsonOf(text));
+  const { data } = lockfileSchema.safeParse(tryJson(text));
   if (data) return data;
   throw new CollectError('install-failed', 'The lockfile cannot be read. Audit the server without the earlier pin.');
 }
@@ -48,12 +49,4 @@ export function parsePythonLockfile(text: string): PythonLockfile {
 /** The same distributions always give the same text. */
 export function pythonLockfileText(lockfile: PythonLockfile): string {
   return JSON.stringify(JSON.parse(canonicalJson(lockfile)), null, 2);
-}
-
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }

@@ -1,9 +1,7 @@
 import { messageOf } from '@/components/ui/error-message';
+import { isObject } from '@/lib/audit/snapshot/json';
 
 export type Sample = Record<string, unknown>;
-
-const isSample = (value: unknown): value is Sample =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** One object of arguments, or a list of them. */
 export function parseSamples(text: string): { samples: Sample[] } | { error: string } {
@@ -17,6 +15,6 @@ export function parseSamples(text: string): { samples: Sample[] } | { error: str
   }
   const samples: unknown[] = Array.isArray(value) ? value : [value];
   if (samples.length === 0) return { error: example };
-  if (samples.every(isSample)) return { samples };
-  return { error: `Sample ${samples.findIndex((sample) => !isSample(sample)) + 1} is not an object. ${example}` };
+  if (samples.every(isObject)) return { samples };
+  return { error: `Sample ${samples.findIndex((sample) => !isObject(sample)) + 1} is not an object. ${example}` };
 }
