@@ -3,14 +3,13 @@ import { previewOf, type ImportPreview } from '@/lib/audit/import/preview';
 import { readTarget } from '@/lib/audit/import/read-target';
 import type { ImportProblem } from '@/lib/audit/import/result';
 import { printable } from '@/lib/audit/text/invisible';
+import { counted } from '@/lib/audit/text/shorten';
 
 interface ImportOptions {
   dryRun?: boolean;
   format: 'text' | 'json';
   dataDir?: string;
 }
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function serverLines({
   name,

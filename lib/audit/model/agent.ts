@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unobservedSchema } from './unobserved';
+import { orUnobserved } from './unobserved';
 
 /** `not-found` is the agent's own word that it has no such task, so the request got as far as its tasks. */
 export const answerSchema = z.enum(['served', 'not-found', 'refused', 'other']);
@@ -47,8 +47,6 @@ const isolationSchema = z.object({
 
 const replaySchema = z.object({ first: agentCallSchema, second: agentCallSchema, handledAgain: z.boolean() });
 
-const orWhyNot = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSchema, schema]);
-
 export const agentSchema = z.object({
   /** Without the bytes of its signatures, which many agents make anew for each request. */
   card: z.record(z.string(), z.unknown()),
@@ -56,9 +54,9 @@ export const agentSchema = z.object({
   origin: z.string().nullable(),
   /** The subject is an MCP server, and the card was found beside it. */
   isBeside: z.boolean(),
-  signature: orWhyNot(signatureSchema),
-  enforcement: orWhyNot(z.object({ endpoints: enforcementSchema, gap: z.string().nullable() })),
-  isolation: orWhyNot(isolationSchema),
-  replay: orWhyNot(replaySchema),
+  signature: orUnobserved(signatureSchema),
+  enforcement: orUnobserved(z.object({ endpoints: enforcementSchema, gap: z.string().nullable() })),
+  isolation: orUnobserved(isolationSchema),
+  replay: orUnobserved(replaySchema),
 });
 export type Agent = z.infer<typeof agentSchema>;

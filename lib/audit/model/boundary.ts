@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unobservedSchema } from './unobserved';
+import { orUnobserved } from './unobserved';
 
 /** One request and its status. It names headers, and never holds their values. */
 const exchangeSchema = z.object({
@@ -71,27 +71,27 @@ const tlsSchema = z.object({
 });
 export type Tls = z.infer<typeof tlsSchema>;
 
-const or = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSchema, schema]);
-
 /** What a hosted server answers to requests that need no set-up. Each probe may be missing for its own reason. */
 export const boundarySchema = z.object({
   /** Where its address leads. */
   network: z.enum(['public', 'private', 'loopback', 'link-local']),
   /** The negotiated protocol revision. Null when it could not be listed. */
   revision: z.string().nullable(),
-  tls: or(tlsSchema),
-  anonymous: or(anonymousSchema),
+  tls: orUnobserved(tlsSchema),
+  anonymous: orUnobserved(anonymousSchema),
   /** The forgery that was accepted, or else the last one tried. */
-  forged: or(trialSchema.extend({ forgery: forgerySchema })),
-  queryToken: or(trialSchema),
-  foreignOrigin: or(trialSchema.extend({ usesCookie: z.boolean() })),
-  foreignHost: or(trialSchema),
-  sessionIds: or(z.object({ verdict: sessionIdVerdictSchema })),
-  sessionAlone: or(trialSchema),
-  resourceMetadata: or(resourceMetadataSchema),
-  authorizationServer: or(authorizationServerSchema),
+  forged: orUnobserved(trialSchema.extend({ forgery: forgerySchema })),
+  queryToken: orUnobserved(trialSchema),
+  foreignOrigin: orUnobserved(trialSchema.extend({ usesCookie: z.boolean() })),
+  foreignHost: orUnobserved(trialSchema),
+  sessionIds: orUnobserved(z.object({ verdict: sessionIdVerdictSchema })),
+  sessionAlone: orUnobserved(trialSchema),
+  resourceMetadata: orUnobserved(resourceMetadataSchema),
+  authorizationServer: orUnobserved(authorizationServerSchema),
   /** The address that was accepted, or else the last one tried. */
-  redirect: or(trialSchema.extend({ redirectUri: z.string(), differs: z.enum(['host', 'path']) })),
-  scopes: or(z.object({ demanded: z.array(z.string()), granted: z.array(z.string()), offered: z.array(z.string()) })),
+  redirect: orUnobserved(trialSchema.extend({ redirectUri: z.string(), differs: z.enum(['host', 'path']) })),
+  scopes: orUnobserved(
+    z.object({ demanded: z.array(z.string()), granted: z.array(z.string()), offered: z.array(z.string()) }),
+  ),
 });
 export type Boundary = z.infer<typeof boundarySchema>;

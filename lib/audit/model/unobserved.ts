@@ -7,7 +7,8 @@ export const unobservedSchema = z.union([
 ]);
 export type Unobserved = z.infer<typeof unobservedSchema>;
 
-export const orReason = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSchema, schema]).optional();
+export const orUnobserved = <Schema extends z.ZodType>(schema: Schema) => z.union([unobservedSchema, schema]);
+export const orReason = <Schema extends z.ZodType>(schema: Schema) => orUnobserved(schema).optional();
 
 export function isObserved<Value extends object>(value: Value | Unobserved | undefined): value is Value {
   return value !== undefined && !('notApplicable' in value) && !('skipped' in value);

@@ -3,6 +3,7 @@ import { KeyObject, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import * as x509 from '@peculiar/x509';
+import { DAY } from '@/lib/platform/clock';
 
 /** Its key is never written anywhere, and only sandboxes trust it. */
 export interface Authority {
@@ -12,7 +13,6 @@ export interface Authority {
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const DAY_MS = 86_400_000;
 const MAX_CONTEXTS = 256;
 const ISSUER = 'CN=Sandbox Root';
 
@@ -26,8 +26,8 @@ export async function createAuthority(): Promise<Authority> {
     const certificate = await x509.X509CertificateGenerator.create({
       subject,
       issuer: ISSUER,
-      notBefore: new Date(Date.now() - DAY_MS),
-      notAfter: new Date(Date.now() + 30 * DAY_MS),
+      notBefore: new Date(Date.now() - DAY),
+      notAfter: new Date(Date.now() + 30 * DAY),
       signingAlgorithm: ALGORITHM,
       signingKey: root.privateKey,
       publicKey,

@@ -1,8 +1,8 @@
 import type { Listing } from '@/lib/audit/model/release';
+import { DAY } from '@/lib/platform/clock';
 
 export type Published = Listing['earlier'][number] & { time: string | undefined };
 
-const DAY_MS = 24 * 3600_000;
 const NEW_DAYS = 30;
 const DORMANT_DAYS = 540;
 const MAX_EARLIER = 10;
@@ -19,7 +19,7 @@ export function historyOf(all: Published[], version: string, lower: Published[])
     .sort((a, b) => a - b);
   const own = all.filter((release) => release.version === version).map(timeOf)[0] ?? NaN;
   const before = times.findLast((time) => time < own);
-  const daysSince = (time = NaN): number => (Date.now() - time) / DAY_MS;
+  const daysSince = (time = NaN): number => (Date.now() - time) / DAY;
   return {
     earlier: lower
       // A fix to an older line can come out after this one.
@@ -37,7 +37,7 @@ export function historyOf(all: Published[], version: string, lower: Published[])
       last: dayOf(times.at(-1)),
       isNew: times.length === all.length && daysSince(times[0]) < NEW_DAYS,
       isDormant: times.length === all.length && daysSince(times.at(-1)) > DORMANT_DAYS,
-      gapDays: before === undefined ? null : Math.floor((own - before) / DAY_MS),
+      gapDays: before === undefined ? null : Math.floor((own - before) / DAY),
     },
   };
 }

@@ -6,6 +6,7 @@ import { TrustedRoot } from '@sigstore/protobuf-specs';
 import { BaseFetcher, Updater } from 'tuf-js';
 import { DownloadHTTPError } from 'tuf-js/dist/error.js';
 import { z } from 'zod';
+import { HOUR } from '@/lib/platform/clock';
 import { createHttpClient, type HttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../inspect-context';
 import { jsonCache } from '../json-cache';
@@ -19,7 +20,6 @@ export interface Trust {
 }
 
 const TARGET = 'trusted_root.json';
-const HOUR_MS = 3600_000;
 const TIMEOUT_MS = 4000;
 
 class GuardedFetcher extends BaseFetcher {
@@ -48,8 +48,8 @@ export function tufFolder(cacheDir: string, url: string): string {
 export async function loadTrust(options: InspectOptions): Promise<Trust> {
   const url = options.sources.urls.sigstore.replace(/\/$/, '');
   const cache = jsonCache(path.join(options.cacheDir, 'sigstore'), z.string());
-  let current = await cache.read(url, 24 * HOUR_MS);
-  if (current === undefined && (await cache.read([url, 'failed'], HOUR_MS)) === undefined) {
+  let current = await cache.read(url, 24 * HOUR);
+  if (current === undefined && (await cache.read([url, 'failed'], HOUR)) === undefined) {
     current = await fetchRoot(url, options).catch(() => void options.signal?.throwIfAborted());
     await cache.write(current === undefined ? [url, 'failed'] : url, current ?? '');
   }

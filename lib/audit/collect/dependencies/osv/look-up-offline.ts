@@ -1,4 +1,5 @@
 import type { Advisories } from '@/lib/audit/model/advisories';
+import { DAY } from '@/lib/platform/clock';
 import { messageOf } from '@/lib/platform/errors';
 import { openIndex, type IndexSummary } from './advisory-index';
 import { affects } from './affects';
@@ -6,7 +7,6 @@ import { familyOf, type Entry, type Query } from './record';
 import { VERSION_ORDERS } from './version-order';
 
 export const STALE_AFTER_DAYS = 30;
-const DAY_MS = 86_400_000;
 
 export interface OfflineAnswer {
   /** For each query. Absent where no archive has its ecosystem. */
@@ -16,7 +16,7 @@ export interface OfflineAnswer {
 }
 
 export function ageInDays({ newest }: IndexSummary): number {
-  return Math.max(0, Math.floor((Date.now() - Date.parse(newest)) / DAY_MS));
+  return Math.max(0, Math.floor((Date.now() - Date.parse(newest)) / DAY));
 }
 
 export async function lookUpOffline(queries: readonly Query[], folder: string): Promise<OfflineAnswer> {
