@@ -2,8 +2,8 @@
 
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { Button, type ButtonProps } from '@/components/ui/button';
 import { isAudited } from '@/lib/inventory/stages';
 import { useServer } from './server-context';
@@ -18,7 +18,7 @@ export function AuditButton({ size }: Pick<ButtonProps, 'size'>): ReactNode {
       size={size}
       pending={busy}
       disabledReason={refusal}
-      onClick={() => audit.mutate({ id: server.id }, { onError: (error) => toast.error(error.message) })}
+      onClick={() => audit.mutate({ id: server.id }, { onError: toastError })}
     >
       {!busy && <RefreshCw aria-hidden />}
       Audit now

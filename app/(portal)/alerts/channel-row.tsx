@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { RowActions } from '@/components/lists/row-actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -10,8 +11,6 @@ import { FormDialog } from '@/components/ui/form-dialog';
 import type { ChannelView } from '@/lib/alerts/schemas';
 import { KINDS, TOPIC_TEXT } from '@/lib/alerts/topics';
 import { ChannelDialog } from './channel-dialog';
-
-const onError = (error: Error): void => void toast.error(error.message);
 
 export function ChannelRow({ channel }: { channel: ChannelView }): ReactNode {
   const { id, name, kind, topics, enabled, shown, problem, pending, failed } = channel;
@@ -23,7 +22,7 @@ export function ChannelRow({ channel }: { channel: ChannelView }): ReactNode {
   function sendTest(): void {
     test
       .mutateAsync({ id })
-      .then((sent) => (sent.problem ? toast.error(sent.problem) : toast.success(`${name} took the test.`)), onError);
+      .then((sent) => (sent.problem ? toast.error(sent.problem) : toast.success(`${name} took the test.`)), toastError);
   }
 
   return (
@@ -48,7 +47,7 @@ export function ChannelRow({ channel }: { channel: ChannelView }): ReactNode {
       <RowActions
         {...{ name, enabled }}
         toggling={change.isPending}
-        onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+        onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
         onChoose={setDialog}
       >
         <Button size="sm" pending={test.isPending} onClick={sendTest}>

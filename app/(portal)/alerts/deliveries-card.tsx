@@ -4,6 +4,7 @@ import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { PagedCard } from '@/components/servers/paged-card';
 import { useCursor } from '@/components/servers/use-cursor';
 import { ServerText } from '@/components/text/server-text';
@@ -26,10 +27,7 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   const { id, channel, topic, state, title, recipient, status, attempts, problem, createdAt, nextAttemptAt } = delivery;
   const retry = useAction('POST /alert-deliveries/{id}/retries');
   const retryNow = (): void =>
-    void retry.mutateAsync({ id }).then(
-      () => toast.success('It will be tried again now.'),
-      (error: Error) => toast.error(error.message),
-    );
+    void retry.mutateAsync({ id }).then(() => toast.success('It will be tried again now.'), toastError);
 
   return (
     <div className="flex flex-wrap items-start gap-x-4 gap-y-2">

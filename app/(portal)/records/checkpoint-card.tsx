@@ -2,8 +2,8 @@
 
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { Pending } from '@/components/servers/pending';
 import { VerificationResult } from '@/components/trail/verification-result';
 import { Button } from '@/components/ui/button';
@@ -12,8 +12,6 @@ import { Card } from '@/components/ui/card';
 import { DescriptionList } from '@/components/ui/description-list';
 import { Digest } from '@/components/ui/digest';
 import { Time } from '@/components/ui/time';
-
-const onError = (error: Error): void => void toast.error(error.message);
 
 function Saveable({ name, text, children }: { name: string; text: string; children: ReactNode }): ReactNode {
   return (
@@ -51,10 +49,10 @@ export function CheckpointCard(): ReactNode {
       description="The trail is signed every minute. Keep the public key and a checkpoint somewhere else."
       actions={
         <>
-          <Button pending={sign.isPending} onClick={() => sign.mutate({}, { onError })}>
+          <Button pending={sign.isPending} onClick={() => sign.mutate({}, { onError: toastError })}>
             Sign now
           </Button>
-          <Button pending={verify.isPending} onClick={() => verify.mutate({}, { onError })}>
+          <Button pending={verify.isPending} onClick={() => verify.mutate({}, { onError: toastError })}>
             Verify the trail
           </Button>
         </>

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { RowActions } from '@/components/lists/row-actions';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -12,8 +13,6 @@ import { countOf } from '@/components/ui/format';
 import { Time } from '@/components/ui/time';
 import { MAX_COUNTED, SOURCE_LABELS, STREAM_KINDS, type StreamView } from '@/lib/streams/schemas';
 import { StreamDialog } from './stream-dialog';
-
-const onError = (error: Error): void => void toast.error(error.message);
 
 function Lag({ source, waiting, oldestWaitingAt }: StreamView['sources'][number]): ReactNode {
   return (
@@ -44,7 +43,7 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
     test.mutate(
       { id },
       {
-        onError,
+        onError: toastError,
         onSuccess: (sent) => (sent.problem ? toast.error(sent.problem) : toast.success(`${name} took the test.`)),
       },
     );
@@ -75,7 +74,7 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
         <RowActions
           {...{ name, enabled }}
           toggling={change.isPending}
-          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
           onChoose={setDialog}
         >
           <Button size="sm" pending={test.isPending} onClick={sendTest}>
@@ -92,7 +91,7 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
               <Button
                 size="sm"
                 pending={settle.isPending}
-                onClick={() => settle.mutate({ id, body: { resend: true } }, { onError })}
+                onClick={() => settle.mutate({ id, body: { resend: true } }, { onError: toastError })}
               >
                 Send again
               </Button>

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { RowActions } from '@/components/lists/row-actions';
 import { Disclosure } from '@/components/servers/disclosure';
 import { ServerText } from '@/components/text/server-text';
@@ -17,8 +18,6 @@ import type { RegistryView } from '@/lib/registries/schemas';
 import { describeCounts } from './entry-list';
 import { RegistryDialog } from './registry-dialog';
 import { RegistryEntries } from './registry-entries';
-
-const onError = (error: Error): void => void toast.error(error.message);
 
 function LastRead({ registry }: { registry: RegistryView }): ReactNode {
   const { id, problem, lastReadAt, lastGoodAt, counts } = registry;
@@ -63,7 +62,7 @@ export function RegistryRow({ registry }: { registry: RegistryView }): ReactNode
   function readNow(): void {
     read
       .mutateAsync({ id })
-      .then(({ problem }) => (problem ? toast.error(problem) : toast.success(`${name} was read.`)), onError);
+      .then(({ problem }) => (problem ? toast.error(problem) : toast.success(`${name} was read.`)), toastError);
   }
 
   return (
@@ -83,7 +82,7 @@ export function RegistryRow({ registry }: { registry: RegistryView }): ReactNode
         <RowActions
           {...{ name, enabled }}
           toggling={change.isPending}
-          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
+          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
           onChoose={setDialog}
         >
           <Button size="sm" pending={read.isPending || reading} onClick={readNow}>

@@ -1,8 +1,8 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -62,7 +62,7 @@ export function TaskFileCard({ file }: { file: TaskFileView }): ReactNode {
             <Button
               pending={running || run.isPending}
               disabledReason={!enabled && 'Turn these tasks on first.'}
-              onClick={() => run.mutate({ id }, { onError: ({ message }) => toast.error(message) })}
+              onClick={() => run.mutate({ id }, { onError: toastError })}
             >
               Run now
             </Button>

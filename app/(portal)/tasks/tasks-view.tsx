@@ -2,8 +2,8 @@
 
 import { FlaskConical, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/lists/list-params';
 import { Loaded } from '@/components/shell/loaded';
 import { Button } from '@/components/ui/button';
@@ -26,11 +26,7 @@ export function TasksView(): ReactNode {
   const [adding, setAdding] = useState(false);
   const lacksDecoys = decoys?.items.length === 0;
   const setUpButton = lacksDecoys && (
-    <Button
-      variant="primary"
-      pending={setUp.isPending}
-      onClick={() => setUp.mutate({}, { onError: ({ message }) => toast.error(message) })}
-    >
+    <Button variant="primary" pending={setUp.isPending} onClick={() => setUp.mutate({}, { onError: toastError })}>
       Set up the decoys
     </Button>
   );

@@ -1,9 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { VerificationResult } from '@/components/trail/verification-result';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -22,10 +22,7 @@ export function TrailHeader(): ReactNode {
         description={`Every change, newest first. Events are only ever added, chained by their hashes${signed}.`}
         actions={
           verifies && (
-            <Button
-              pending={verify.isPending}
-              onClick={() => verify.mutate({}, { onError: (error) => toast.error(error.message) })}
-            >
+            <Button pending={verify.isPending} onClick={() => verify.mutate({}, { onError: toastError })}>
               Verify the trail
             </Button>
           )

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { useServer } from '@/components/servers/server-context';
 import { useEditRefusal } from '@/components/servers/use-edit-refusal';
 import { ServerText } from '@/components/text/server-text';
@@ -45,7 +46,7 @@ export function ReachCard({ part, reaches }: { part: keyof typeof PARTS; reaches
     edit.mutate(
       { id: server.id, revision: target, body: { [part]: [...new Set([...declared, ...names])] } },
       {
-        onError: ({ message }) => toast.error(message),
+        onError: toastError,
         onSuccess: () =>
           target === choice
             ? toast.success('Declared')

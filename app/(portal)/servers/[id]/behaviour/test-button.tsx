@@ -1,8 +1,8 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { useServer } from '@/components/servers/server-context';
 import { useEditRefusal } from '@/components/servers/use-edit-refusal';
 import { Button } from '@/components/ui/button';
@@ -14,9 +14,7 @@ export function TestButton({ label }: { label: string }): ReactNode {
     <Button
       pending={test.isPending || revision.activeRun !== null}
       disabledReason={useEditRefusal('audits:run')}
-      onClick={() =>
-        test.mutate({ id: server.id, revision: choice }, { onError: ({ message }) => toast.error(message) })
-      }
+      onClick={() => test.mutate({ id: server.id, revision: choice }, { onError: toastError })}
     >
       {label}
     </Button>

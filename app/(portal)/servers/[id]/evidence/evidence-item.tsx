@@ -2,10 +2,10 @@
 
 import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
 import { urlOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { ReasonDialog } from '@/components/servers/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
@@ -39,9 +39,7 @@ function ReviewButtons({ evidence: { id, status, addedById } }: { evidence: Evid
             variant="primary"
             pending={review.isPending}
             disabledReason={addedById === me.id && !me.teamOfOne && 'You added it, so another reviewer must accept it.'}
-            onClick={() =>
-              review.mutate({ id, body: { status: 'accepted' } }, { onError: (error) => toast.error(error.message) })
-            }
+            onClick={() => review.mutate({ id, body: { status: 'accepted' } }, { onError: toastError })}
           >
             Accept
           </Button>

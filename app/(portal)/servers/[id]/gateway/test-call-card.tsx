@@ -2,8 +2,8 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { InvestigationLink } from '@/components/calls/call-parts';
 import { useServer } from '@/components/servers/server-context';
 import { Button } from '@/components/ui/button';
@@ -72,10 +72,7 @@ export function TestCallCard(): ReactNode {
                 Open its call log
               </Link>
             </Button>
-            <Button
-              pending={mark.isPending}
-              onClick={() => mark.mutate({ id }, { onError: ({ message }) => toast.error(message) })}
-            >
+            <Button pending={mark.isPending} onClick={() => mark.mutate({ id }, { onError: toastError })}>
               Mark a test call
             </Button>
           </>

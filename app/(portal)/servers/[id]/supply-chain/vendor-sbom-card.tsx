@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { toUpload } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { useServer } from '@/components/servers/server-context';
 import { UploadDialog } from '@/components/servers/upload-dialog';
 import { useEditRefusal } from '@/components/servers/use-edit-refusal';
@@ -78,7 +79,7 @@ export function VendorSbomCard({ tree, file }: { tree: Dependencies; file: Suppl
                 variant="ghost"
                 disabledReason={refusal}
                 pending={remove.isPending}
-                onClick={() => remove.mutate(target, { onError: ({ message }) => toast.error(message) })}
+                onClick={() => remove.mutate(target, { onError: toastError })}
               >
                 Stop comparing
               </Button>
