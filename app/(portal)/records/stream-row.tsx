@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
-import { RowActions } from '@/components/lists/row-actions';
+import { IntegrationRow } from '@/components/setup/integration-row';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -36,8 +36,7 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
   const change = useAction('PATCH /streams/{id}');
   const remove = useAction('DELETE /streams/{id}');
   const settle = useAction('POST /streams/{id}/settlements');
-  const [dialog, setDialog] = useState<'edit' | 'remove' | 'give-up' | null>(null);
-  const close = (): void => setDialog(null);
+  const [givingUp, setGivingUp] = useState(false);
 
   const sendTest = (): void =>
     test.mutate(
@@ -49,14 +48,11 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
     );
 
   return (
-    <li className="space-y-2 px-4 py-3">
-      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64 space-y-1 text-[13px] wrap-anywhere">
-          <div className="flex flex-wrap items-center gap-1.5">
-            <span className="text-sm font-medium">{name}</span>
-            {!enabled && <Badge tone="warning">Paused</Badge>}
-            {failingSince && <Badge tone="danger">Failing</Badge>}
-          </div>
+    <IntegrationRow
+      {...{ name, enabled }}
+      badges={failingSince && <Badge tone="danger">Failing</Badge>}
+      details={
+        <>
           <p className="text-muted">
             {STREAM_KINDS[kind]} · {target}
             {deliveredAt && (
@@ -70,18 +66,22 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
             <Lag key={lag.source} {...lag} />
           ))}
           {problem && <p className="text-danger">Last attempt: {problem}</p>}
-        </div>
-        <RowActions
-          {...{ name, enabled }}
-          toggling={change.isPending}
-          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
-          onChoose={setDialog}
-        >
-          <Button size="sm" pending={test.isPending} onClick={sendTest}>
-            Send a test
-          </Button>
-        </RowActions>
-      </div>
+        </>
+      }
+      action={
+        <Button size="sm" pending={test.isPending} onClick={sendTest}>
+          Send a test
+        </Button>
+      }
+      toggling={change.isPending}
+      onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
+      editDialog={(close) => <StreamDialog stream={stream} onClose={close} />}
+      removal={{
+        submitLabel: 'Remove stream',
+        description: 'Records that are waiting will not be sent, and retention may remove them.',
+        onSubmit: () => remove.mutateAsync({ id }),
+      }}
+    >
       {rejected > 0 && (
         <Callout
           tone="warning"
@@ -95,7 +95,7 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
               >
                 Send again
               </Button>
-              <Button size="sm" onClick={() => setDialog('give-up')}>
+              <Button size="sm" onClick={() => setGivingUp(true)}>
                 Give up
               </Button>
             </>
@@ -104,29 +104,15 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
           Its own log says why. Retention keeps them until you decide.
         </Callout>
       )}
-      {dialog === 'edit' && <StreamDialog stream={stream} onClose={close} />}
-      {dialog === 'give-up' && (
-        <FormDialog
-          open
-          danger
-          onOpenChange={close}
-          title={`Give up on ${countOf(rejected, 'record')}?`}
-          description={`${name} will not get them, and retention may remove them.`}
-          submitLabel="Give up"
-          onSubmit={() => settle.mutateAsync({ id, body: { resend: false } })}
-        />
-      )}
-      {dialog === 'remove' && (
-        <FormDialog
-          open
-          danger
-          onOpenChange={close}
-          title={`Remove ${name}?`}
-          description="Records that are waiting will not be sent, and retention may remove them."
-          submitLabel="Remove stream"
-          onSubmit={() => remove.mutateAsync({ id })}
-        />
-      )}
-    </li>
+      <FormDialog
+        open={givingUp}
+        danger
+        onOpenChange={setGivingUp}
+        title={`Give up on ${countOf(rejected, 'record')}?`}
+        description={`${name} will not get them, and retention may remove them.`}
+        submitLabel="Give up"
+        onSubmit={() => settle.mutateAsync({ id, body: { resend: false } })}
+      />
+    </IntegrationRow>
   );
 }

@@ -1,17 +1,16 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
-import { RowActions } from '@/components/lists/row-actions';
 import { Disclosure } from '@/components/servers/disclosure';
+import { IntegrationRow } from '@/components/setup/integration-row';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { countOf } from '@/components/ui/format';
-import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/ui/time';
 import { REGISTRY_TEXT } from '@/lib/registries/kinds';
 import type { RegistryView } from '@/lib/registries/schemas';
@@ -56,8 +55,6 @@ export function RegistryRow({ registry }: { registry: RegistryView }): ReactNode
   const read = useAction('POST /registries/{id}/reads');
   const change = useAction('PATCH /registries/{id}');
   const remove = useAction('DELETE /registries/{id}');
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
-  const close = (): void => setDialog(null);
 
   function readNow(): void {
     read
@@ -66,43 +63,35 @@ export function RegistryRow({ registry }: { registry: RegistryView }): ReactNode
   }
 
   return (
-    <li className="space-y-3 px-4 py-3">
-      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64 space-y-1 wrap-anywhere">
-          <div className="flex flex-wrap items-center gap-1.5">
-            <span className="font-medium">{name}</span>
-            {!enabled && <Badge tone="warning">Paused</Badge>}
-            {reading && <Badge tone="info">Reading</Badge>}
-            {counts && counts.problems > 0 && <Badge tone="warning">{countOf(counts.problems, 'problem')}</Badge>}
-          </div>
-          <p className="text-[13px] text-muted">
-            {REGISTRY_TEXT[kind].label} · {url}
-          </p>
-        </div>
-        <RowActions
-          {...{ name, enabled }}
-          toggling={change.isPending}
-          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
-          onChoose={setDialog}
-        >
-          <Button size="sm" pending={read.isPending || reading} onClick={readNow}>
-            Read now
-          </Button>
-        </RowActions>
-      </div>
+    <IntegrationRow
+      {...{ name, enabled }}
+      badges={
+        <>
+          {reading && <Badge tone="info">Reading</Badge>}
+          {counts && counts.problems > 0 && <Badge tone="warning">{countOf(counts.problems, 'problem')}</Badge>}
+        </>
+      }
+      details={
+        <p className="text-muted">
+          {REGISTRY_TEXT[kind].label} · {url}
+        </p>
+      }
+      action={
+        <Button size="sm" pending={read.isPending || reading} onClick={readNow}>
+          Read now
+        </Button>
+      }
+      toggling={change.isPending}
+      onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
+      editDialog={(close) => <RegistryDialog registry={registry} onClose={close} />}
+      removal={{
+        submitLabel: 'Remove registry',
+        description:
+          'Its servers stay in the inventory and are still audited. Those in intake stop counting against coverage.',
+        onSubmit: () => remove.mutateAsync({ id }).then(() => toast.success('Registry removed.')),
+      }}
+    >
       <LastRead registry={registry} />
-      {dialog === 'edit' && <RegistryDialog registry={registry} onClose={close} />}
-      {dialog === 'remove' && (
-        <FormDialog
-          open
-          danger
-          onOpenChange={close}
-          title={`Remove ${name}?`}
-          description="Its servers stay in the inventory and are still audited. Those in intake stop counting against coverage."
-          submitLabel="Remove registry"
-          onSubmit={() => remove.mutateAsync({ id }).then(() => toast.success('Registry removed.'))}
-        />
-      )}
-    </li>
+    </IntegrationRow>
   );
 }

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
 import { textOf } from '@/components/servers/form-text';
 import { Pending } from '@/components/servers/pending';
+import { RemoveButton } from '@/components/setup/remove-button';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -86,10 +87,9 @@ function SourceDialog({ source, onClose }: { source?: SourceView; onClose: () =>
 
 function SourceRow({ source }: { source: SourceView }): ReactNode {
   const { id, name, lastBatchAt, silent } = source;
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const [editing, setEditing] = useState(false);
   const remove = useAction('DELETE /call-sources/{id}');
   const path = `/api/v1/call-sources/${id}/events`;
-  const close = (): void => setDialog(null);
   return (
     <li className="flex flex-wrap items-center gap-2 px-4 py-3 text-[13px]">
       <div className="min-w-0 flex-1 basis-64 wrap-anywhere">
@@ -108,22 +108,17 @@ function SourceRow({ source }: { source: SourceView }): ReactNode {
           <CopyButton value={path} label="Copy its path" />
         </div>
       </div>
-      <Button size="sm" variant="ghost" onClick={() => setDialog('remove')}>
-        Remove
-      </Button>
-      <Button size="sm" onClick={() => setDialog('edit')}>
-        Edit
-      </Button>
-      {dialog === 'edit' && <SourceDialog source={source} onClose={close} />}
-      <FormDialog
-        open={dialog === 'remove'}
-        onOpenChange={close}
+      <RemoveButton
+        size="sm"
+        name={name}
         title="Remove this source"
         description="Its events stay in the log, and new ones are refused."
-        confirmName={name}
-        submitLabel="Remove"
-        onSubmit={() => remove.mutateAsync({ id })}
+        onRemove={() => remove.mutateAsync({ id })}
       />
+      <Button size="sm" onClick={() => setEditing(true)}>
+        Edit
+      </Button>
+      {editing && <SourceDialog source={source} onClose={() => setEditing(false)} />}
     </li>
   );
 }

@@ -3,11 +3,11 @@
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
+import { RemoveButton } from '@/components/setup/remove-button';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/ui/time';
 import type { TaskFileView } from '@/lib/synthetic/schemas';
 import { TaskFileDialog } from './task-file-dialog';
@@ -17,10 +17,9 @@ const WORST_FIRST = ['failed', 'error', 'not-tested', 'passed'] as const;
 
 export function TaskFileCard({ file }: { file: TaskFileView }): ReactNode {
   const { id, name, enabled, running, gateway, dueAt, tasks } = file;
-  const [dialog, setDialog] = useState<'edit' | 'remove' | null>(null);
+  const [editing, setEditing] = useState(false);
   const run = useAction('POST /task-files/{id}/runs');
   const remove = useAction('DELETE /task-files/{id}');
-  const close = (): void => setDialog(null);
   const counts = WORST_FIRST.map((status) => ({
     ...STATUS_LOOKS[status],
     count: tasks.filter(({ lastRun }) => lastRun?.status === status).length,
@@ -55,10 +54,13 @@ export function TaskFileCard({ file }: { file: TaskFileView }): ReactNode {
         }
         actions={
           <>
-            <Button variant="ghost" onClick={() => setDialog('remove')}>
-              Remove
-            </Button>
-            <Button onClick={() => setDialog('edit')}>Edit</Button>
+            <RemoveButton
+              name={name}
+              title="Remove these tasks"
+              description="Their runs are deleted and their findings close. Servers that rest on them will need other evidence that defences fire."
+              onRemove={() => remove.mutateAsync({ id })}
+            />
+            <Button onClick={() => setEditing(true)}>Edit</Button>
             <Button
               pending={running || run.isPending}
               disabledReason={!enabled && 'Turn these tasks on first.'}
@@ -77,16 +79,7 @@ export function TaskFileCard({ file }: { file: TaskFileView }): ReactNode {
           ))}
         </ul>
       </Card>
-      {dialog === 'edit' && <TaskFileDialog file={file} onClose={close} />}
-      <FormDialog
-        open={dialog === 'remove'}
-        onOpenChange={close}
-        title="Remove these tasks"
-        description="Their runs are deleted and their findings close. Servers that rest on them will need other evidence that defences fire."
-        confirmName={name}
-        submitLabel="Remove"
-        onSubmit={() => remove.mutateAsync({ id })}
-      />
+      {editing && <TaskFileDialog file={file} onClose={() => setEditing(false)} />}
     </>
   );
 }
