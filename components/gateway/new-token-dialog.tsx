@@ -3,13 +3,11 @@
 import { useState, type ReactNode } from 'react';
 import { textOf } from '@/components/servers/form-text';
 import { ShownOnce } from '@/components/shell/shown-once';
+import { LifetimeField } from '@/components/tokens/lifetime-field';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
 import { TOKEN_VARIABLE } from '@/lib/gateway/enforcement/client-configs';
-
-const LIFETIMES = [7, 30, 90, 365];
 
 interface NewTokenDialogProps {
   title: string;
@@ -33,15 +31,7 @@ export function NewTokenDialog({ title, create, onClose }: NewTokenDialogProps):
       <Field label="Name" hint="What will use it, such as a client and a machine.">
         <Input name="name" maxLength={100} autoComplete="off" required />
       </Field>
-      <Field label="Expires after">
-        <Select name="days" defaultValue={90}>
-          {LIFETIMES.map((days) => (
-            <option key={days} value={days}>
-              {days} days
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <LifetimeField />
     </FormDialog>
   );
 }

@@ -5,14 +5,12 @@ import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { CurlExample } from '@/components/shell/curl-example';
 import { ShownOnce } from '@/components/shell/shown-once';
+import { LifetimeField } from '@/components/tokens/lifetime-field';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
 import { PERMISSIONS, SCOPE_DESCRIPTIONS, TOKEN_SCOPES, type Role, type TokenScope } from '@/lib/access/permissions';
-
-const LIFETIMES = [7, 30, 90, 365];
 
 function scopesOfUseTo(role: Role): TokenScope[] {
   return TOKEN_SCOPES.filter((scope) =>
@@ -71,15 +69,7 @@ export function CreateTokenDialog({ onClose }: { onClose: () => void }): ReactNo
           />
         ))}
       </fieldset>
-      <Field label="Expires after">
-        <Select name="days" defaultValue={90}>
-          {LIFETIMES.map((days) => (
-            <option key={days} value={days}>
-              {days} days
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <LifetimeField />
     </FormDialog>
   );
 }

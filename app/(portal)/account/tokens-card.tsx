@@ -2,75 +2,33 @@
 
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { TableFallback } from '@/components/shell/table-fallback';
+import { TokenTable } from '@/components/tokens/token-table';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { DataTable, type Column } from '@/components/ui/data-table';
+import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
-import { FormDialog } from '@/components/ui/form-dialog';
-import { Time } from '@/components/ui/time';
 import type { TokenView } from '@/lib/access/schemas';
 import { CreateTokenDialog } from './create-token-dialog';
+
+const SCOPES: Column<TokenView> = {
+  key: 'scopes',
+  header: 'Scopes',
+  cell: ({ scopes }) => (
+    <div className="flex flex-wrap gap-1">
+      {scopes.map((scope) => (
+        <Badge key={scope}>{scope}</Badge>
+      ))}
+    </div>
+  ),
+};
 
 export function TokensCard(): ReactNode {
   const tokens = useApi('GET /tokens', {});
   const revoke = useAction('DELETE /tokens/{id}');
   const [creating, setCreating] = useState(false);
-  const [revoking, setRevoking] = useState<TokenView | null>(null);
-
-  const columns: Column<TokenView>[] = [
-    {
-      key: 'name',
-      header: 'Name',
-      cell: ({ name, prefix }) => (
-        <>
-          <p className="font-medium wrap-anywhere">{name}</p>
-          <p className="font-mono text-xs text-muted">{prefix}…</p>
-        </>
-      ),
-    },
-    {
-      key: 'scopes',
-      header: 'Scopes',
-      cell: ({ scopes }) => (
-        <div className="flex flex-wrap gap-1">
-          {scopes.map((scope) => (
-            <Badge key={scope}>{scope}</Badge>
-          ))}
-        </div>
-      ),
-    },
-    {
-      key: 'used',
-      header: 'Last used',
-      className: 'max-sm:hidden',
-      cell: ({ lastUsedAt }) => (lastUsedAt ? <Time value={lastUsedAt} /> : <span className="text-muted">Never</span>),
-    },
-    {
-      key: 'expires',
-      header: 'Expires',
-      className: 'max-sm:hidden',
-      cell: ({ expiresAt }) =>
-        Date.parse(expiresAt) < tokens.dataUpdatedAt ? (
-          <Badge tone="warning">Expired</Badge>
-        ) : (
-          <Time value={expiresAt} format="date" />
-        ),
-    },
-    {
-      key: 'actions',
-      header: <span className="sr-only">Actions</span>,
-      align: 'right',
-      cell: (token) => (
-        <Button size="sm" onClick={() => setRevoking(token)}>
-          Revoke
-        </Button>
-      ),
-    },
-  ];
 
   return (
     <Card
@@ -84,14 +42,15 @@ export function TokensCard(): ReactNode {
         </Button>
       }
     >
-      <DataTable
-        bare
+      <TokenTable
         label="API tokens"
-        columns={columns}
-        rows={tokens.data?.items}
-        rowKey={({ id }) => id}
+        nameHeader="Name"
+        extra={SCOPES}
+        tokens={tokens.data?.items}
+        readAt={tokens.dataUpdatedAt}
         loading={tokens.isPending}
-        skeletonRows={2}
+        consequence="Whatever uses this token stops working at once."
+        onRevoke={(id) => revoke.mutateAsync({ id })}
         empty={
           <TableFallback query={tokens}>
             <EmptyState
@@ -103,17 +62,6 @@ export function TokensCard(): ReactNode {
         }
       />
       {creating && <CreateTokenDialog onClose={() => setCreating(false)} />}
-      {revoking && (
-        <FormDialog
-          open
-          onOpenChange={() => setRevoking(null)}
-          title={`Revoke ${revoking.name}?`}
-          description="Whatever uses this token stops working at once."
-          danger
-          submitLabel="Revoke token"
-          onSubmit={() => revoke.mutateAsync({ id: revoking.id }).then(() => toast.success('Token revoked.'))}
-        />
-      )}
     </Card>
   );
 }

@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { NewTokenDialog } from '@/components/gateway/new-token-dialog';
-import { TokenTable } from '@/components/gateway/token-table';
+import { TokenTable } from '@/components/tokens/token-table';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

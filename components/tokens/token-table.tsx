@@ -7,24 +7,33 @@ import { Button } from '@/components/ui/button';
 import { DataTable, type Column } from '@/components/ui/data-table';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Time } from '@/components/ui/time';
-import type { GatewayTokenView } from '@/lib/gateway/callers/schemas';
+import type { TokenView } from '@/lib/access/schemas';
 
-interface TokenTableProps {
+type Token = Pick<TokenView, 'id' | 'name' | 'prefix' | 'lastUsedAt' | 'expiresAt'>;
+
+interface TokenTableProps<Row> {
   label: string;
-  tokens: GatewayTokenView[] | undefined;
+  tokens: Row[] | undefined;
   /** When they were read, in milliseconds. */
   readAt: number;
   loading?: boolean;
   empty: ReactNode;
   onRevoke: (id: string) => Promise<unknown>;
+  /** What revoking one does. */
+  consequence?: string;
+  nameHeader?: string;
+  /** One more column. On a phone it takes the place of the expiry. */
+  extra?: Column<Row>;
 }
 
-export function TokenTable({ label, tokens, readAt, loading, empty, onRevoke }: TokenTableProps): ReactNode {
-  const [revoking, setRevoking] = useState<GatewayTokenView | null>(null);
-  const columns: Column<GatewayTokenView>[] = [
+export function TokenTable<Row extends Token>(props: TokenTableProps<Row>): ReactNode {
+  const { label, tokens, readAt, loading, empty, onRevoke, extra } = props;
+  const { nameHeader = 'Token', consequence = 'The gateway refuses it within 5 seconds.' } = props;
+  const [revoking, setRevoking] = useState<Row | null>(null);
+  const columns: Column<Row>[] = [
     {
       key: 'name',
-      header: 'Token',
+      header: nameHeader,
       cell: ({ name, prefix }) => (
         <>
           <p className="font-medium wrap-anywhere">{name}</p>
@@ -32,6 +41,7 @@ export function TokenTable({ label, tokens, readAt, loading, empty, onRevoke }: 
         </>
       ),
     },
+    ...(extra ? [extra] : []),
     {
       key: 'used',
       header: 'Last used',
@@ -41,6 +51,7 @@ export function TokenTable({ label, tokens, readAt, loading, empty, onRevoke }: 
     {
       key: 'expires',
       header: 'Expires',
+      className: extra && 'max-sm:hidden',
       cell: ({ expiresAt }) =>
         Date.parse(expiresAt) < readAt ? (
           <Badge tone="warning">Expired</Badge>
@@ -68,7 +79,7 @@ export function TokenTable({ label, tokens, readAt, loading, empty, onRevoke }: 
           danger
           onOpenChange={() => setRevoking(null)}
           title={`Revoke ${revoking.name}?`}
-          description="The gateway refuses it within 5 seconds."
+          description={consequence}
           submitLabel="Revoke token"
           onSubmit={() => onRevoke(revoking.id).then(() => toast.success('Token revoked.'))}
         />
