@@ -151,6 +151,12 @@ export async function completeSignIn(actor: Actor, query: string, forGateway: Ga
   }
 }
 
+/** Why this session's last sign-in to a server failed, for as long as the attempt would have lasted. */
+export async function failedSignInOf({ sessionId = '' }: Actor, serverId: string): Promise<string | null> {
+  const where = { serverId, sessionId, problem: { not: null }, expiresAt: { gt: now() } };
+  return (await db().signInAttempt.findFirst({ where, select: { problem: true } }))?.problem ?? null;
+}
+
 export async function forgetExpiredAttempts(): Promise<void> {
   await db().signInAttempt.deleteMany({ where: { expiresAt: { lte: now() } } });
 }

@@ -1,7 +1,5 @@
 import type { z } from 'zod';
 import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
-import type { Grant } from '@/lib/audit/collect/oauth/grant';
-import { revokeGrant } from '@/lib/audit/collect/oauth/renew';
 import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import { authorize } from '@/lib/access/authorize';
 import type { Target } from '@/lib/behaviour/lock-local';
@@ -9,11 +7,11 @@ import { requireHeaderValue } from '@/lib/inventory/check-settings';
 import { loadServer, lockServer, revisionOf } from '@/lib/inventory/load-server';
 import { isAudited } from '@/lib/inventory/stages';
 import { db } from '@/lib/platform/db';
-import { found } from '@/lib/platform/errors';
 import { doWork } from '@/lib/trail/work';
 import { addressOfRevision, requireAddress, withProvider } from './address';
+import { deleteConnection, revokeConnection } from './connection-rows';
 import type { connectionInputSchema, disconnectionInputSchema } from './schemas';
-import { aboutOf, unseal, type Secret } from './sealed';
+import type { Secret } from './sealed';
 import { placeOf, probeAfresh, revisionsAt, storeConnection } from './store-connection';
 
 type Input = z.output<typeof connectionInputSchema>;
@@ -50,13 +48,8 @@ export async function disconnect(target: Target, input: z.output<typeof disconne
     const server = await lockServer(work.tx, target.id);
     authorize(target.actor, 'servers:edit', server);
     const origin = addressOfRevision(revisionOf(server, target.revision))?.origin ?? '';
-    const where = placeOf(server.id, origin, input.identity);
-    const { id } = found(await work.tx.connection.findFirst({ where, select: { id: true } }), 'connection');
-    // Deleting waits for a renewal under way, and so gives the latest refresh token.
-    const row = await work.tx.connection.delete({ where: { id } });
+    const row = await deleteConnection(work, placeOf(server.id, origin, input.identity), 'connection');
     if (isAudited(server.stage)) await probeAfresh(work, revisionsAt(server, origin));
-    work.record('connection.removed', server.id, { ...aboutOf(row), cause: 'disconnected' });
-    if (row.method === 'headers') return;
-    work.afterCommit(async () => void (await withProvider((options) => revokeGrant(unseal<Grant>(row), options))));
+    work.afterCommit(() => revokeConnection(row));
   });
 }

@@ -5,10 +5,9 @@ import type { Target } from '@/lib/behaviour/lock-local';
 import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf, settingsOf } from '@/lib/inventory/load-server';
 import { unpack } from '@/lib/inventory/snapshots';
-import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { addressOf } from './address';
-import { redirectUriFor } from './browser-sign-in';
+import { failedSignInOf, redirectUriFor } from './browser-sign-in';
 import { connectionsAt } from './collect-signed-in';
 import { connectionViewSchema, type AccessView } from './schemas';
 import { accessSetupOf, permitsOf } from './stored-setup';
@@ -19,11 +18,10 @@ export async function getAccess({ actor, id, revision: choice }: Target): Promis
   authorize(actor, 'evidence:read', server);
   const revision = revisionOf(server, choice);
   const { source } = settingsOf(revision);
-  const failed = { serverId: id, sessionId: actor.sessionId ?? '', problem: { not: null }, expiresAt: { gt: now() } };
-  const [rows, probe, attempt] = await Promise.all([
+  const [rows, probe, failedSignIn] = await Promise.all([
     connectionsAt(id, source),
     db().accessProbe.findUnique({ where: { revisionId: revision.id } }),
-    db().signInAttempt.findFirst({ where: failed, select: { problem: true } }),
+    failedSignInOf(actor, id),
   ]);
   if (probe) await recordViewing(actor, revision, 'access');
   const kept = accessSummaryOf(revision)?.kept;
@@ -36,7 +34,7 @@ export async function getAccess({ actor, id, revision: choice }: Target): Promis
     redirectUri: redirectUriFor(),
     signIn: connections.find(({ purpose }) => purpose === 'audit') ?? null,
     identities: connections.filter(({ purpose }) => purpose === 'test-identity'),
-    failedSignIn: attempt?.problem ?? null,
+    failedSignIn,
     permits: permitsOf(revision),
     reviewRefusal: await judgeRefusal(db(), actor, 'access:vouch', server),
     setup: accessSetupOf(server, revision),

@@ -16,7 +16,7 @@ export type Secret = Grant | StaticHeaders | StaticValues;
 /** Those of lib/gateway/credentials, which no audit opens. */
 export const GATEWAY_PURPOSES = { user: 'gateway-user', shared: 'gateway-shared' } as const;
 
-type Place = Pick<Connection, 'serverId' | 'purpose' | 'userId' | 'name' | 'origin'>;
+export type Place = Pick<Connection, 'serverId' | 'purpose' | 'userId' | 'name' | 'origin'>;
 
 /** Sealed in with the secret, so editing the row cannot lend it to another purpose, person or origin. */
 export function connectionContext({ serverId, purpose, userId, name, origin }: Place): string {

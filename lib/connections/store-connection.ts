@@ -1,15 +1,13 @@
 import type { Who } from '@/lib/audit/collect/oauth/test-identity';
 import { revisionsOf, type LoadedServer } from '@/lib/inventory/load-server';
-import { now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
-import { storable } from '@/lib/platform/fields';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import type { Work } from '@/lib/trail/work';
 import { addressOfRevision } from './address';
-import { scopesOf } from './grant-store';
-import { MAX_IDENTITIES, type Method, type Purpose } from './schemas';
-import { aboutOf, seal, type Secret } from './sealed';
+import { replaceConnection } from './connection-rows';
+import { MAX_IDENTITIES, type Purpose } from './schemas';
+import type { Secret } from './sealed';
 
 interface NewConnection {
   origin: string;
@@ -52,23 +50,6 @@ export async function storeConnection(work: Work, server: LoadedServer, given: N
   await requireRoomFor(work.tx, server.id, origin, identity);
 
   const place = placeOf(server.id, origin, identity?.name);
-  const grant = 'flow' in secret ? secret : null;
-  const method: Method = grant?.flow ?? 'headers';
-  const facts = { method, issuer: grant && storable(grant.provider.issuer), scopes: grant ? scopesOf(grant) : [] };
-  const earlier = await work.tx.connection.findFirst({ where: place, select: { scopes: true } });
-  await work.tx.connection.deleteMany({ where: place });
-  await work.tx.connection.create({
-    data: {
-      ...{ ...identity, ...place, ...facts, clientId },
-      ciphertext: seal(place, secret),
-      connectedByName: work.author.name,
-      connectedAt: now(),
-    },
-  });
+  await replaceConnection(work, place, secret, { ...identity, clientId });
   await probeAfresh(work, revisions);
-  work.record('connection.made', server.id, { ...aboutOf(place), ...facts });
-  if (earlier && earlier.scopes.join(' ') !== facts.scopes.join(' ')) {
-    const change = { before: earlier.scopes, after: facts.scopes };
-    work.record('connection.scopes-changed', server.id, { ...aboutOf(place), ...change });
-  }
 }

@@ -1,10 +1,7 @@
 import type { Settings } from '@/lib/audit/model/launch';
-import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
+import { GATEWAY_PURPOSES, type Place } from '@/lib/connections/sealed';
 import { originOf, slotsOf, type Slot } from '@/lib/inventory/credentials';
-import type { Connection } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
-
-export type Place = Pick<Connection, 'serverId' | 'purpose' | 'userId' | 'name' | 'origin'>;
 
 export const originFor = (settings: Settings): string => storable(originOf(settings.source));
 

@@ -2,15 +2,15 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
-import { revokeGrant } from '@/lib/audit/collect/oauth/renew';
 import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import type { Credentials, Settings } from '@/lib/audit/model/launch';
 import { addressOf, withProvider } from '@/lib/connections/address';
-import { aboutOf, unseal, type StaticValues } from '@/lib/connections/sealed';
+import { deleteConnection, revokeConnection } from '@/lib/connections/connection-rows';
+import type { StaticValues } from '@/lib/connections/sealed';
 import { requireHeaderValue } from '@/lib/inventory/check-settings';
 import { loadServer, lockServer, requireActive, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { db, type Tx } from '@/lib/platform/db';
-import { AppError, fieldError, found } from '@/lib/platform/errors';
+import { AppError, fieldError } from '@/lib/platform/errors';
 import { storable } from '@/lib/platform/fields';
 import { doWork } from '@/lib/trail/work';
 import { TOKEN_PREFIX } from '../callers/mint-token';
@@ -93,13 +93,9 @@ export async function removeGatewayCredential(actor: Actor, serverId: string, wh
   authorize(actor, permissionFor(whose));
   await doWork(actor, async (work) => {
     const server = await lockServer(work.tx, serverId);
-    const where = gatewayPlace(serverId, originFor(settingsOf(server.live)), whose === 'own' ? actor.id : null);
-    const { id } = found(await work.tx.connection.findFirst({ where, select: { id: true } }), 'credential');
-    // Deleting waits for a renewal under way, and so gives the latest refresh token.
-    const row = await work.tx.connection.delete({ where: { id } });
-    work.record('connection.removed', serverId, { ...aboutOf(row), cause: 'disconnected' });
+    const place = gatewayPlace(serverId, originFor(settingsOf(server.live)), whose === 'own' ? actor.id : null);
+    const row = await deleteConnection(work, place, 'credential');
     work.afterCommit(() => logAct(actor, row, { kind: 'consent', outcome: 'ok', method: 'withdrawal' }));
-    if (row.method === 'values') return;
-    work.afterCommit(async () => void (await withProvider((options) => revokeGrant(unseal<Grant>(row), options))));
+    work.afterCommit(() => revokeConnection(row));
   });
 }

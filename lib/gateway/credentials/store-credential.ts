@@ -1,17 +1,15 @@
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import type { Actor } from '@/lib/access/permissions';
 import { logEvent } from '@/lib/calls/writer';
-import { scopesOf } from '@/lib/connections/grant-store';
-import { aboutOf, seal, type StaticValues } from '@/lib/connections/sealed';
+import { replaceConnection } from '@/lib/connections/connection-rows';
+import type { Place, StaticValues } from '@/lib/connections/sealed';
 import { requireActive, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
-import { now } from '@/lib/platform/clock';
 import { db, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
-import { storable } from '@/lib/platform/fields';
 import type { Work } from '@/lib/trail/work';
 import { audienceOf, isInAudience } from '../callers/audience';
 import { scopeText, type CredentialEvent } from './credential-event';
-import { originFor, type Place } from './place';
+import { originFor } from './place';
 
 export async function isPersonInAudience(tx: Tx, id: string, server: LoadedServer): Promise<boolean> {
   if (!server.approval) return false;
@@ -48,22 +46,10 @@ export async function storeGatewayCredential(
   if (place.origin !== originFor(settingsOf(server.live))) {
     throw new AppError('conflict', 'The server’s address changed meanwhile. Try again.');
   }
-  const grant = 'flow' in secret ? secret : null;
-  const scopes = grant ? scopesOf(grant) : [];
-  const facts = { method: grant?.flow ?? 'values', issuer: grant && storable(grant.provider.issuer), scopes };
-  const earlier = await work.tx.connection.findFirst({ where: place, select: { scopes: true } });
-  await work.tx.connection.deleteMany({ where: place });
-  const made = { clientId, ciphertext: seal(place, secret), connectedByName: actor.name, connectedAt: now() };
-  await work.tx.connection.create({ data: { ...place, ...facts, ...made }, select: { id: true } });
-
-  const rescoped = earlier !== null && earlier.scopes.join(' ') !== scopes.join(' ');
-  work.record('connection.made', server.id, { ...aboutOf(place), ...facts });
-  if (rescoped) {
-    work.record('connection.scopes-changed', server.id, { ...aboutOf(place), before: earlier.scopes, after: scopes });
-  }
+  const { method, scopes, rescoped } = await replaceConnection(work, place, secret, { clientId });
   work.afterCommit(async () => {
-    const event = { outcome: 'ok', scope: scopeText(scopes), method: facts.method } as const;
-    if (grant) await logAct(actor, place, { ...event, kind: 'sign-in' });
+    const event = { outcome: 'ok', scope: scopeText(scopes), method } as const;
+    if ('flow' in secret) await logAct(actor, place, { ...event, kind: 'sign-in' });
     await logAct(actor, place, { ...event, kind: 'consent' });
     if (rescoped) await logAct(actor, place, { ...event, kind: 'scope-change' });
   });

@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import type { Actor } from '@/lib/access/permissions';
 import { isServed } from '@/lib/approvals/views';
-import { redirectUriFor } from '@/lib/connections/browser-sign-in';
-import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
+import { failedSignInOf, redirectUriFor } from '@/lib/connections/browser-sign-in';
+import { GATEWAY_PURPOSES, type Place } from '@/lib/connections/sealed';
 import { slotsOf } from '@/lib/inventory/credentials';
 import { loadServer, settingsOf } from '@/lib/inventory/load-server';
-import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { refSchema } from '@/lib/platform/fields';
 import { admitsOf } from '../callers/audience';
 import { namedIn } from '../callers/directory';
-import { fillableSlots, gatewayPlace, originFor, type Place } from '../credentials/place';
+import { fillableSlots, gatewayPlace, originFor } from '../credentials/place';
 import { credentialViewSchema, slotSchema, type CredentialView } from '../credentials/schemas';
 import { isPersonInAudience } from '../credentials/store-credential';
 import { clientConfigs } from './client-configs';
@@ -57,8 +56,7 @@ export async function getGatewayView(actor: Actor, serverId: string): Promise<Ga
   const settings = settingsOf(server.live);
   const origin = originFor(settings);
   const countOf = (purpose: string): Promise<number> => db().connection.count({ where: { serverId, origin, purpose } });
-  const failure = { serverId, sessionId: actor.sessionId ?? '', problem: { not: null }, expiresAt: { gt: now() } };
-  const [enforcementOf, url, own, shared, peopleWithOwn, auditSignIns, passes, failed] = await Promise.all([
+  const [enforcementOf, url, own, shared, peopleWithOwn, auditSignIns, passes, failedSignIn] = await Promise.all([
     enforcementFor([serverId]),
     runningGatewayUrl(),
     credentialAt(gatewayPlace(serverId, origin, actor.id)),
@@ -66,7 +64,7 @@ export async function getGatewayView(actor: Actor, serverId: string): Promise<Ga
     countOf(GATEWAY_PURPOSES.user),
     countOf('audit'),
     db().syntheticPass.count({ where: { serverId } }),
-    db().signInAttempt.findFirst({ where: failure, select: { problem: true } }),
+    failedSignInOf(actor, serverId),
   ]);
   const endpoint = url && !whyUnserved(server) ? endpointOf(url, server.name) : null;
   const admits = server.approval && admitsOf(server.approval);
@@ -88,7 +86,7 @@ export async function getGatewayView(actor: Actor, serverId: string): Promise<Ga
       slots: fillableSlots(settings),
       canSignIn: settings.source.type === 'remote',
       redirectUri: redirectUriFor(),
-      failedSignIn: failed?.problem ?? null,
+      failedSignIn,
     },
   };
 }
