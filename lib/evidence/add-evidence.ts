@@ -2,12 +2,11 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { lockServer, revisionOf } from '@/lib/inventory/load-server';
-import { partsOf } from '@/lib/inventory/snapshots';
 import { AppError, fieldError } from '@/lib/platform/errors';
 import { ROWS } from '@/lib/policy/rows';
 import { doWork } from '@/lib/trail/work';
 import type { evidenceInputSchema, EvidenceView } from './schemas';
-import { evidenceView, storeEvidence } from './store-evidence';
+import { evidenceView, storeForReview } from './store-evidence';
 
 export async function addEvidence(
   actor: Actor,
@@ -39,18 +38,7 @@ export async function addEvidence(
         'The server has changed since you began. Check that the evidence still applies, then add it again.',
       );
     }
-    const evidence = await storeEvidence(
-      work,
-      {
-        ...{ serverId, rows, title, calls, status: 'pending' },
-        kind: file ? 'upload' : 'statement',
-        filename: file?.name ?? 'statement.txt',
-        snapshotDigest: snapshot?.digest,
-        artifactPart: snapshot && partsOf(snapshot).artifact,
-      },
-      bytes,
-    );
-    work.record('evidence.added', serverId, { evidenceId: evidence.id, title, hash: evidence.hash });
-    return evidenceView(evidence);
+    const form = file ? { kind: 'upload', filename: file.name } : { kind: 'statement', filename: 'statement.txt' };
+    return evidenceView(await storeForReview(work, snapshot, { serverId, rows, title, calls, ...form }, bytes));
   });
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { partsOf } from '@/lib/inventory/snapshots';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import type { Evidence, Prisma } from '@/lib/platform/db';
 import { decrypt, encrypt } from '@/lib/platform/encryption';
@@ -30,6 +31,20 @@ export async function storeEvidence(work: Work, description: Description, bytes:
     },
     omit: { ciphertext: true },
   });
+}
+
+/** What a person supplies. It binds to the snapshot of the day, if there is one, and waits for a reviewer. */
+export async function storeForReview(
+  work: Work,
+  snapshot: { digest: string; parts: unknown } | null,
+  description: Omit<Description, 'status' | 'snapshotDigest' | 'artifactPart'>,
+  bytes: Uint8Array,
+): Promise<EvidenceHead> {
+  const binding = { snapshotDigest: snapshot?.digest, artifactPart: snapshot && partsOf(snapshot).artifact };
+  const evidence = await storeEvidence(work, { ...description, ...binding, status: 'pending' }, bytes);
+  const { id, serverId, title, hash } = evidence;
+  work.record('evidence.added', serverId, { evidenceId: id, title, hash });
+  return evidence;
 }
 
 export function removedByRetention(at: Date | null): AppError {

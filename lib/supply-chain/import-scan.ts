@@ -4,12 +4,11 @@ import { readSarif, type ImportedScan } from '@/lib/audit/import/sarif/read-sari
 import type { FindingDraft, RuleResult } from '@/lib/audit/model/rule';
 import { FAILING_SEVERITIES, SEVERITIES } from '@/lib/audit/model/severity';
 import type { Target } from '@/lib/behaviour/lock-local';
-import { evidenceView, openEvidence, storeEvidence } from '@/lib/evidence/store-evidence';
+import { evidenceView, openEvidence, storeForReview } from '@/lib/evidence/store-evidence';
 import { closeFinding } from '@/lib/findings/close-findings';
 import { reconcileFindings } from '@/lib/findings/reconcile-findings';
 import type { UploadedFile } from '@/lib/inventory/schemas';
 import { lockServer, requireActive, revisionOf, revisionsOf, type LoadedServer } from '@/lib/inventory/load-server';
-import { partsOf } from '@/lib/inventory/snapshots';
 import { isAudited } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
@@ -66,10 +65,8 @@ export async function importScan(target: Target, file: UploadedFile): Promise<z.
     }
 
     const title = storable(`Scan by ${scans.map(({ tool }) => tool).join(', ')}`).slice(0, 200);
-    const binding = { snapshotDigest: snapshot?.digest, artifactPart: snapshot && partsOf(snapshot).artifact };
-    const description = { serverId: server.id, kind: 'upload', status: 'pending', rows: [], filename: file.name };
-    const evidence = await storeEvidence(work, { ...description, ...binding, title }, bytes);
-    work.record('evidence.added', server.id, { evidenceId: evidence.id, title, hash: evidence.hash });
+    const description = { serverId: server.id, kind: 'upload', rows: [], title, filename: file.name };
+    const evidence = await storeForReview(work, snapshot, description, bytes);
     for (const scan of scans) {
       const fingerprints = scan.findings.map(({ subject }) => fingerprintOf(revisionId, scan.rule, subject));
       await tx.importedScan.create({ data: { evidenceId: evidence.id, revisionId, rule: scan.rule, fingerprints } });

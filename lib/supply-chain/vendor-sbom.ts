@@ -1,11 +1,10 @@
 import { authorize } from '@/lib/access/authorize';
 import { readSbom, sbomText } from '@/lib/audit/sbom/read-sbom';
 import type { Target } from '@/lib/behaviour/lock-local';
-import { openEvidence, storeEvidence } from '@/lib/evidence/store-evidence';
+import { openEvidence, storeForReview } from '@/lib/evidence/store-evidence';
 import { isHosted } from '@/lib/inventory/kinds';
 import { lockServer, requireActive, revisionOf } from '@/lib/inventory/load-server';
 import type { UploadedFile } from '@/lib/inventory/schemas';
-import { partsOf } from '@/lib/inventory/snapshots';
 import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
@@ -31,10 +30,8 @@ export async function setVendorSbom(target: Target, file: UploadedFile | null): 
         throw new AppError('conflict', `${server.name} has no dependency tree to compare. Add the SBOM as evidence.`);
       }
       const title = `Vendor’s SBOM for revision ${number}`;
-      const binding = { snapshotDigest: snapshot?.digest, artifactPart: snapshot && partsOf(snapshot).artifact };
-      const description = { serverId: server.id, kind: 'upload', status: 'pending', rows: [], filename: file.name };
-      const evidence = await storeEvidence(work, { ...description, ...binding, title }, bytes);
-      work.record('evidence.added', server.id, { evidenceId: evidence.id, title, hash: evidence.hash });
+      const description = { serverId: server.id, kind: 'upload', rows: [], title, filename: file.name };
+      const evidence = await storeForReview(work, snapshot, description, bytes);
       vendorSbomId = evidence.id;
     } else if (before) work.record('vendor-sbom.removed', server.id, { revision: number });
     else return;
