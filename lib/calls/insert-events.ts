@@ -1,12 +1,11 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { config } from '@/lib/platform/config';
 import { transaction } from '@/lib/platform/db';
 import { log } from '@/lib/platform/log';
-import { connectionSettings } from '@/lib/platform/postgres-connection';
+import { impatientPool } from '@/lib/platform/postgres-connection';
 import { EVENT_FIELDS } from './complete-event';
 import type { CallEvent } from './event';
 
-const TIMEOUT_MS = 5000;
 const ORDER_LOCK = 'gatehouse:call-order';
 
 const columns = (prefix = ''): string => EVENT_FIELDS.map((field) => `${prefix}"${field}"`).join(', ');
@@ -25,11 +24,9 @@ const INSERT = `
 const shared = globalThis as { gatehouseCallPool?: pg.Pool };
 
 function pool(): pg.Pool {
-  shared.gatehouseCallPool ??= new pg.Pool({
-    ...connectionSettings(config().databaseUrl),
-    ...{ max: 3, idleTimeoutMillis: 60_000, allowExitOnIdle: true },
-    ...{ connectionTimeoutMillis: TIMEOUT_MS, statement_timeout: TIMEOUT_MS, query_timeout: TIMEOUT_MS + 1000 },
-  }).on('error', (error) => log.warn(`An idle connection of the call log was lost: ${error.message}`));
+  shared.gatehouseCallPool ??= impatientPool(config().databaseUrl, 3, (error) =>
+    log.warn(`An idle connection of the call log was lost: ${error.message}`),
+  );
   return shared.gatehouseCallPool;
 }
 

@@ -39,3 +39,13 @@ export async function withConnection<T>(databaseUrl: string, use: (client: pg.Cl
     await client.end();
   }
 }
+
+/** For what a live call waits on: it gives up within seconds, and Prisma's queries never take its connections. */
+export function impatientPool(databaseUrl: string, max: number, onError: (error: Error) => void): pg.Pool {
+  const timeout = 5000;
+  return new pg.Pool({
+    ...connectionSettings(databaseUrl),
+    ...{ max, idleTimeoutMillis: 60_000, allowExitOnIdle: true },
+    ...{ connectionTimeoutMillis: timeout, statement_timeout: timeout, query_timeout: timeout + 1000 },
+  }).on('error', onError);
+}

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import { can, type Actor } from '@/lib/access/permissions';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { db, type HeldCall, type Prisma } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
 import { pageArgs, toPage, type Page } from '@/lib/platform/paging';
@@ -17,12 +18,11 @@ function visibleTo(actor: Actor): Prisma.HeldCallWhereInput {
 }
 
 async function summariser(rows: HeldCall[]): Promise<(held: HeldCall) => HeldSummary> {
-  const where = { id: { in: rows.map(({ serverId }) => serverId) } };
-  const names = new Map((await db().server.findMany({ where, select: REF })).map(({ id, name }) => [id, name]));
+  const serverOf = await serverRefs(rows);
   return (held) => ({
     ...factsOf(held),
     id: held.id,
-    server: { id: held.serverId, name: names.get(held.serverId) ?? held.serverId },
+    server: serverOf(held.serverId) ?? { id: held.serverId, name: held.serverId },
     tool: held.tool,
     synthetic: held.synthetic,
     status: statusOf(held),

@@ -1,12 +1,11 @@
-import pg from 'pg';
+import type pg from 'pg';
 import type { Leg } from '@/lib/audit/model/capability';
 import { now } from '@/lib/platform/clock';
 import { config } from '@/lib/platform/config';
 import { db } from '@/lib/platform/db';
 import { log } from '@/lib/platform/log';
-import { connectionSettings } from '@/lib/platform/postgres-connection';
+import { impatientPool } from '@/lib/platform/postgres-connection';
 
-const TIMEOUT_MS = 5000;
 const MAX_BATCH = 200;
 
 export type Read = Exclude<Leg, 'sends-outward'>;
@@ -84,11 +83,9 @@ export class Ledger {
   }
 
   private connection(): pg.Pool {
-    return (this.pool ??= new pg.Pool({
-      ...connectionSettings(config().databaseUrl),
-      ...{ max: 1, idleTimeoutMillis: 60_000, allowExitOnIdle: true },
-      ...{ connectionTimeoutMillis: TIMEOUT_MS, statement_timeout: TIMEOUT_MS, query_timeout: TIMEOUT_MS + 1000 },
-    }).on('error', (error) => log.warn(`An idle connection of the gateway's limits was lost: ${error.message}`)));
+    return (this.pool ??= impatientPool(config().databaseUrl, 1, (error) =>
+      log.warn(`An idle connection of the gateway's limits was lost: ${error.message}`),
+    ));
   }
 }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { byName } from '@/lib/audit/snapshot/tools';
@@ -87,7 +88,7 @@ function refusal(message: string, serverId: string | null): Routing {
 }
 
 const NOT_APPROVED = 'No approved server has this name. Copy the address from the server’s Gateway tab in Gatehouse.';
-const built = new Map<string, { basis: string; route: Route }>();
+const built = new LRUCache<string, { basis: string; route: Route }>({ max: MAX_ROUTES });
 const settings = freshCache(() => readSettings());
 
 async function readRouting(name: string): Promise<Routing | null> {
@@ -117,9 +118,7 @@ async function readRouting(name: string): Promise<Routing | null> {
   const { type } = route.snapshot.settings.source;
   if (type === 'a2a' || (type === 'catalogue' && !head.decoy))
     return refusal('This server has no MCP endpoint to call.', id);
-  built.delete(name);
   built.set(name, { basis, route });
-  if (built.size > MAX_ROUTES) built.delete(built.keys().next().value as string);
   return { route };
 }
 
