@@ -62,7 +62,7 @@ export function parseTimeout(seconds: string): number {
   throw new AppError('invalid', `--timeout takes seconds above 0 and up to ${MAX_TIMEOUT_SECONDS}, not "${seconds}".`);
 }
 
-export const RUNNABLE_SUITES = SUITES.filter((suite) => RULES.some((rule) => rule.suite === suite));
+const RUNNABLE_SUITES = SUITES.filter((suite) => RULES.some((rule) => rule.suite === suite));
 
 /** The suites to run, and a sentence for each that was asked for and cannot run. */
 export function chooseSuites(

@@ -11,7 +11,7 @@ import {
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { CHANNEL_KINDS, TOPICS } from './topics';
 
-export const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
+const PAGERDUTY_URL = 'https://events.pagerduty.com/v2/enqueue';
 
 export const signingSecretField = textField(100).regex(
   /^whsec_(?:[A-Za-z\d+/]{4}){8,21}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/,
@@ -92,7 +92,7 @@ export const createdChannelSchema = channelSchema.extend({
   signingSecret: z.string().nullable().describe('A webhook’s secret, if Gatehouse made it. It is shown only here.'),
 });
 
-export const DELIVERY_STATUSES = ['pending', 'sent', 'failed'] as const;
+const DELIVERY_STATUSES = ['pending', 'sent', 'failed'] as const;
 
 export const deliveryQuerySchema = pageQuerySchema.extend({
   status: listParam(z.enum(DELIVERY_STATUSES)),

@@ -52,7 +52,7 @@ export async function checkMark(tx: Tx, mark: LoggingMark): Promise<MarkView> {
 }
 
 /** Any call to the server that carries the mark's trace id verifies its logging, a synthetic one included. */
-export async function markTestCall(
+async function markTestCall(
   tx: Tx,
   serverId: string,
   createdByName: string,

@@ -14,7 +14,7 @@ export type Purpose = z.infer<typeof purposeSchema>;
 export const methodSchema = z.enum(['authorization-code', 'client-credentials', 'headers']);
 export type Method = z.infer<typeof methodSchema>;
 
-export const whoSchema = z.strictObject({
+const whoSchema = z.strictObject({
   name: requiredText(100),
   role: requiredText(100),
   tenant: requiredText(100),

@@ -1,6 +1,7 @@
 import { satisfies as satisfiesPython, validRange as validPythonRange } from '@renovatebot/pep440';
 import semver from 'semver';
 import type { z } from 'zod';
+import { normalName } from '@/lib/audit/collect/pypi/requirement';
 import type { Dependencies, Dependency, Ecosystem } from '@/lib/audit/model/dependencies';
 import { AUDITED_STAGES, type Stage } from '@/lib/inventory/stages';
 import { db, type Prisma, type Tx } from '@/lib/platform/db';
@@ -54,7 +55,7 @@ export async function findPackage(
   const audited = { stage: { in: AUDITED_STAGES } };
   const name = (query.name ?? '').toLowerCase();
   const named: Prisma.ContainedPackageWhereInput = {
-    OR: [{ name }, { ecosystem: 'pypi', name: name.replace(/[-_.]+/g, '-') }],
+    OR: [{ name }, { ecosystem: 'pypi', name: normalName(name) }],
     ecosystem: query.ecosystem,
     revision: { OR: [{ liveOf: audited }, { candidateOf: audited }] },
   };

@@ -34,7 +34,7 @@ export function entitlementOf(groups: string[], mappings: GroupMapping[]): Entit
   };
 }
 
-export async function isLastAdmin(tx: Tx, user: User): Promise<boolean> {
+async function isLastAdmin(tx: Tx, user: User): Promise<boolean> {
   if (user.role !== 'admin' || user.disabledAt) return false;
   return (await tx.user.count({ where: { ...peopleWho('people:manage'), id: { not: user.id } } })) === 0;
 }

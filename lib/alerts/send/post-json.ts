@@ -12,7 +12,7 @@ export interface Post {
 const FINAL_STATUSES = [400, 413, 422];
 
 /** Retry-After is a number of seconds or a date. */
-export function waitAskedFor(header: string | null): number | undefined {
+function waitAskedFor(header: string | null): number | undefined {
   if (!header) return undefined;
   const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return wait > 0 ? Math.min(wait, HOUR) : undefined;

@@ -2,8 +2,6 @@ import { Enums, Models, Serialize, SPDX, Spec } from '@cyclonedx/cyclonedx-libra
 import { packageKey, type Dependencies, type Dependency } from '@/lib/audit/model/dependencies';
 import { purlOf } from './purl';
 
-export const CYCLONEDX_MEDIA_TYPE = 'application/vnd.cyclonedx+json';
-
 const ALGORITHMS = new Map([
   ['sha1', Enums.HashAlgorithm['SHA-1']],
   ['sha256', Enums.HashAlgorithm['SHA-256']],

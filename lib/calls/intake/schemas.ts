@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { requiredText, timeField } from '@/lib/platform/fields';
 import { CALL_EVENT_KINDS, OWN_SOURCE } from '../event';
 
-export const MAX_BATCH = 1000;
+const MAX_BATCH = 1000;
 
 /** What another gateway can say. The approval, the schema hash and the policy version are Gatehouse's to add. */
 export const INTAKE_FIELDS = [

@@ -3,7 +3,7 @@ import { idField, requiredText } from '@/lib/platform/fields';
 import type { Caller } from './caller';
 
 /** In lower case, so that "Support" and "support" are one group. */
-export const groupField = requiredText(200).toLowerCase();
+const groupField = requiredText(200).toLowerCase();
 
 export const groupsField = z
   .array(groupField)

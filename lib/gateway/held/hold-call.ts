@@ -10,7 +10,7 @@ import { contentOf } from './content';
 import { hashPayload, sealContent } from './payload';
 import type { HeldFacts } from './schemas';
 
-export const MAX_WAITING = 20;
+const MAX_WAITING = 20;
 const MAX_PAYLOAD_KB = 256;
 
 export type Hold = HeldFacts['holds'][number];

@@ -16,7 +16,7 @@ export type ArgumentKind = (typeof ARGUMENT_KINDS)[number];
 export const CLIENT_FEATURES = ['elicitation', 'sampling', 'roots'] as const;
 export type ClientFeature = (typeof CLIENT_FEATURES)[number];
 
-export const MAX_READ_WINDOW_MINUTES = 24 * 60;
+const MAX_READ_WINDOW_MINUTES = 24 * 60;
 
 const fieldPath = requiredText(200)
   .regex(/^(?!\.|.*(?:\.\.|\.$|\[\d*\]))/, 'Join names with single dots, as in items.id, with no [].')

@@ -12,7 +12,7 @@ import { reach } from './reach';
 import { Refusal } from './refusal';
 import { linkBasis, type Session } from './session';
 
-export const SESSION_LIMITS = { all: 5000, perCaller: 100, idleMs: 60 * MINUTE, idleLinkMs: 10 * MINUTE };
+const SESSION_LIMITS = { all: 5000, perCaller: 100, idleMs: 60 * MINUTE, idleLinkMs: 10 * MINUTE };
 const WATCH_MS = 500;
 const RETRY_MS = 10_000;
 
