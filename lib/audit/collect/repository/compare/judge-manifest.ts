@@ -1,3 +1,4 @@
+import { normalName } from '../../pypi/requirement';
 import { jsonObject } from './file-kinds';
 import type { Verdict } from './judge-script';
 import type { SourceTree } from './source-tree';
@@ -49,19 +50,15 @@ export async function judgePackageJson(file: string, text: string, tree: SourceT
   ]);
 }
 
-export function pythonName(name: string): string {
-  return name.toLowerCase().replace(/[-_.]+/g, '-');
-}
-
 /** A wheel's METADATA or an sdist's PKG-INFO may require only what the project's own manifests name. */
 export async function judgePythonMetadata(text: string, tree: SourceTree): Promise<Verdict> {
   const manifests = tree.own.filter(({ path }) => PYTHON_MANIFEST.test(path)).slice(0, 50);
   const written = (await Promise.all(manifests.map(({ path }) => tree.text(path)))).join('\n');
-  const named = new Set(written.match(/[\w.-]+/g)?.map(pythonName));
+  const named = new Set(written.match(/[\w.-]+/g)?.map(normalName));
   const [headers = ''] = text.split('\n\n', 1);
   return verdictOn(
     [...headers.matchAll(/^Requires-Dist: *([\w.-]+)(?:[^@;\n]*@ *([^\s;]+))?/gim)]
-      .filter(([, name = '', address]) => !named.has(pythonName(name)) || (address && !written.includes(address)))
+      .filter(([, name = '', address]) => !named.has(normalName(name)) || (address && !written.includes(address)))
       .map(([, name]) => `dependency ${name}`),
   );
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Comparison } from '@/lib/audit/model/source-match';
 import type { Contents } from '../../contents/contents';
+import { normalName } from '../../pypi/requirement';
 import { jsonObject, plainText } from './file-kinds';
-import { pythonName } from './judge-manifest';
 
 export interface PackageClaim {
   /** Null for an image, whose name is not its manifest's. */
@@ -47,7 +47,7 @@ export async function locatePackage(
   let allNamed = manifests.length > 0 && manifests.length < MAX_MANIFESTS;
   for (const manifest of name === null ? [] : new Set([...there, ...manifests])) {
     const names = await namesIn(source, manifest);
-    if (names.some((found) => pythonName(found) === pythonName(name ?? ''))) {
+    if (names.some((found) => normalName(found) === normalName(name ?? ''))) {
       return { directory: folderOf(manifest), namesPackage: true };
     }
     if (names.length === 0 && manifest.endsWith('setup.py')) allNamed = false;
