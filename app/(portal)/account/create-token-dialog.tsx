@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { textOf } from '@/components/servers/form-text';
 import { CurlExample } from '@/components/shell/curl-example';
 import { ShownOnce } from '@/components/shell/shown-once';
 import { LifetimeField } from '@/components/tokens/lifetime-field';
@@ -25,7 +26,7 @@ export function CreateTokenDialog({ onClose }: { onClose: () => void }): ReactNo
 
   async function submit(form: FormData): Promise<false> {
     await create.mutateAsync({
-      body: { name: String(form.get('name')), scopes, expiresInDays: Number(form.get('days')) },
+      body: { name: textOf(form, 'name'), scopes, expiresInDays: Number(form.get('days')) },
     });
     return false;
   }

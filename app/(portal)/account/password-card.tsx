@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { textOf } from '@/components/servers/form-text';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { DescriptionList } from '@/components/ui/description-list';
@@ -19,7 +20,7 @@ export function PasswordCard(): ReactNode {
   const change = useAction('PUT /me/password');
 
   async function submit(form: FormData): Promise<void> {
-    const body = { currentPassword: String(form.get('currentPassword')), password: String(form.get('password')) };
+    const body = { currentPassword: textOf(form, 'currentPassword'), password: textOf(form, 'password') };
     await change.mutateAsync({ body });
     toast.success('Password changed. Your other sessions have ended.');
   }

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { textOf } from '@/components/servers/form-text';
 import { ShownOnce } from '@/components/shell/shown-once';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
@@ -23,7 +24,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: ChannelView; onC
   const topics = chosen.filter((topic) => KINDS[kind].topics.includes(topic));
 
   async function submit(form: FormData): Promise<boolean> {
-    const body = { name: String(form.get('name')), topics, settings: readSettingsFields(kind, form) };
+    const body = { name: textOf(form, 'name'), topics, settings: readSettingsFields(kind, form) };
     if (channel) {
       const settings = entersSettings ? body.settings : undefined;
       await change.mutateAsync({ id: channel.id, body: { ...body, settings } });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BodyOf } from '@/components/api/client';
+import { textOf } from '@/components/servers/form-text';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
@@ -68,7 +69,7 @@ type Settings = BodyOf<'POST /alert-channels'>['settings'];
 /** An empty field is left out. The API checks the rest. */
 export function readSettingsFields(kind: ChannelKind, form: FormData): Settings {
   const entries = SETTINGS[kind].flatMap(({ name, type }): [string, unknown][] => {
-    const text = String(form.get(name) ?? '');
+    const text = textOf(form, name);
     if (text.trim() === '') return [];
     if (name === 'to') return [[name, text.split(/[\s,;]+/).filter(Boolean)]];
     return [[name, type === 'number' ? Number(text) : text]];

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
+import { textOf } from '@/components/servers/form-text';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
@@ -20,7 +21,7 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
       title="Invite a person"
       description="You get a one-time link to pass on to them."
       submitLabel="Create invitation"
-      onSubmit={(form) => invite.mutateAsync({ body: { email: String(form.get('email')), role } }).then(() => false)}
+      onSubmit={(form) => invite.mutateAsync({ body: { email: textOf(form, 'email'), role } }).then(() => false)}
     >
       <Field label="Email">
         <Input name="email" type="email" autoComplete="off" required />

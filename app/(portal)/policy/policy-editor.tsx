@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { textOf } from '@/components/servers/form-text';
 import { SaveBar } from '@/components/shell/save-bar';
 import { FieldChanges } from '@/components/trail/field-changes';
 import { Callout } from '@/components/ui/callout';
@@ -41,7 +42,7 @@ export function PolicyEditor({ current }: { current: PolicyVersion }): ReactNode
 
   async function submit(form: FormData): Promise<void> {
     const { version } = await publish.mutateAsync({
-      body: { policy, note: String(form.get('note')), basedOn: current.version },
+      body: { policy, note: textOf(form, 'note'), basedOn: current.version },
     });
     setDraft(null);
     toast.success(`Version ${version} is now in force.`);

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { OwnerSelect } from '@/components/lists/owner-select';
+import { linesOf, textOf } from '@/components/servers/form-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/checkbox';
@@ -17,18 +18,13 @@ import type { NewRegistry, RegistryView } from '@/lib/registries/schemas';
 import { describeCounts, EntryList } from './entry-list';
 
 function readFields(form: FormData): Omit<NewRegistry, 'kind' | 'enabled'> {
-  const text = (name: string): string => String(form.get(name) ?? '').trim();
-  const lines = (name: string): string[] =>
-    text(name)
-      .split('\n')
-      .map((line) => line.trim())
-      .filter(Boolean);
+  const text = (name: string): string => textOf(form, name).trim();
   return {
     name: text('name'),
     url: text('url'),
     credential: text('credential') || (form.has('forget') ? null : undefined),
-    include: lines('include'),
-    exclude: lines('exclude'),
+    include: linesOf(text('include')),
+    exclude: linesOf(text('exclude')),
     ownerId: text('ownerId') || null,
   };
 }
