@@ -31,6 +31,13 @@ async function anHourLater() {
   await runDueTasks();
 }
 
+/** The file's gateway beats every few seconds, so its row must be kept from coming back. */
+async function withNoGateway(run: () => Promise<void>) {
+  await db().$executeRaw`ALTER TABLE "GatewayProcess" ADD CONSTRAINT down CHECK (false) NOT VALID`;
+  await db().gatewayProcess.deleteMany();
+  await run().finally(() => db().$executeRaw`ALTER TABLE "GatewayProcess" DROP CONSTRAINT down`);
+}
+
 beforeAll(async () => {
   Object.assign(fleet, await startFleet());
   decoys = (await fleet.reviewer.call('POST /decoys')).items;
@@ -98,9 +105,8 @@ test('a failure is a finding that holds promotion, outlasts an outage, and resol
   expect((await row()).status).toBe('not-met');
 
   await turnOff();
-  await db().gatewayProcess.deleteMany();
   moveClock(2 * HOUR);
-  await runDueTasks();
+  await withNoGateway(runDueTasks);
   expect(new Set((await files())[0].tasks.map(({ lastRun }: any) => lastRun.status))).toEqual(new Set(['error']));
   expect(await open()).toHaveLength(1);
   expect(await db().firingAlert.count()).toBe(2);
