@@ -1,7 +1,6 @@
 import { createHash, hkdfSync } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
 import { config, configuredKey, configuredPreviousKeys, MIN_KEY_LENGTH } from './config';
 import { dataPath } from './data-file';
 import { AppError } from './errors';
