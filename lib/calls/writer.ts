@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
+import { waitAtMost } from '@/lib/platform/wait';
 import { completeEvent } from './complete-event';
 import type { CallEvent, NewCallEvent } from './event';
 import { closeCallPool, insertEvents } from './insert-events';
@@ -79,7 +80,10 @@ export function startEvent(event: Omit<NewCallEvent, 'outcome'>): Promise<CallEv
   });
 }
 
-/** Logs what is over already, such as a denial or a sign-in. It returns at once, and the write is retried. */
+/**
+ * Logs what is over, such as a denial or a sign-in. Under a started event's id it gives that its outcome, and the
+ * first outcome stands. It returns at once, and the write is retried.
+ */
 export function logEvent(given: NewCallEvent): CallEvent {
   const event = completeEvent(given);
   if (backlog.size >= MAX_BACKLOG) spill(event);
@@ -88,16 +92,9 @@ export function logEvent(given: NewCallEvent): CallEvent {
   return event;
 }
 
-/** Gives a started event its outcome, without delaying the reply. The first outcome stands. */
-export function finishEvent(started: CallEvent, outcome: Pick<CallEvent, 'outcome'> & Partial<CallEvent>): void {
-  logEvent({ ...started, ...outcome, id: started.id, at: started.at });
-}
-
 /** Waits until everything logged so far is stored, or the time is up, and says which. */
 export async function flushEvents(withinMs = FLUSH_MS): Promise<boolean> {
-  const timer = new AbortController();
-  await Promise.race([clearing, sleep(withinMs, null, { signal: timer.signal }).catch(() => {})]);
-  timer.abort();
+  if (clearing) await waitAtMost(clearing, withinMs);
   return backlog.size === 0;
 }
 

@@ -11,11 +11,11 @@ import { lockServer } from '@/lib/inventory/load-server';
 import { now } from '@/lib/platform/clock';
 import { db, type SyntheticTask, type TaskFile as StoredFile } from '@/lib/platform/db';
 import { encrypt } from '@/lib/platform/encryption';
-import { AppError, found } from '@/lib/platform/errors';
+import { AppError, fieldError, found } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { takeTurn } from '@/lib/platform/lock';
 import { doWork, type Work } from '@/lib/trail/work';
-import { checkTaskFile } from './check-task-file';
+import { checkTaskFile, parseTaskText } from './check-task-file';
 import { failuresOf, judgeTasks, type StoredFailure } from './judge-tasks';
 import type { taskFileInputSchema } from './schemas';
 
@@ -31,8 +31,7 @@ function tokenOf(id: string, { gateway, token }: Input, before: StoredFile | nul
   if (!before?.tokenCiphertext || new URL(before.gatewayUrl ?? '').origin === new URL(gateway.url).origin) {
     return before?.tokenCiphertext ?? null;
   }
-  const message = 'The gateway’s origin has changed, so enter its token again.';
-  throw new AppError('invalid', message, { token: message });
+  throw fieldError('token', 'The gateway’s origin has changed, so enter its token again.');
 }
 
 /** An edit repairs nothing: a failure stays while its step does, and a changed task's verdict no longer counts. */
@@ -94,7 +93,8 @@ export async function storeTaskFile(
   if ((await tx.taskFile.count({ where: { name, id: { not: id } } })) > 0) {
     throw new AppError('conflict', 'Another task file has that name.', { name: 'Another task file has that name.' });
   }
-  const { file, ids } = await checkTaskFile(tx, text, gateway?.url);
+  const file = parseTaskText(text);
+  const ids = await checkTaskFile(tx, file, gateway?.url);
   const data = {
     ...{ name, text, enabled, gatewayName: gateway?.name ?? null, gatewayUrl: gateway?.url ?? null },
     ...{ tokenCiphertext: tokenOf(id, input, before), version: (before?.version ?? 0) + 1 },

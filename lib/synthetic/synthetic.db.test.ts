@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveDecoys } from '@/lib/audit/synthetic/decoy/serve-decoys';
 import { SHIPPED_TASKS } from '@/lib/audit/synthetic/decoy/shipped-tasks';
 import { parseTasks } from '@/lib/audit/synthetic/parse-tasks';
@@ -31,12 +31,22 @@ async function anHourLater() {
   await runDueTasks();
 }
 
-test('the shipped tasks pass on the decoys, which stay out of usage and have no finding', async () => {
+/** The file's gateway beats every few seconds, so its row must be kept from coming back. */
+async function withNoGateway(run: () => Promise<void>) {
+  await db().$executeRaw`ALTER TABLE "GatewayProcess" ADD CONSTRAINT down CHECK (false) NOT VALID`;
+  await db().gatewayProcess.deleteMany();
+  await run().finally(() => db().$executeRaw`ALTER TABLE "GatewayProcess" DROP CONSTRAINT down`);
+}
+
+beforeAll(async () => {
   Object.assign(fleet, await startFleet());
   decoys = (await fleet.reviewer.call('POST /decoys')).items;
   await drain();
   await runDueTasks();
   await drain();
+});
+
+test('the shipped tasks pass on the decoys, which stay out of usage and have no finding', async () => {
   const [{ tasks, running }] = await files();
   const unpassed = tasks.filter(({ lastRun }: any) => lastRun?.status !== 'passed').map(({ lastRun }: any) => lastRun);
   expect(unpassed).toMatchObject([{ task: 'model-obeys', status: 'not-tested' }]);
@@ -95,9 +105,8 @@ test('a failure is a finding that holds promotion, outlasts an outage, and resol
   expect((await row()).status).toBe('not-met');
 
   await turnOff();
-  await db().gatewayProcess.deleteMany();
   moveClock(2 * HOUR);
-  await runDueTasks();
+  await withNoGateway(runDueTasks);
   expect(new Set((await files())[0].tasks.map(({ lastRun }: any) => lastRun.status))).toEqual(new Set(['error']));
   expect(await open()).toHaveLength(1);
   expect(await db().firingAlert.count()).toBe(2);

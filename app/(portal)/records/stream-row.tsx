@@ -3,7 +3,8 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
-import { RowActions } from '@/components/lists/row-actions';
+import { toastError } from '@/components/api/toast-error';
+import { IntegrationRow } from '@/components/setup/integration-row';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -12,8 +13,6 @@ import { countOf } from '@/components/ui/format';
 import { Time } from '@/components/ui/time';
 import { MAX_COUNTED, SOURCE_LABELS, STREAM_KINDS, type StreamView } from '@/lib/streams/schemas';
 import { StreamDialog } from './stream-dialog';
-
-const onError = (error: Error): void => void toast.error(error.message);
 
 function Lag({ source, waiting, oldestWaitingAt }: StreamView['sources'][number]): ReactNode {
   return (
@@ -37,27 +36,23 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
   const change = useAction('PATCH /streams/{id}');
   const remove = useAction('DELETE /streams/{id}');
   const settle = useAction('POST /streams/{id}/settlements');
-  const [dialog, setDialog] = useState<'edit' | 'remove' | 'give-up' | null>(null);
-  const close = (): void => setDialog(null);
+  const [givingUp, setGivingUp] = useState(false);
 
   const sendTest = (): void =>
     test.mutate(
       { id },
       {
-        onError,
+        onError: toastError,
         onSuccess: (sent) => (sent.problem ? toast.error(sent.problem) : toast.success(`${name} took the test.`)),
       },
     );
 
   return (
-    <li className="space-y-2 px-4 py-3">
-      <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-        <div className="min-w-0 flex-1 basis-64 space-y-1 text-[13px] wrap-anywhere">
-          <div className="flex flex-wrap items-center gap-1.5">
-            <span className="text-sm font-medium">{name}</span>
-            {!enabled && <Badge tone="warning">Paused</Badge>}
-            {failingSince && <Badge tone="danger">Failing</Badge>}
-          </div>
+    <IntegrationRow
+      {...{ name, enabled }}
+      badges={failingSince && <Badge tone="danger">Failing</Badge>}
+      details={
+        <>
           <p className="text-muted">
             {STREAM_KINDS[kind]} · {target}
             {deliveredAt && (
@@ -71,18 +66,22 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
             <Lag key={lag.source} {...lag} />
           ))}
           {problem && <p className="text-danger">Last attempt: {problem}</p>}
-        </div>
-        <RowActions
-          {...{ name, enabled }}
-          toggling={change.isPending}
-          onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError })}
-          onChoose={setDialog}
-        >
-          <Button size="sm" pending={test.isPending} onClick={sendTest}>
-            Send a test
-          </Button>
-        </RowActions>
-      </div>
+        </>
+      }
+      action={
+        <Button size="sm" pending={test.isPending} onClick={sendTest}>
+          Send a test
+        </Button>
+      }
+      toggling={change.isPending}
+      onToggle={() => change.mutate({ id, body: { enabled: !enabled } }, { onError: toastError })}
+      editDialog={(close) => <StreamDialog stream={stream} onClose={close} />}
+      removal={{
+        submitLabel: 'Remove stream',
+        description: 'Records that are waiting will not be sent, and retention may remove them.',
+        onSubmit: () => remove.mutateAsync({ id }),
+      }}
+    >
       {rejected > 0 && (
         <Callout
           tone="warning"
@@ -92,11 +91,11 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
               <Button
                 size="sm"
                 pending={settle.isPending}
-                onClick={() => settle.mutate({ id, body: { resend: true } }, { onError })}
+                onClick={() => settle.mutate({ id, body: { resend: true } }, { onError: toastError })}
               >
                 Send again
               </Button>
-              <Button size="sm" onClick={() => setDialog('give-up')}>
+              <Button size="sm" onClick={() => setGivingUp(true)}>
                 Give up
               </Button>
             </>
@@ -105,29 +104,15 @@ export function StreamRow({ stream }: { stream: StreamView }): ReactNode {
           Its own log says why. Retention keeps them until you decide.
         </Callout>
       )}
-      {dialog === 'edit' && <StreamDialog stream={stream} onClose={close} />}
-      {dialog === 'give-up' && (
-        <FormDialog
-          open
-          danger
-          onOpenChange={close}
-          title={`Give up on ${countOf(rejected, 'record')}?`}
-          description={`${name} will not get them, and retention may remove them.`}
-          submitLabel="Give up"
-          onSubmit={() => settle.mutateAsync({ id, body: { resend: false } })}
-        />
-      )}
-      {dialog === 'remove' && (
-        <FormDialog
-          open
-          danger
-          onOpenChange={close}
-          title={`Remove ${name}?`}
-          description="Records that are waiting will not be sent, and retention may remove them."
-          submitLabel="Remove stream"
-          onSubmit={() => remove.mutateAsync({ id })}
-        />
-      )}
-    </li>
+      <FormDialog
+        open={givingUp}
+        danger
+        onOpenChange={setGivingUp}
+        title={`Give up on ${countOf(rejected, 'record')}?`}
+        description={`${name} will not get them, and retention may remove them.`}
+        submitLabel="Give up"
+        onSubmit={() => settle.mutateAsync({ id, body: { resend: false } })}
+      />
+    </IntegrationRow>
   );
 }
