@@ -18,6 +18,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['key', async () => (await import('./commands/key')).keyCommand()],
   ['decoy', async () => (await import('./commands/decoy')).decoyCommand()],
   ['trail', async () => (await import('./commands/trail')).trailCommand()],
+  ['verify', async () => (await import('./commands/verify')).verifyCommand()],
   ['backup', async () => (await import('./commands/backup')).backupCommand()],
   ['restore', async () => (await import('./commands/restore')).restoreCommand()],
   ['doctor', async () => (await import('./commands/doctor')).doctorCommand()],

@@ -2,37 +2,45 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { cn } from '@/components/ui/cn';
-import type { Posture } from '@/lib/posture/schemas';
 import { SIGNALS, type SignalId } from './signals';
-import { TrendChart } from './trend-chart';
+import { TrendChart, type Trended } from './trend-chart';
 
 interface SignalCardProps {
   signal: SignalId;
-  posture: Posture;
-  chosen: boolean;
-  onChoose: () => void;
+  posture: Trended;
+  /** No audits are being scheduled. */
+  stale: boolean;
+  /** What time the value is of, where that is not now. */
+  when?: string;
+  chosen?: boolean;
+  onChoose?: () => void;
 }
 
-export function SignalCard({ signal, posture, chosen, onChoose }: SignalCardProps): ReactNode {
+export function SignalCard({ signal, posture, stale, when, chosen, onChoose }: SignalCardProps): ReactNode {
   const nameId = useId();
   const { name, format, bound, basis } = SIGNALS[signal];
   const { value, target, met } = posture[signal];
-  const stale = !posture.scheduler.running;
   return (
     <section
       aria-labelledby={nameId}
       onClick={onChoose}
       className={cn(
-        'flex min-w-0 cursor-pointer flex-col rounded-lg border bg-surface p-4 pb-2 shadow-xs transition-colors hover:border-line-strong',
+        'flex min-w-0 break-inside-avoid flex-col rounded-lg border bg-surface p-4 pb-2 shadow-xs print:shadow-none',
+        onChoose && 'cursor-pointer transition-colors hover:border-line-strong',
         stale && 'border-danger/50 bg-danger-soft',
         chosen && 'ring-2 ring-accent',
       )}
     >
       <h2 id={nameId} className="text-[13px] font-medium">
         {/* Its click reaches the card, which makes the whole card a target for the keyboard too. */}
-        <button type="button" aria-pressed={chosen} className="rounded text-left">
-          {name}
-        </button>
+        {onChoose ? (
+          <button type="button" aria-pressed={chosen} className="rounded text-left">
+            {name}
+          </button>
+        ) : (
+          name
+        )}
+        {when && <span className="font-normal text-muted"> {when}</span>}
       </h2>
       <div className="mt-2 flex flex-wrap items-center justify-between gap-x-2">
         <p

@@ -1,5 +1,6 @@
 import { countOf } from '@/components/ui/format';
-import type { Posture } from '@/lib/posture/schemas';
+import { stageName, type StageChoice } from '@/lib/inventory/stages';
+import type { Signals } from '@/lib/posture/schemas';
 
 export const SIGNAL_IDS = ['passRate', 'criticalOpen', 'mttrHours', 'coverage'] as const;
 export type SignalId = (typeof SIGNAL_IDS)[number];
@@ -21,7 +22,13 @@ export function formatHours(hours: number): string {
   return `${Math.ceil(settled(hours / 2.4)) / 10} d`;
 }
 
-function coverageNote({ coverage }: Posture): string {
+export function stagesInWords(stages: StageChoice[]): string {
+  return new Intl.ListFormat('en-GB').format(
+    stages.map((stage) => (stage === 'listed' ? 'the part of intake that a registry lists' : stageName(stage))),
+  );
+}
+
+function coverageNote({ coverage }: Signals): string {
   return coverage.value === null ? 'no coverage' : `${formatShare(coverage.value)} coverage`;
 }
 
@@ -31,7 +38,7 @@ interface Signal {
   /** Stands before the target. */
   bound: string;
   /** What the number is made of. */
-  basis: (posture: Posture) => string;
+  basis: (posture: Signals) => string;
 }
 
 export const SIGNALS: Record<SignalId, Signal> = {

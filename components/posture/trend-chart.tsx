@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { CHART_AXIS, CHART_COLORS, CHART_GRID, CHART_TOOLTIP } from '@/components/ui/chart-theme';
-import type { Posture } from '@/lib/posture/schemas';
+import type { Posture, Signals } from '@/lib/posture/schemas';
 import { SIGNALS, type SignalId } from './signals';
 
 const HEIGHT = 128;
@@ -20,7 +20,9 @@ function rangeOf(signal: SignalId, values: number[]): [number, number] {
   return [Math.floor(Math.min(0.9, ...values) * 10) / 10, 1];
 }
 
-export function TrendChart({ signal, posture }: { signal: SignalId; posture: Posture }): ReactNode {
+export type Trended = Signals & Pick<Posture, 'trend'>;
+
+export function TrendChart({ signal, posture }: { signal: SignalId; posture: Trended }): ReactNode {
   const { name, format } = SIGNALS[signal];
   const { trend } = posture;
   const values = trend.flatMap((point) => point[signal] ?? []);

@@ -7,7 +7,8 @@ import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/me';
 import { can } from '@/lib/access/permissions';
 
-const STRIP = 'flex items-start gap-2 px-4 py-2 text-[13px]/5 lg:px-8 [&>svg]:mt-0.5 [&>svg]:size-4 [&>svg]:shrink-0';
+const STRIP =
+  'flex items-start gap-2 px-4 py-2 text-[13px]/5 lg:px-8 [&>svg]:mt-0.5 [&>svg]:size-4 [&>svg]:shrink-0 print:hidden';
 
 async function readTrouble(): Promise<string | null> {
   const response = await fetch('/api/health');

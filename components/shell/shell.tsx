@@ -39,7 +39,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
   );
 
   return (
-    <div className="lg:pl-56">
+    <div className="lg:pl-56 print:pl-0">
       <a
         href="#content"
         className="floating fixed top-2 left-2 px-3 py-2 font-medium not-focus:-translate-y-20 not-focus:opacity-0"
@@ -48,7 +48,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
       </a>
       <aside
         aria-label="Sidebar"
-        className="fixed inset-y-0 left-0 flex w-56 flex-col border-r bg-surface max-lg:hidden"
+        className="fixed inset-y-0 left-0 flex w-56 flex-col border-r bg-surface max-lg:hidden print:hidden"
       >
         <div className="space-y-3 px-3 pt-4 pb-1">
           <Link href="/" prefetch={false} className="flex w-fit rounded-md px-1.5">
@@ -65,7 +65,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
         </div>
         {menus}
       </aside>
-      <header className="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-surface px-2 lg:hidden">
+      <header className="sticky top-0 z-30 flex h-12 items-center gap-2 border-b bg-surface px-2 lg:hidden print:hidden">
         <Button
           variant="ghost"
           size="icon"
@@ -98,7 +98,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
       <main id="content" tabIndex={-1} className="outline-none">
         <HealthBanner />
         <TeamOfOneNote />
-        <div className="mx-auto max-w-7xl px-4 py-6 lg:px-8">{children}</div>
+        <div className="mx-auto max-w-7xl px-4 py-6 lg:px-8 print:p-0">{children}</div>
       </main>
     </div>
   );

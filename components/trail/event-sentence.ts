@@ -171,6 +171,10 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'approval.footprint-recorded': ({ destinations, programs }) =>
     `took ${countOf(destinations.length, 'destination')} and ${countOf(programs.length, 'program')} from the first test as approved`,
   'approval.traits-recorded': ({ parts }) => `took the first inspection as approved (${parts.join(', ')})`,
+  'decision.exported': ({ form, evidenceIds }) =>
+    form === 'report'
+      ? 'opened the report of a decision'
+      : `exported a decision pack with ${countOf(evidenceIds.length, 'evidence file')}`,
   'approval.expiring': ({ expiresAt }) => `warned that the approval expires on ${expiresAt.slice(0, 10)}`,
   'approval.expired': () => 'recorded that the approval expired',
 };

@@ -5,6 +5,7 @@ import { doWork } from '@/lib/trail/work';
 import { dropCandidate } from './drop-candidate';
 import { endServer } from './end-server';
 import { followLiveChange } from './follow-live-change';
+import { keepRejection } from './rejections';
 import { closeRequests, lockOpenRequest } from './requests';
 
 export async function requestChanges(actor: Actor, id: string, reason: string): Promise<void> {
@@ -21,8 +22,9 @@ export async function rejectRequest(actor: Actor, id: string, reason: string): P
   authorize(actor, 'stages:decide');
   await doWork(actor, async (work) => {
     const { server, revision } = await lockOpenRequest(work.tx, id);
-    await closeRequests(work, { id }, 'rejected', reason);
     if (revision.id !== server.candidateId) return endServer(work, server, 'rejected', reason);
+    await keepRejection(work, server, revision, reason);
+    await closeRequests(work, { id }, 'rejected', reason);
     await dropCandidate(work, server);
     await followLiveChange(work, server.id);
   });

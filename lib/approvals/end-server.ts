@@ -9,6 +9,7 @@ import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
 import { doWork, type Work } from '@/lib/trail/work';
 import { dropCandidate } from './drop-candidate';
+import { keepRejection } from './rejections';
 import { closeRequests } from './requests';
 
 /** Takes a server off the ladder, with no approval. Its snapshots, approvals and evidence stay. */
@@ -37,6 +38,7 @@ export async function endServer(
   reason: string,
 ): Promise<void> {
   if (server.stage === stage) throw new AppError('conflict', `${server.name} is ${stage} already.`);
+  if (stage === 'rejected') await keepRejection(work, server, server.live, reason);
   await leaveLadder(work, server, stage, reason);
   if (stage === 'retired') {
     await closeFindings(work, { serverId: server.id }, 'retired');

@@ -14,6 +14,7 @@ import { auditAfresh } from '@/lib/runs/queue-run';
 import { traitsToApprove } from '@/lib/supply-chain/approved-traits';
 import type { Work } from '@/lib/trail/work';
 import type { Assessment } from './assess';
+import { keepApprovalState } from './decision-state';
 import type { ApprovalKind, Terms } from './schemas';
 
 interface Grant extends Terms {
@@ -97,6 +98,7 @@ export async function grantApproval(
     },
     { keepsTimeInStage: harmless },
   );
+  await keepApprovalState(work.tx, approval, assessment);
   await closeFindings(work, { revisionId: revision.id, ...COMPARISONS }, 're-approved');
   const stillCovered = [
     ...facts.equivalents,

@@ -23,6 +23,7 @@ import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
+import { keepApprovalState } from './decision-state';
 import { leaveLadder } from './end-server';
 import { followLiveChange } from './follow-live-change';
 import { putInForce } from './grant-approval';
@@ -165,6 +166,7 @@ export async function rollBack(actor: Actor, serverId: string, input: Input): Pr
       },
       { keepsTimeInStage: !otherRevision },
     );
+    await keepApprovalState(tx, approval);
     if (server.stage === 'suspended') {
       // Only a reinstatement, which checks that the cause is gone, serves it again.
       const data = { stage: server.stage, suspendedFrom: approval.stage, stageSince: server.stageSince };

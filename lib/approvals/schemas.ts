@@ -69,6 +69,15 @@ export type ApprovalSummary = z.infer<typeof approvalSummarySchema>;
 export const approvalSchema = approvalSummarySchema.extend({ rows: z.array(tableRowSchema) });
 export type ApprovalView = z.infer<typeof approvalSchema>;
 
+export const rejectionSchema = z.object({
+  id: z.string().describe('That of the request which it closed, if there was one.'),
+  scope: z.enum(['server', 'candidate']),
+  decidedByName: z.string().nullable().describe('Null, as is `reason`, where only readers of the trail may know.'),
+  reason: z.string().nullable(),
+  createdAt: timeField,
+});
+export type RejectionView = z.infer<typeof rejectionSchema>;
+
 export const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string(), admits: admitsSchema });
 export type Terms = z.infer<typeof termsSchema>;
 

@@ -1,29 +1,22 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import { after, MINUTE, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
-import { digestOf } from '@/lib/platform/hash';
 import { oneOf, pageArgs, toPage, type Page } from '@/lib/platform/paging';
 import type { EventPayload } from '@/lib/trail/events';
-import { doWork, nameOf } from '@/lib/trail/work';
+import { recordVisit } from '@/lib/trail/record-visit';
+import { doWork } from '@/lib/trail/work';
 import type { evidenceQuerySchema, EvidenceView } from './schemas';
 import { evidenceView, openEvidence } from './store-evidence';
 
-const ONE_VISIT = 15 * MINUTE;
-
-/** For evidence that a page shows. Pages poll and page through it, so one event stands for a visit. */
+/** For evidence that a page shows. */
 export async function recordViewing(
   actor: Actor,
   { serverId, number }: { serverId: string; number: number },
   part: EventPayload<'evidence.viewed'>['part'],
 ): Promise<void> {
-  const payload = { part, revision: number };
-  const same = { type: 'evidence.viewed', serverId, actorId: actor.id, actorName: nameOf(actor) };
-  const where = { ...same, payloadHash: digestOf(payload), at: { gt: after(now(), -ONE_VISIT) } };
-  if (await db().trailEvent.findFirst({ where, orderBy: { seq: 'desc' }, select: { seq: true } })) return;
-  await doWork(actor, async ({ record }) => record('evidence.viewed', serverId, payload));
+  await recordVisit(actor, 'evidence.viewed', serverId, { part, revision: number });
 }
 
 export async function listEvidence(

@@ -2,6 +2,9 @@ import { createPublicKey, verify, type KeyObject } from 'node:crypto';
 import { AppError } from './errors';
 import { sha256 } from './hash';
 
+/** Encryption keeps a forged key out. The data folder's copy shows a key that was deleted so that a new one would be made. */
+export const PUBLIC_KEY_FILE = 'signing-key.pub';
+
 export interface PublicKey {
   pem: string;
   /** The SHA-256 of its DER form. */
@@ -28,7 +31,10 @@ export function parsePublicKey(pem: string, origin: string): PublicKey {
   } catch {
     // Refused below, like a key of another kind.
   }
-  throw new AppError('invalid', `${origin} is not an Ed25519 public key in PEM form. The Records page has the key.`);
+  throw new AppError(
+    'invalid',
+    `${origin} is not an Ed25519 public key in PEM form. The Records page and each History tab have the key.`,
+  );
 }
 
 export function isSignedBy({ key }: PublicKey, purpose: string, text: string, signature: string): boolean {

@@ -4,11 +4,9 @@ import { dataPath, readDataFile, writeDataFile } from './data-file';
 import { db } from './db';
 import { decrypt, encrypt } from './encryption';
 import { AppError, messageOf } from './errors';
-import { parsePublicKey, publicKeyOf, signedBytes, type PublicKey } from './signature';
+import { parsePublicKey, PUBLIC_KEY_FILE, publicKeyOf, signedBytes, type PublicKey } from './signature';
 
 export const SIGNING_KEY_CONTEXT = 'signing-key';
-/** Encryption keeps a forged key out. This copy shows a key that was deleted so that a new one would be made. */
-export const PUBLIC_KEY_FILE = 'signing-key.pub';
 
 export interface Signer {
   publicKey: PublicKey;

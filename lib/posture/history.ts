@@ -16,7 +16,7 @@ export interface Tally {
   servers: number;
 }
 
-const EVERYONE = 'all';
+export const EVERYONE = 'all';
 
 /** Adds up a day's rows by stage and owner, so that a year's trend reads no row of any single server. */
 async function sumDay(tx: Tx, day: Date): Promise<void> {

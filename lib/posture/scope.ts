@@ -19,6 +19,15 @@ export function startOfDay(time: Date): Date {
   return new Date(Math.floor(time.getTime() / DAY) * DAY);
 }
 
+export function dayOf(time: Date): string {
+  return time.toISOString().slice(0, 10);
+}
+
+/** `listed` is part of the default, but worth naming only where it was asked for or adds a server. */
+export function stagesCounted({ stage }: Scope, withListed: boolean): Scope['stage'] {
+  return stage.filter((one) => one !== 'listed' || withListed);
+}
+
 export async function resolveScope(query: PostureQuery): Promise<Scope> {
   const since = after(startOfDay(now()), -(query.days - 1) * DAY);
   if (query.stage.length > 0) return { ...query, since, intakeOnly: false };

@@ -47,7 +47,7 @@ export const RETAINED = {
   snapshots: {
     label: 'Unused snapshots',
     noun: 'unused record',
-    effect: 'Snapshots, inspections and result sets that no revision, approval or run refers to are deleted.',
+    effect: 'Snapshots, inspections and result sets that no revision, decision or run refers to are deleted.',
     suggestedDays: 365,
     minDays: 2,
   },

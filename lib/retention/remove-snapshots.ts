@@ -10,6 +10,7 @@ async function removeSnapshots(batch: Batch): Promise<number> {
         SELECT FROM "Revision" WHERE "serverId" = n."serverId" AND n.id IN ("snapshotId", "pinnedSnapshotId"))
       AND NOT EXISTS (
         SELECT FROM "Approval" WHERE "serverId" = n."serverId" AND ("snapshotId" = n.id OR n.digest = ANY(lineage)))
+      AND NOT EXISTS (SELECT FROM "Rejection" WHERE "serverId" = n."serverId" AND "snapshotId" = n.id)
       AND NOT EXISTS (
         SELECT FROM "Revision" v JOIN "Run" r ON r."revisionId" = v.id
         WHERE v."serverId" = n."serverId" AND r."snapshotDigest" = n.digest)`;

@@ -1,6 +1,7 @@
 import { now } from '@/lib/platform/clock';
 import { PREPARED, type Tx } from '@/lib/platform/db';
-import { canonicalJson, digestOf, sha256 } from '@/lib/platform/hash';
+import { canonicalJson, sha256 } from '@/lib/platform/hash';
+import { chainHash } from './chain-hash';
 import type { EventType } from './events';
 
 export interface PendingEvent {
@@ -9,22 +10,6 @@ export interface PendingEvent {
   actorId: string | null;
   actorName: string;
   payload: unknown;
-}
-
-interface Link {
-  seq: bigint;
-  at: Date;
-  type: string;
-  serverId: string | null;
-  actorId: string | null;
-  actorName: string;
-  payloadHash: string;
-}
-
-/** A stored format: the chain can only be verified while this stays as it is. */
-export function chainHash(previous: string, link: Link): string {
-  const { seq, at, type, serverId, actorId, actorName, payloadHash } = link;
-  return digestOf([previous, String(seq), at.toISOString(), type, serverId, actorId, actorName, payloadHash]);
 }
 
 export async function appendEvents(tx: Tx, events: PendingEvent[]): Promise<void> {

@@ -203,6 +203,11 @@ export const EVENTS = {
     approvalId: text,
     parts: z.array(text),
   }),
+  'decision.exported': event('Exported a decision', {
+    decisionId: text,
+    form: z.enum(['archive', 'report']),
+    evidenceIds: z.array(text),
+  }),
   'approval.expiring': event('An approval is about to expire', { approvalId: text, expiresAt: text }),
   'approval.expired': event('An approval expired', { approvalId: text }),
 };

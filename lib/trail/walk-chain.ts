@@ -1,5 +1,5 @@
 import { db, Prisma } from '@/lib/platform/db';
-import { chainHash } from './append-events';
+import { chainHash } from './chain-hash';
 import type { ProblemList } from './problem-list';
 
 const PAGE = 2000;

@@ -9,6 +9,8 @@ const BY_AUDIENCE = {
     GET /policies, GET /policies/current, GET /snapshots/{id}/capabilities, POST /servers/{id}/path-previews,
     GET /servers/{id}/gateway-rules, GET /servers/{id}/listings,
     GET /servers/{id}/run-days,
+    GET /servers/{id}/rejections, GET /decisions/{id}/pack, GET /decisions/{id}/report, GET /signing-key,
+    GET /posture-report,
     GET /servers/{id}/baseline, GET /servers/{id}/revisions/{revision}/supply-chain,
     GET /servers/{id}/revisions/{revision}/sbom, GET /packages, GET /servers/{id}/gateway`,
   AROoV: `PUT /me/password, GET /sessions, DELETE /sessions/{id}, GET /tokens, POST /tokens, DELETE /tokens/{id},

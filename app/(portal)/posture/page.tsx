@@ -1,7 +1,10 @@
+import { FileText } from 'lucide-react';
 import type { Metadata } from 'next';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
 import { PostureView } from './posture-view';
+import { Button } from '@/components/ui/button';
 import { PageHeader } from '@/components/ui/page-header';
 
 export const metadata: Metadata = { title: 'Posture' };
@@ -13,6 +16,14 @@ export default async function PosturePage(): Promise<ReactNode> {
       <PageHeader
         title="Posture"
         description="Four signals against their targets, from the latest audits of what is live."
+        actions={
+          <Button asChild>
+            <Link href="/posture/report">
+              <FileText aria-hidden />
+              Printable report
+            </Link>
+          </Button>
+        }
       />
       <PostureView />
     </div>

@@ -15,18 +15,18 @@ import {
 import { choicesParam, IDLE_POLL_MS, idsParam } from '@/components/lists/list-params';
 import { Breakdowns } from '@/components/posture/breakdowns';
 import { DrillDown } from '@/components/posture/drill-down';
+import { Notices } from '@/components/posture/notices';
 import { SignalCard } from '@/components/posture/signal-card';
-import { SIGNAL_IDS } from '@/components/posture/signals';
+import { SIGNAL_IDS, stagesInWords } from '@/components/posture/signals';
 import { Callout } from '@/components/ui/callout';
 import { ErrorState } from '@/components/ui/error-state';
 import { countOf } from '@/components/ui/format';
 import { Select } from '@/components/ui/select';
 import { Skeleton } from '@/components/ui/skeleton';
-import { Time } from '@/components/ui/time';
 import { SUITES } from '@/lib/audit/model/rule';
 import { SEVERITIES } from '@/lib/audit/model/severity';
-import { stageName, STAGE_CHOICES } from '@/lib/inventory/stages';
-import type { Posture, PostureQuery } from '@/lib/posture/schemas';
+import { STAGE_CHOICES } from '@/lib/inventory/stages';
+import type { PostureQuery } from '@/lib/posture/schemas';
 
 const PARAMS = {
   stage: choicesParam(STAGE_CHOICES),
@@ -40,7 +40,6 @@ const PARAMS = {
 };
 const WINDOWS = [7, 30, 90, 365];
 const NO_FILTERS = { stage: [], ownerId: [], serverId: [], suite: [], severity: [] };
-const inWords = new Intl.ListFormat('en-GB');
 
 function Filters({
   filter,
@@ -74,30 +73,6 @@ function Filters({
   );
 }
 
-function Notices({ posture: { scheduler, intakeOnly } }: { posture: Posture }): ReactNode {
-  return (
-    <>
-      {!scheduler.running && (
-        <Callout tone="danger" title="The scheduler is stopped">
-          No server is being re-audited, so these figures cannot be trusted.{' '}
-          {scheduler.lastSeenAt && (
-            <>
-              It was last seen <Time value={scheduler.lastSeenAt} />.{' '}
-            </>
-          )}
-          Ask an admin to restart Gatehouse’s worker.
-        </Callout>
-      )}
-      {intakeOnly && (
-        <Callout title="Showing intake only">
-          Nothing is deployed yet. Once a server is approved for sandbox, this page shows the deployed fleet and the
-          servers that a registry lists.
-        </Callout>
-      )}
-    </>
-  );
-}
-
 export function PostureView(): ReactNode {
   const [{ signal, cursor, ...filter }, setParams] = useQueryStates(PARAMS);
   const {
@@ -123,6 +98,7 @@ export function PostureView(): ReactNode {
               key={id}
               signal={id}
               posture={posture}
+              stale={!posture.scheduler.running}
               chosen={id === signal}
               onChoose={() => void setParams({ signal: id === signal ? null : id, cursor: null })}
             />
@@ -134,13 +110,8 @@ export function PostureView(): ReactNode {
       {posture && (
         <>
           <p className="text-xs text-muted">
-            Counting {countOf(posture.coverage.servers, 'server')} in{' '}
-            {inWords.format(
-              posture.stages.map((stage) =>
-                stage === 'listed' ? 'the part of intake that a registry lists' : stageName(stage),
-              ),
-            )}
-            . Dashed lines are targets. Choose a signal to list what is behind it.
+            Counting {countOf(posture.coverage.servers, 'server')} in {stagesInWords(posture.stages)}. Dashed lines are
+            targets. Choose a signal to list what is behind it.
           </p>
           {signal && (
             <DrillDown

@@ -9,6 +9,7 @@ import { findingOperations } from './findings';
 import { gatewayAccessOperations } from './gateway-access';
 import { gatewayControlOperations } from './gateway-controls';
 import { installationOperations } from './installation';
+import { packOperations } from './packs';
 import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { registryOperations } from './registries';
@@ -22,6 +23,7 @@ export const OPERATIONS = {
   ...serverOperations,
   ...findingOperations,
   ...approvalOperations,
+  ...packOperations,
   ...behaviourOperations,
   ...accessOperations,
   ...evidenceOperations,

@@ -2,11 +2,14 @@ import { pageOf } from '@/lib/platform/paging';
 import { listCountedResults, listRepairs } from '@/lib/posture/drill-down';
 import { getInbox } from '@/lib/posture/get-inbox';
 import { getPosture } from '@/lib/posture/get-posture';
+import { getPostureReport } from '@/lib/posture/get-report';
 import {
   countedResultQuerySchema,
   countedResultSchema,
   inboxSchema,
   postureQuerySchema,
+  postureReportQuerySchema,
+  postureReportSchema,
   postureSchema,
   repairQuerySchema,
   repairSchema,
@@ -20,6 +23,13 @@ export const postureOperations = {
     query: postureQuerySchema,
     reply: postureSchema,
     run: ({ query }) => getPosture(query),
+  }),
+  'GET /posture-report': operation({
+    summary: 'The signals for a period, by owner, stage and OWASP category',
+    permission: 'fleet:read',
+    query: postureReportQuerySchema,
+    reply: postureReportSchema,
+    run: ({ query }) => getPostureReport(query),
   }),
   'GET /results': operation({
     summary: 'The results behind the pass rate',

@@ -4,6 +4,7 @@ import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { LatestDecisionPack } from '@/components/packs/latest-decision-pack';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { CheckList, summarizeChecks } from '@/components/servers/check-list';
 import { Pending } from '@/components/servers/pending';
@@ -129,6 +130,7 @@ export function OverviewTab(): ReactNode {
           >
             {approval && <ApprovalFacts approval={approval} />}
           </Card>
+          <LatestDecisionPack />
           <ListingsCard serverId={server.id} />
           <Card title="Key facts">
             <DescriptionList

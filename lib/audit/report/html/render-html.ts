@@ -22,7 +22,7 @@ import { STYLE } from './style';
 
 const MAX_DESCRIPTION = 4000;
 
-function badge(kind: string, text = kind): Markup {
+export function badge(kind: string, text = kind): Markup {
   return markup`<span class="badge ${kind}">${text}</span>`;
 }
 
@@ -33,7 +33,7 @@ function table(title: string, headings: string[], rows: (Markup | string)[][]): 
 ${body}</table></details>`;
 }
 
-function changeView(change: Change): Markup {
+export function changeView(change: Change): Markup {
   const words = wordDiff(change).map(({ text, side }) => {
     if (side === 'both') return text;
     return side === 'before' ? markup`<del>${text}</del>` : markup`<ins>${text}</ins>`;
@@ -41,7 +41,7 @@ function changeView(change: Change): Markup {
   return markup`<p>${badge(change.severity)} ${change.summary}</p><pre>${words}</pre>\n`;
 }
 
-function evidenceView({ spans = [], changes = [], code = [], facts = {} }: FindingEvidence): Markup {
+export function evidenceView({ spans = [], changes = [], code = [], facts = {} }: FindingEvidence): Markup {
   const marked = spans.map(
     ({ pointer, text, start, end, revealed }) => markup`<code class="soft">${pointer}</code>
 <pre>${text.slice(0, start)}<mark>${text.slice(start, end)}</mark>${text.slice(end)}</pre>

@@ -3,6 +3,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { PackLinks, PublicKeyButton } from '@/components/packs/pack-links';
+import { RejectionSummary } from '@/components/packs/rejection-summary';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { DecisionTable } from '@/components/servers/decision-table';
 import { Disclosure } from '@/components/servers/disclosure';
@@ -24,6 +26,13 @@ const KINDS: Record<ApprovalKind, string> = {
   adoption: 'Adopted',
   rollback: 'Rolled back',
 };
+
+const PACK_HINT = (
+  <>
+    Each has a printable report and a signed archive. <code>gatehouse verify</code> checks an archive offline, against
+    the public key.
+  </>
+);
 
 function Approval({ approval }: { approval: ApprovalView }): ReactNode {
   return (
@@ -55,19 +64,39 @@ export function HistoryTab(): ReactNode {
   const { server, whyNot } = useServer();
   const approvalPage = useCursor('approvalCursor');
   const requestPage = useCursor('requestCursor');
+  const rejectionPage = useCursor('rejectionCursor');
   const options = { placeholderData: keepPreviousData };
   const approvals = useApi('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
+  const rejections = useApi('GET /servers/{id}/rejections', { id: server.id, query: rejectionPage.query }, options);
   const requests = useApi('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
   return (
     <div className="space-y-5">
       <PagedCard
         title="Approvals"
         noun="approval"
+        description={approvals.data?.total ? PACK_HINT : undefined}
+        actions={<PublicKeyButton />}
         query={approvals}
         pager={approvalPage.pager}
         empty="Nothing has been approved yet."
-        render={(approval) => <Approval approval={approval} />}
+        render={(approval) => (
+          <div className="space-y-2">
+            <Approval approval={approval} />
+            <PackLinks decisionId={approval.id} className="pl-6" />
+          </div>
+        )}
       />
+      {(rejections.error || Boolean(rejections.data?.total)) && (
+        <PagedCard
+          title="Rejections"
+          noun="rejection"
+          description={approvals.data?.total ? undefined : PACK_HINT}
+          query={rejections}
+          pager={rejectionPage.pager}
+          empty="Nothing has been rejected."
+          render={(rejection) => <RejectionSummary rejection={rejection} />}
+        />
+      )}
       <PagedCard
         title="Requests"
         noun="request"

@@ -1,0 +1,14 @@
+import { stageName } from '@/lib/inventory/stages';
+import type { PackDecision } from './contents';
+
+export function headlineOf({ kind, stage }: Pick<PackDecision, 'kind' | 'stage'>): string {
+  const place = stageName(stage ?? '');
+  return {
+    promotion: `Approved for ${place}`,
+    're-approval': `Re-approved for ${place}`,
+    adoption: `Adopted into ${place}`,
+    rollback: `Rolled back, approved for ${place}`,
+    server: 'Server rejected',
+    candidate: 'Candidate rejected',
+  }[kind];
+}
