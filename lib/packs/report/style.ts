@@ -28,7 +28,7 @@ dt { color: var(--soft); } dd { margin: 0; min-width: 0; }
 table { width: 100%; border-collapse: collapse; table-layout: fixed; }
 th, td { padding: .45em .9em .45em 0; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { color: var(--soft); font-size: .85em; font-weight: 600; }
-th:first-child { width: 11.8em; } .wide th:first-child { width: 36%; }
+th:first-child { width: 14.5em; } .wide th:first-child { width: 36%; }
 td p { margin: 0; }
 article { padding: .7em 0; border-bottom: 1px solid var(--line); }
 code, pre { font: .88em/1.5 ui-monospace, monospace; font-variant-ligatures: none; }
