@@ -33,10 +33,11 @@ export async function readTargets(words: readonly string[]): Promise<Targets> {
   const read: Targets = { targets: [], warnings: [], badEntries: [], unreadable: [] };
   for (const typed of new Set(words)) {
     try {
-      const { servers, problems } = await readTarget(typed);
+      const { servers, problems, notes = [] } = await readTarget(typed);
       const isInFile = typed === '-' || (await stat(typed).catch(() => null))?.isDirectory() === false;
       read.badEntries.push(...problems);
-      for (const { warnings, ...subject } of servers) {
+      read.warnings.push(...notes);
+      for (const { warnings, row, ...subject } of servers) {
         const { source } = subject.settings;
         read.targets.push({ subject, typed, shown: source.type === 'catalogue' ? typed : targetOf(source), isInFile });
         read.warnings.push(...warnings.map((warning) => `${subject.name}: ${warning}`));

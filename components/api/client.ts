@@ -44,24 +44,38 @@ export function urlOf<R extends Route>(route: R, input: Input<R>): string {
   return `/api/v1${path}${search && `?${search}`}`;
 }
 
+async function request(url: string, init: RequestInit = {}): Promise<Response> {
+  const response = await fetch(url, init).catch((error: unknown) => {
+    if (init.signal?.aborted) throw error;
+    throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');
+  });
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => null);
+  const message = reply?.error?.message ?? `Gatehouse answered with status ${response.status}.`;
+  throw new ApiError(response.status, message, reply?.error?.fields);
+}
+
 /** Calls /api/v1, typed by the same schemas that the server parses with. */
 export async function api<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Reply<R>> {
   const { body, file } = input as LooseInput;
-  const response = await fetch(urlOf(route, input), {
+  const response = await request(urlOf(route, input), {
     method: route.slice(0, route.indexOf(' ')),
     signal,
     ...(body === undefined
       ? { body: file }
       : { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } }),
-  }).catch((error: unknown) => {
-    if (signal?.aborted) throw error;
-    throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');
   });
-  if (response.status === 204) return undefined as Reply<R>;
-  const reply = await response.json().catch(() => null);
-  if (response.ok) return reply as Reply<R>;
-  const message = reply?.error?.message ?? `Gatehouse answered with status ${response.status}.`;
-  throw new ApiError(response.status, message, reply?.error?.fields);
+  return (response.status === 204 ? undefined : await response.json().catch(() => null)) as Reply<R>;
+}
+
+/** An attachment, under the name that the API gives it. */
+export async function fetchFile(url: string): Promise<File> {
+  const response = await request(url);
+  const content = await response.blob().catch(() => {
+    throw new ApiError(503, 'The download broke off. Try again.');
+  });
+  const name = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1];
+  return new File([content], name ?? 'download', { type: content.type });
 }
 
 /** A file as the API takes it. */

@@ -5,11 +5,13 @@ import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsBoolean, useQueryStates } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ListToolbar } from '@/components/lists/export-button';
 import { IDLE_POLL_MS, idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
+import { useList } from '@/components/lists/use-list';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import type { Column } from '@/components/ui/data-table';
@@ -55,7 +57,7 @@ export function ExceptionList({ serverId }: { serverId?: string }): ReactNode {
   const me = useMe();
   // A server's page shows this beside its findings, which have a cursor of their own.
   const [{ active, cursor }, setParams] = useQueryStates(PARAMS, { urlKeys: { cursor: 'exceptionCursor' } });
-  const query = useApi(
+  const query = useList(
     'GET /exceptions',
     { query: { serverId, active, cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
@@ -79,12 +81,14 @@ export function ExceptionList({ serverId }: { serverId?: string }): ReactNode {
 
   return (
     <div className="space-y-3">
-      <SegmentedControl
-        label="Exceptions shown"
-        options={STATES}
-        value={active ? 'active' : 'ended'}
-        onValueChange={(value) => void setParams({ active: value === 'active', cursor: null })}
-      />
+      <ListToolbar list={query}>
+        <SegmentedControl
+          label="Exceptions shown"
+          options={STATES}
+          value={active ? 'active' : 'ended'}
+          onValueChange={(value) => void setParams({ active: value === 'active', cursor: null })}
+        />
+      </ListToolbar>
       <PagedTable
         label="Exceptions"
         noun="exception"

@@ -5,11 +5,12 @@ import { SearchX, ShieldCheck } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
-import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ListToolbar } from '@/components/lists/export-button';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SelectionBar, useSelection, type Selection } from '@/components/lists/selection';
 import { useBulkAction } from '@/components/lists/use-bulk-action';
+import { useList } from '@/components/lists/use-list';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { countOf } from '@/components/ui/format';
@@ -31,7 +32,7 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
   const me = useMe();
   const [params, setParams] = useQueryStates(findingParams);
   const [openId, open] = useOpenFinding();
-  const query = useApi(
+  const query = useList(
     'GET /findings',
     {
       query: {
@@ -52,13 +53,15 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
 
   return (
     <div className="space-y-3">
-      <FindingToolbar
-        params={params}
-        facets={query.data?.facets}
-        onChange={filter}
-        oneServer={Boolean(serverId)}
-        oneRevision={Boolean(revision)}
-      />
+      <ListToolbar list={query}>
+        <FindingToolbar
+          params={params}
+          facets={query.data?.facets}
+          onChange={filter}
+          oneServer={Boolean(serverId)}
+          oneRevision={Boolean(revision)}
+        />
+      </ListToolbar>
       {hidden > 0 && (
         <p className="text-[13px] text-muted">
           The status filter hides {countOf(hidden, 'finding')}.{' '}

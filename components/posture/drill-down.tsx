@@ -2,15 +2,16 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import type { ComponentProps, ReactNode } from 'react';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
+import { ListToolbar } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
 import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';
 import { ServerLink } from '@/components/lists/server-link';
+import { useList, type Exportable } from '@/components/lists/use-list';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
@@ -54,10 +55,21 @@ const RESULT_COLUMNS: Column<CountedResult>[] = [
   { key: 'since', header: 'Since', cell: ({ since }) => <Time value={since} className="text-muted" /> },
 ];
 
-function FailedChecks({ filter, ...paging }: ListProps): ReactNode {
-  const query = useApi('GET /results', { query: { ...filter, ...pageAt(paging.cursor), counted: 'failed' } }, POLLED);
+function ExportedTable<Row extends { id: string }>(
+  table: ComponentProps<typeof PagedTable<Row>> & { query: Exportable },
+): ReactNode {
   return (
-    <PagedTable
+    <div className="space-y-3">
+      <ListToolbar list={table.query} />
+      <PagedTable {...table} />
+    </div>
+  );
+}
+
+function FailedChecks({ filter, ...paging }: ListProps): ReactNode {
+  const query = useList('GET /results', { query: { ...filter, ...pageAt(paging.cursor), counted: 'failed' } }, POLLED);
+  return (
+    <ExportedTable
       {...paging}
       label="Failed checks"
       noun="failed check"
@@ -70,14 +82,14 @@ function FailedChecks({ filter, ...paging }: ListProps): ReactNode {
 
 function CriticalFindings({ filter: { days, ...filter }, ...paging }: ListProps): ReactNode {
   const [openId, open] = useOpenFinding();
-  const query = useApi(
+  const query = useList(
     'GET /findings',
     { query: { ...filter, ...pageAt(paging.cursor), status: OPEN_STATUSES, severity: ['critical'] } },
     POLLED,
   );
   return (
     <>
-      <PagedTable
+      <ExportedTable
         {...paging}
         label="Critical findings"
         noun="critical finding"
@@ -110,9 +122,9 @@ const REPAIR_COLUMNS: Column<RepairView>[] = [
 ];
 
 function Repairs({ filter, ...paging }: ListProps): ReactNode {
-  const query = useApi('GET /repairs', { query: { ...filter, ...pageAt(paging.cursor) } }, POLLED);
+  const query = useList('GET /repairs', { query: { ...filter, ...pageAt(paging.cursor) } }, POLLED);
   return (
-    <PagedTable
+    <ExportedTable
       {...paging}
       label="Repairs"
       noun="repair"
@@ -124,13 +136,13 @@ function Repairs({ filter, ...paging }: ListProps): ReactNode {
 }
 
 function UncoveredServers({ filter: { stage, ownerId, serverId }, ...paging }: ListProps): ReactNode {
-  const query = useApi(
+  const query = useList(
     'GET /servers',
     { query: { stage, ownerId, serverId, ...pageAt(paging.cursor), covered: false } },
     POLLED,
   );
   return (
-    <PagedTable
+    <ExportedTable
       {...paging}
       label="Servers not covered"
       noun="server"

@@ -1,5 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
+import { ExportButton } from '@/components/lists/export-button';
+import type { Exportable } from '@/components/lists/use-list';
 import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import type { Page } from '@/lib/platform/paging';
@@ -9,7 +11,7 @@ import type { useCursor } from './use-cursor';
 interface PagedCardProps<Item> extends Pick<ComponentProps<typeof Card>, 'description' | 'actions'> {
   title: string;
   noun: string;
-  query: UseQueryResult<Page<Item>>;
+  query: UseQueryResult<Page<Item>> & Exportable;
   pager: ReturnType<typeof useCursor>['pager'];
   empty: string;
   render: (item: Item) => ReactNode;
@@ -21,11 +23,21 @@ export function PagedCard<Item extends { id: string }>({
   pager,
   empty,
   render,
+  actions,
   ...card
 }: PagedCardProps<Item>): ReactNode {
   const page = query.data;
   return (
-    <Card flush {...card}>
+    <Card
+      flush
+      {...card}
+      actions={
+        <>
+          <ExportButton list={query} />
+          {actions}
+        </>
+      }
+    >
       {page ? (
         <ul aria-label={card.title} className="divide-y">
           {page.items.map((item) => (

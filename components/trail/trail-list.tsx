@@ -6,6 +6,8 @@ import { parseAsArrayOf, parseAsString, parseAsStringLiteral, useQueryStates } f
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ListToolbar } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Loaded } from '@/components/shell/loaded';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -35,7 +37,7 @@ function optionsOf(...lists: ({ id: string | null; name: string } | null)[][]): 
 export function TrailList({ serverId }: { serverId?: string }): ReactNode {
   const listsEveryone = can(useMe(), 'people:manage');
   const [{ cursor, ...filters }, setParams] = useQueryStates(PARAMS);
-  const events = useApi(
+  const events = useList(
     'GET /events',
     { query: { ...filters, ...(serverId && { serverId: [serverId] }), cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: 15_000 },
@@ -54,7 +56,7 @@ export function TrailList({ serverId }: { serverId?: string }): ReactNode {
 
   return (
     <div className="space-y-3">
-      <div className="flex flex-wrap gap-2">
+      <ListToolbar list={events}>
         <FacetFilter label="Type" options={TYPES} selected={filters.type} onChange={(type) => filter({ type })} />
         {!serverId && (
           <FacetFilter
@@ -78,7 +80,7 @@ export function TrailList({ serverId }: { serverId?: string }): ReactNode {
             Clear filters
           </Button>
         )}
-      </div>
+      </ListToolbar>
       <Loaded query={events}>
         {({ items, total, nextCursor }) => (
           <>

@@ -30,10 +30,10 @@ export async function describeActor({ id, name, email, role, token }: Actor): Pr
   return { id, name, email, role, token, teamOfOne, hasPassword, singleSignOn: Boolean(user?.identity) };
 }
 
-export async function listOwners(): Promise<Ref[]> {
+export async function listOwners(): Promise<(Ref & { email: string })[]> {
   return db().user.findMany({
     where: peopleWho('servers:edit'),
-    select: { id: true, name: true },
+    select: { id: true, name: true, email: true },
     orderBy: { name: 'asc' },
   });
 }

@@ -7,6 +7,8 @@ import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { config } from '@/lib/platform/config';
 import { AppError, ERROR_STATUS, isAppError, parseOrRefuse } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
+import { CSV_TYPE, csvFilename } from '@/lib/sheets/csv';
+import { listAsCsv, wantsCsv } from './answer-csv';
 import { openApiDocument } from './openapi';
 import { download, nothing, type Download, type Operation } from './operation';
 import { readBody, readQuery } from './read-input';
@@ -72,19 +74,23 @@ async function dispatch(request: Request, readSession: SessionReader): Promise<R
     return Response.json(openApiDocument(), { headers: NO_STORE });
   }
 
-  const { operation, params } = route;
+  const { operation, params, sheet } = route;
   const actor = operation.permission === 'link-holder' ? NOBODY : await authenticate(request, readSession);
   if (operation.permission !== 'link-holder') authorize(actor, operation.permission);
 
-  const result = await operation.run({
+  const call = {
     actor,
     id: params.id ?? '',
     revision: (params.revision ?? 'live') as RevisionChoice,
     query: operation.query && parseOrRefuse(operation.query, readQuery(url)),
     body: operation.body && parseOrRefuse(operation.body, await readBody(request, operation.largeBody ?? false)),
     bytes: (request.body ?? []) as AsyncIterable<Uint8Array>,
+  };
+  if (!sheet || !wantsCsv(request, readQuery(url))) return replyTo(operation, await operation.run(call));
+  const disposition = `attachment; filename="${csvFilename(sheet.name)}"`;
+  return new Response(await listAsCsv(operation, sheet, call), {
+    headers: { ...NO_STORE, 'content-type': CSV_TYPE, 'content-disposition': disposition },
   });
-  return replyTo(operation, result);
 }
 
 /** Answers a request to /api/v1: check its origin, authenticate, authorize, parse, call one use case. */

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { PERMISSIONS } from '@/lib/access/permissions';
 import { ERROR_STATUS } from '@/lib/platform/errors';
+import { EXPORT_ROWS } from '@/lib/sheets/limits';
+import { formatSchema } from './answer-csv';
 import { download, nothing, type Operation } from './operation';
 import { API_ROOT, ROUTES, type Route } from './routes';
 
@@ -13,6 +15,10 @@ const errorSchema = z.object({
     fields: z.record(z.string(), z.string()).optional(),
   }),
 });
+
+const formatParameter = formatSchema.describe(
+  `\`csv\` gives every row that matches, whatever \`cursor\` and \`limit\` say. Past ${EXPORT_ROWS.toLocaleString('en')} rows, a last row says that it is incomplete.`,
+);
 
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {
   const { $schema, ...described } = z.toJSONSchema(schema, {
@@ -30,21 +36,27 @@ function jsonContent(schema: z.ZodType, io: 'input' | 'output'): Json {
   return { 'application/json': { schema: jsonSchema(schema, io) } };
 }
 
-function parameters({ path, operation }: Route): Json[] {
+function parameters({ path, operation, sheet }: Route): Json[] {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: 'path',
     required: true,
     schema: name === 'revision' ? { type: 'string', enum: ['live', 'candidate'] } : { type: 'string' },
   }));
-  const query = operation.query ? jsonSchema(operation.query, 'output').properties : {};
-  return [...inPath, ...Object.entries(query ?? {}).map(([name, schema]) => ({ name, in: 'query', schema }))];
+  const query = {
+    ...(operation.query && jsonSchema(operation.query, 'output').properties),
+    ...(sheet && { format: jsonSchema(formatParameter, 'output') }),
+  };
+  return [...inPath, ...Object.entries(query).map(([name, schema]) => ({ name, in: 'query', schema }))];
 }
 
-function success({ reply, status }: Operation): Json {
+function success({ operation: { reply, status }, sheet }: Route): Json {
   if (reply === nothing) return { 204: { description: 'Done.' } };
   const content = reply === download ? { 'application/octet-stream': {} } : jsonContent(reply, 'output');
-  return { [status ?? 200]: { description: 'Success.', content } };
+  const csv = sheet && {
+    'text/csv': { schema: { type: 'string', description: `Columns: ${Object.keys(sheet.columns).join(', ')}.` } },
+  };
+  return { [status ?? 200]: { description: 'Success.', content: { ...content, ...csv } } };
 }
 
 function requestBody({ body, rawBody }: Operation): Json | undefined {
@@ -71,7 +83,7 @@ function describe(route: Route): Json {
     ...access(operation),
     parameters: parameters(route),
     requestBody: requestBody(operation),
-    responses: { ...success(operation), default: { $ref: '#/components/responses/error' } },
+    responses: { ...success(route), default: { $ref: '#/components/responses/error' } },
   };
 }
 

@@ -1,6 +1,8 @@
 import { AppError } from '@/lib/platform/errors';
 import type { Operation } from './operation';
 import { OPERATIONS } from './operations';
+import { SHEETS } from './sheets';
+import type { Sheet } from './sheets/sheet';
 
 export const API_ROOT = '/api/v1';
 
@@ -8,12 +10,15 @@ export interface Route {
   method: string;
   path: string;
   operation: Operation;
+  /** Present when the route also answers as CSV. */
+  sheet?: Sheet;
 }
 
 export const ROUTES: (Route & { pattern: RegExp })[] = Object.entries(OPERATIONS).map(([key, operation]) => {
   const [method = '', path = ''] = key.split(' ');
   const pattern = path.replace('{id}', '(?<id>[\\w-]{1,64})').replace('{revision}', '(?<revision>live|candidate)');
-  return { method, path, operation: operation as Operation, pattern: new RegExp(`^${API_ROOT}${pattern}$`) };
+  const sheet = SHEETS.find(({ route }) => route === key);
+  return { method, path, operation: operation as Operation, sheet, pattern: new RegExp(`^${API_ROOT}${pattern}$`) };
 });
 
 /** The route with its path parameters, or the error for a caller who is allowed to know that there is none. */

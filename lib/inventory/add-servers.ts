@@ -4,7 +4,7 @@ import { can, type Actor } from '@/lib/access/permissions';
 import { requireOwner } from '@/lib/access/users';
 import { parseFile } from '@/lib/audit/import/parse-file';
 import { parseInput } from '@/lib/audit/import/parse-input';
-import type { ImportedServer, ImportResult } from '@/lib/audit/import/result';
+import { rowLabel, type ImportedServer, type ImportResult } from '@/lib/audit/import/result';
 import { argumentsOf, targetOf } from '@/lib/audit/model/launch';
 import { db, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
@@ -17,6 +17,7 @@ import { parseOneServer, requireHeaderValue, settingsColumns, settingsRefusal } 
 import { createServer, freeName, nameIsTaken } from './create-server';
 import { KIND_OF_SOURCE } from './kinds';
 import { settingsOf } from './load-server';
+import { rowOwnerFinder } from './row-owners';
 import type { addServerSchema, importInputSchema, ImportOutcome, ImportPlan, importSourceSchema } from './schemas';
 
 function read({ text, file }: z.output<typeof importSourceSchema>): ImportResult {
@@ -77,12 +78,14 @@ export async function addServer(actor: Actor, input: z.output<typeof addServerSc
   });
 }
 
-export async function planImport(input: z.output<typeof importSourceSchema>): Promise<ImportPlan> {
-  const { servers, problems } = read(input);
+export async function planImport(actor: Actor, input: z.output<typeof importSourceSchema>): Promise<ImportPlan> {
+  const { servers, problems, notes } = read(input);
+  const ownerOf = await rowOwnerFinder(actor);
   const { allowedRanges } = await readSettings();
   const planned: ImportPlan['servers'] = [];
   for (const server of servers) {
     const { source, envNames, headerNames } = server.settings;
+    const { owner, warning } = ownerOf(server);
     planned.push({
       name: server.name,
       kind: KIND_OF_SOURCE[source.type],
@@ -91,23 +94,28 @@ export async function planImport(input: z.output<typeof importSourceSchema>): Pr
       envNames,
       headerNames,
       tools: server.savedCatalogue?.catalogue.tools.length ?? null,
-      warnings: server.warnings,
+      warnings: warning ? [...server.warnings, warning] : server.warnings,
       existing: await findTwin(db(), server),
       refusal: settingsRefusal(server.settings, allowedRanges),
+      row: server.row?.number,
+      owner: owner ?? undefined,
     });
   }
-  return { servers: planned, problems };
+  return { servers: planned, problems, notes };
 }
 
 /** One transaction a server, so that a bad entry costs only itself. Importing a file again adds nothing. */
 export async function saveImported(
   author: Author,
-  { servers, problems }: ImportResult,
-  options: { ownerId: string | null; only?: string[] },
+  { servers, problems, notes }: ImportResult,
+  options: { ownerId: string | null; only?: string[]; actor?: Actor },
 ): Promise<ImportOutcome> {
   const { allowedRanges } = await readSettings();
-  const outcome: ImportOutcome = { added: [], problems: [...problems] };
+  const ownerOf = await rowOwnerFinder(options.actor);
+  const outcome: ImportOutcome = { added: [], problems: [...problems], notes: notes && [...notes] };
   for (const server of servers.filter(({ name }) => options.only?.includes(name) ?? true)) {
+    const entry = server.row ? rowLabel(server.row.number, server.name) : server.name;
+    const { owner, warning } = ownerOf(server);
     const result =
       settingsRefusal(server.settings, allowedRanges) ??
       (await doWork(author, async (work) => {
@@ -115,15 +123,18 @@ export async function saveImported(
         const twin = options.only ? null : await findTwin(work.tx, server);
         if (twin && !outcome.added.some(({ id }) => id === twin.id))
           return `Already in the inventory as "${twin.name}".`;
-        return createServer(work, server, await freeName(work.tx, server.name), options.ownerId);
+        return createServer(work, server, await freeName(work.tx, server.name), owner?.id ?? options.ownerId);
       }));
-    if (typeof result === 'string') outcome.problems.push({ entry: server.name, message: result });
-    else outcome.added.push(result);
+    if (typeof result === 'string') outcome.problems.push({ entry, message: result });
+    else {
+      outcome.added.push(result);
+      if (warning) outcome.notes?.push(`${entry}: ${warning}`);
+    }
   }
   return outcome;
 }
 
 export async function importServers(actor: Actor, input: z.output<typeof importInputSchema>): Promise<ImportOutcome> {
   authorize(actor, 'servers:add');
-  return saveImported(actor, read(input), { ownerId: await ownerFor(actor, input.ownerId), only: input.only });
+  return saveImported(actor, read(input), { ownerId: await ownerFor(actor, input.ownerId), only: input.only, actor });
 }

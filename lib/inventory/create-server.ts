@@ -15,7 +15,7 @@ export async function nameIsTaken(tx: Tx, name: string): Promise<boolean> {
 /** The name, or "name (2)" and so on: two people's configs often call different servers the same. */
 export async function freeName(tx: Tx, wanted: string): Promise<string> {
   const base = storable(wanted.trim().slice(0, 90)) || 'server';
-  let name = base;
+  let name = storable(wanted.trim().slice(0, 100)) || base;
   for (let copy = 2; await nameIsTaken(tx, name); copy++) name = `${base} (${copy})`;
   return name;
 }
@@ -41,6 +41,7 @@ export async function createServers(work: Work, wanted: NewServer[], ownerId: st
       ownerHistory: ownerId ? [ownerId] : [],
       description: storable(imported.description?.slice(0, 2000) ?? ''),
       publisher: storable(imported.publisher?.slice(0, 200) ?? ''),
+      incidentContact: storable(imported.row?.incidentContact ?? ''),
       stageSince: at,
       createdAt: at,
     })),

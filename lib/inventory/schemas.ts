@@ -149,9 +149,10 @@ export const importSourceSchema = z.strictObject({
 });
 export const importInputSchema = importSourceSchema.extend({
   only: z.array(z.string()).max(5000).optional().describe('Names from the preview; default: all that are new.'),
-  ownerId: idField.nullable().optional(),
+  ownerId: idField.nullable().optional().describe('For those whose row in a spreadsheet names no known owner.'),
 });
 const problemsSchema = z.array(z.object({ entry: z.string(), message: z.string() }));
+const notesSchema = z.array(z.string()).optional().describe('What a spreadsheet holds that was not taken.');
 export const importPlanSchema = z.object({
   servers: z.array(
     z.object({
@@ -165,12 +166,19 @@ export const importPlanSchema = z.object({
       warnings: z.array(z.string()),
       existing: refSchema.nullable().describe('The record that already has these settings.'),
       refusal: z.string().nullable().describe('Why it cannot be added as it is.'),
+      row: z.number().optional().describe('Its row in a spreadsheet.'),
+      owner: refSchema.optional().describe('The person whom that row names as its owner.'),
     }),
   ),
   problems: problemsSchema,
+  notes: notesSchema,
 });
 export type ImportPlan = z.infer<typeof importPlanSchema>;
-export const importOutcomeSchema = z.object({ added: z.array(refSchema), problems: problemsSchema });
+export const importOutcomeSchema = z.object({
+  added: z.array(refSchema),
+  problems: problemsSchema,
+  notes: notesSchema,
+});
 export type ImportOutcome = z.infer<typeof importOutcomeSchema>;
 
 export const revisionInputSchema = z

@@ -2,16 +2,18 @@
 
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
 import { NewTokenDialog } from '@/components/gateway/new-token-dialog';
 import { TokenTable } from '@/components/gateway/token-table';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 
 export function GatewayTokensCard(): ReactNode {
-  const tokens = useApi('GET /gateway-tokens', {});
+  const tokens = useList('GET /gateway-tokens', {});
   const create = useAction('POST /gateway-tokens');
   const revoke = useAction('DELETE /gateway-tokens/{id}');
   const [creating, setCreating] = useState(false);
@@ -21,10 +23,13 @@ export function GatewayTokensCard(): ReactNode {
       title="Gateway tokens"
       description="With one, your MCP client calls the servers whose audience you are in. It does not work for the API."
       actions={
-        <Button onClick={() => setCreating(true)}>
-          <Plus aria-hidden />
-          New gateway token
-        </Button>
+        <>
+          <ExportButton list={tokens} />
+          <Button onClick={() => setCreating(true)}>
+            <Plus aria-hidden />
+            New gateway token
+          </Button>
+        </>
       }
     >
       <TokenTable

@@ -2,7 +2,9 @@
 
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
@@ -51,9 +53,14 @@ const COLUMNS: Column<SessionView>[] = [
 ];
 
 export function SessionsCard(): ReactNode {
-  const sessions = useApi('GET /sessions', {});
+  const sessions = useList('GET /sessions', {});
   return (
-    <Card flush title="Sessions" description="Revoke any that you do not recognise, then change your password.">
+    <Card
+      flush
+      title="Sessions"
+      description="Revoke any that you do not recognise, then change your password."
+      actions={<ExportButton list={sessions} />}
+    >
       <DataTable
         bare
         label="Sessions"

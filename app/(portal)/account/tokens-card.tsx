@@ -3,7 +3,9 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -16,7 +18,7 @@ import type { TokenView } from '@/lib/access/schemas';
 import { CreateTokenDialog } from './create-token-dialog';
 
 export function TokensCard(): ReactNode {
-  const tokens = useApi('GET /tokens', {});
+  const tokens = useList('GET /tokens', {});
   const revoke = useAction('DELETE /tokens/{id}');
   const [creating, setCreating] = useState(false);
   const [revoking, setRevoking] = useState<TokenView | null>(null);
@@ -78,10 +80,13 @@ export function TokensCard(): ReactNode {
       title="API tokens"
       description="A token acts as you, within its scopes. It can never approve a stage."
       actions={
-        <Button onClick={() => setCreating(true)}>
-          <Plus aria-hidden />
-          New token
-        </Button>
+        <>
+          <ExportButton list={tokens} />
+          <Button onClick={() => setCreating(true)}>
+            <Plus aria-hidden />
+            New token
+          </Button>
+        </>
       }
     >
       <DataTable

@@ -2,7 +2,8 @@
 
 import { BellRing, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Pending } from '@/components/servers/pending';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -11,7 +12,7 @@ import { ChannelDialog } from './channel-dialog';
 import { ChannelRow } from './channel-row';
 
 export function ChannelsCard(): ReactNode {
-  const query = useApi('GET /alert-channels', {}, { refetchInterval: 5000 });
+  const query = useList('GET /alert-channels', {}, { refetchInterval: 5000 });
   const [adding, setAdding] = useState(false);
   const channels = query.data?.items;
 
@@ -21,10 +22,13 @@ export function ChannelsCard(): ReactNode {
       title="Channels"
       description="A new channel is told of the alerts that are firing already."
       actions={
-        <Button variant="primary" onClick={() => setAdding(true)}>
-          <Plus aria-hidden />
-          New channel
-        </Button>
+        <>
+          <ExportButton list={query} />
+          <Button variant="primary" onClick={() => setAdding(true)}>
+            <Plus aria-hidden />
+            New channel
+          </Button>
+        </>
       }
     >
       {!channels ? (

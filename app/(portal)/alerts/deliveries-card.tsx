@@ -3,7 +3,8 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { PagedCard } from '@/components/servers/paged-card';
 import { useCursor } from '@/components/servers/use-cursor';
 import { ServerText } from '@/components/text/server-text';
@@ -66,7 +67,7 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
 export function DeliveriesCard(): ReactNode {
   const { query, pager } = useCursor();
   const [filter, setFilter] = useQueryState('status', parseAsStringLiteral(FILTERS).withDefault('all'));
-  const deliveries = useApi(
+  const deliveries = useList(
     'GET /alert-deliveries',
     { query: { ...query, status: filter === 'all' ? [] : [filter] } },
     { refetchInterval: 5000 },

@@ -82,7 +82,8 @@ function Reference({ operations }: { operations: ApiOperation[] }): ReactNode {
             Account page
           </Link>{' '}
           and send it as a bearer token. Paths start with <code>/api/v1</code>, and bodies are JSON. To page through a
-          list, pass its <code>nextCursor</code> as <code>cursor</code>. Separate a filter’s values with commas.
+          list, pass its <code>nextCursor</code> as <code>cursor</code>. Separate a filter’s values with commas. Add{' '}
+          <code>format=csv</code> to get a whole list as CSV.
         </p>
         <CurlExample token="$GATEHOUSE_TOKEN" />
       </Card>

@@ -4,12 +4,13 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Activity } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { CallerName, CallOutcome, CallSubject, KIND_LABELS, OUTCOME_LOOKS } from '@/components/calls/call-parts';
 import { EventFields } from '@/components/calls/event-fields';
+import { ListToolbar } from '@/components/lists/export-button';
 import { ChoiceFilter, ResetFilters, ServerFilter } from '@/components/lists/filters';
 import { choicesParam, idParam, IDLE_POLL_MS } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
+import { useList } from '@/components/lists/use-list';
 import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -53,7 +54,7 @@ export function CallLog(): ReactNode {
   const [{ cursor, ...filter }, setParams] = useQueryStates(PARAMS);
   const [opened, setOpened] = useState<CallEventView | null>(null);
   const { q, serverId, kind, outcome, synthetic } = filter;
-  const query = useApi(
+  const query = useList(
     'GET /call-events',
     { query: { ...filter, q: q || undefined, serverId: serverId ?? undefined, cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
@@ -67,7 +68,7 @@ export function CallLog(): ReactNode {
         title="Call log"
         description="Calls, refusals and sign-ins at your gateways. It holds hashes and counts, and never a payload or a token."
       />
-      <div className="flex flex-wrap items-center gap-2">
+      <ListToolbar list={query}>
         <SearchInput label="Exact tool, caller or id" value={q} onChange={(text) => narrow({ q: text })} />
         <ServerFilter
           selected={serverId ? [serverId] : []}
@@ -94,7 +95,7 @@ export function CallLog(): ReactNode {
           onValueChange={(next) => narrow({ synthetic: next })}
         />
         {isFiltered && <ResetFilters onReset={() => void setParams(null)} />}
-      </div>
+      </ListToolbar>
       <PagedTable
         {...{ query, cursor, label: 'Events', noun: 'event', columns: COLUMNS, activeKey: opened?.id }}
         onRowClick={setOpened}

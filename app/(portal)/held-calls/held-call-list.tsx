@@ -4,10 +4,11 @@ import { Hand } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
 import { idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
+import { useList } from '@/components/lists/use-list';
 import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -55,7 +56,7 @@ export function HeldCallList(): ReactNode {
     view: parseAsStringLiteral(VIEWS).withDefault('waiting'),
     cursor: idParam,
   });
-  const query = useApi(
+  const query = useList(
     'GET /held-calls',
     {
       query: { status: view === 'waiting' ? [view] : [], synthetic: view === 'synthetic', cursor: cursor ?? undefined },
@@ -68,12 +69,15 @@ export function HeldCallList(): ReactNode {
         title="Held calls"
         description="Calls that cannot be undone, or that send outward after a read, wait here for a reviewer."
         actions={
-          <SegmentedControl
-            label="Show"
-            value={view}
-            options={VIEWS.map((value) => ({ value, label: LABELS[value] }))}
-            onValueChange={(next) => void setParams({ view: next, cursor: null })}
-          />
+          <>
+            <ExportButton list={query} />
+            <SegmentedControl
+              label="Show"
+              value={view}
+              options={VIEWS.map((value) => ({ value, label: LABELS[value] }))}
+              onValueChange={(next) => void setParams({ view: next, cursor: null })}
+            />
+          </>
         }
       />
       <PagedTable

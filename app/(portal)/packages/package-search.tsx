@@ -3,10 +3,11 @@
 import { PackageSearch as SearchIcon } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { FormEvent, ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
 import { idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
+import { useList } from '@/components/lists/use-list';
 import { textOf } from '@/components/servers/form-text';
 import { StageBadge } from '@/components/status/stage-badge';
 import { ServerText } from '@/components/text/server-text';
@@ -45,7 +46,7 @@ const COLUMNS: Column<PackageUse>[] = [
 
 export function PackageSearch(): ReactNode {
   const [{ name, version, cursor }, setParams] = useQueryStates(PARAMS);
-  const query = useApi('GET /packages', { query: { name, version, cursor: cursor ?? undefined } });
+  const query = useList('GET /packages', { query: { name, version, cursor: cursor ?? undefined } });
   const servers = query.data?.servers;
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -77,6 +78,9 @@ export function PackageSearch(): ReactNode {
         <Button type="submit" variant="primary">
           Find servers
         </Button>
+        <div className="ml-auto">
+          <ExportButton list={query} />
+        </div>
       </form>
       <PagedTable
         label="Servers that contain the package"

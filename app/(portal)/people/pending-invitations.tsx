@@ -2,7 +2,9 @@
 
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -13,7 +15,7 @@ import type { InvitationView } from '@/lib/access/schemas';
 import { ROLE_LABELS } from './role-field';
 
 export function PendingInvitations(): ReactNode {
-  const invitations = useApi('GET /invitations', {});
+  const invitations = useList('GET /invitations', {});
   const revoke = useAction('DELETE /invitations/{id}');
   const [revoking, setRevoking] = useState<InvitationView | null>(null);
   const columns: Column<InvitationView>[] = [
@@ -45,6 +47,7 @@ export function PendingInvitations(): ReactNode {
       flush
       title="Pending invitations"
       description="Links that have not been used yet. If one is lost, make another: it replaces the old one."
+      actions={<ExportButton list={invitations} />}
     >
       <DataTable
         bare

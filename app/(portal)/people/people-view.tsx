@@ -5,8 +5,9 @@ import { SearchX, UserPlus } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -88,7 +89,7 @@ export function PeopleView(): ReactNode {
   const [{ q, cursor }, setParams] = useQueryStates(PARAMS);
   const [inviting, setInviting] = useState(false);
   const passwordsOff = usePasswordsOff();
-  const people = useApi(
+  const people = useList(
     'GET /users',
     { query: { q, cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData },
@@ -96,12 +97,15 @@ export function PeopleView(): ReactNode {
   return (
     <>
       <div className="space-y-3">
-        <div className="flex justify-between gap-2">
+        <div className="flex flex-wrap justify-between gap-2">
           <SearchInput label="Search people" value={q} onChange={(text) => setParams({ q: text, cursor: null })} />
-          <Button variant="primary" disabledReason={passwordsOff} onClick={() => setInviting(true)}>
-            <UserPlus aria-hidden />
-            Invite
-          </Button>
+          <div className="flex gap-2">
+            <ExportButton list={people} />
+            <Button variant="primary" disabledReason={passwordsOff} onClick={() => setInviting(true)}>
+              <UserPlus aria-hidden />
+              Invite
+            </Button>
+          </div>
         </div>
         <DataTable
           label="People"

@@ -3,6 +3,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { useDeferredValue, useState, type ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { PagedCard } from '@/components/servers/paged-card';
 import { ReasonDialog } from '@/components/servers/reason-dialog';
 import { useCursor } from '@/components/servers/use-cursor';
@@ -94,7 +95,7 @@ function Hold({ hold }: { hold: HoldView }): ReactNode {
 
 export function HoldsCard(): ReactNode {
   const { query, pager } = useCursor();
-  const holds = useApi('GET /legal-holds', { query }, { placeholderData: keepPreviousData });
+  const holds = useList('GET /legal-holds', { query }, { placeholderData: keepPreviousData });
   const [placing, setPlacing] = useState(false);
   return (
     <>

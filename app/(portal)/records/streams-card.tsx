@@ -2,7 +2,8 @@
 
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Pending } from '@/components/servers/pending';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -10,7 +11,7 @@ import { StreamDialog } from './stream-dialog';
 import { StreamRow } from './stream-row';
 
 export function StreamsCard(): ReactNode {
-  const query = useApi('GET /streams', {}, { refetchInterval: 5000 });
+  const query = useList('GET /streams', {}, { refetchInterval: 5000 });
   const [adding, setAdding] = useState(false);
   return (
     <Card
@@ -18,10 +19,13 @@ export function StreamsCard(): ReactNode {
       title="Streams"
       description="Send the trail and the call log to a SIEM. What has not arrived is kept until it has."
       actions={
-        <Button onClick={() => setAdding(true)}>
-          <Plus aria-hidden />
-          New stream
-        </Button>
+        <>
+          <ExportButton list={query} />
+          <Button onClick={() => setAdding(true)}>
+            <Plus aria-hidden />
+            New stream
+          </Button>
+        </>
       }
     >
       <ul aria-label="Streams" className="divide-y">

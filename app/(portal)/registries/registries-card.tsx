@@ -2,7 +2,8 @@
 
 import { Library, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Pending } from '@/components/servers/pending';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -11,7 +12,7 @@ import { RegistryDialog } from './registry-dialog';
 import { RegistryRow } from './registry-row';
 
 export function RegistriesCard(): ReactNode {
-  const query = useApi('GET /registries', {}, { refetchInterval: 3000 });
+  const query = useList('GET /registries', {}, { refetchInterval: 3000 });
   const [adding, setAdding] = useState(false);
   const registries = query.data?.items;
   const add = (
@@ -26,7 +27,12 @@ export function RegistriesCard(): ReactNode {
       flush
       title="Read at the start of every sweep"
       description="A listed server joins the record that runs the same thing, or enters intake. No listing removes or changes a record."
-      actions={add}
+      actions={
+        <>
+          <ExportButton list={query} />
+          {add}
+        </>
+      }
     >
       {!registries && (
         <div className="p-4">

@@ -2,7 +2,8 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ListToolbar } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Pending } from '@/components/servers/pending';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Pager } from '@/components/ui/pager';
@@ -11,7 +12,7 @@ import { EntryList } from './entry-list';
 
 export function RegistryEntries({ id }: { id: string }): ReactNode {
   const [view, setView] = useState<{ q?: string; problem?: true; cursor?: string }>({});
-  const query = useApi(
+  const query = useList(
     'GET /registries/{id}/entries',
     { id, query: { ...view, limit: 20 } },
     { placeholderData: keepPreviousData },
@@ -19,7 +20,7 @@ export function RegistryEntries({ id }: { id: string }): ReactNode {
   const page = query.data;
   return (
     <>
-      <div className="flex flex-wrap items-center gap-4">
+      <ListToolbar list={query}>
         <SearchInput
           label="Search entries"
           value={view.q ?? ''}
@@ -30,7 +31,7 @@ export function RegistryEntries({ id }: { id: string }): ReactNode {
           checked={view.problem ?? false}
           onCheckedChange={(on) => setView({ q: view.q, problem: on || undefined })}
         />
-      </div>
+      </ListToolbar>
       {page ? (
         <>
           <EntryList entries={page.items} />

@@ -4,11 +4,12 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ListToolbar } from '@/components/lists/export-button';
 import { ChoiceFilter } from '@/components/lists/filters';
 import { choicesParam, IDLE_POLL_MS, idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
+import { useList } from '@/components/lists/use-list';
 import { ServerText } from '@/components/text/server-text';
 import { Badge, type Tone } from '@/components/ui/badge';
 import type { Column } from '@/components/ui/data-table';
@@ -68,20 +69,22 @@ const COLUMNS: Column<RequestView>[] = [
 export function RequestList(): ReactNode {
   const router = useRouter();
   const [{ status, cursor }, setParams] = useQueryStates(PARAMS);
-  const query = useApi(
+  const query = useList(
     'GET /requests',
     { query: { status, cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
   );
   return (
     <div className="space-y-3">
-      <ChoiceFilter
-        label="Status"
-        values={requestStatusSchema.options}
-        labelOf={(value) => LOOKS[value].label}
-        selected={status}
-        onChange={(next) => void setParams({ status: next, cursor: null })}
-      />
+      <ListToolbar list={query}>
+        <ChoiceFilter
+          label="Status"
+          values={requestStatusSchema.options}
+          labelOf={(value) => LOOKS[value].label}
+          selected={status}
+          onChange={(next) => void setParams({ status: next, cursor: null })}
+        />
+      </ListToolbar>
       <PagedTable
         label="Stage requests"
         noun="request"

@@ -5,12 +5,14 @@ import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
 import { Loaded } from '@/components/shell/loaded';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput } from '@/components/ui/search-input';
 import type { RuleView } from '@/lib/findings/schemas';
+import { RULE_COLUMNS } from '@/lib/sheets/catalogue-columns';
 import { RuleBadges } from './rule-badges';
 
 function groupOf({ suite, pattern }: RuleView): string {
@@ -44,7 +46,10 @@ function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
   const matches = rules.filter((rule) => searchText(rule).includes(q.trim().toLowerCase()));
   return (
     <>
-      <SearchInput label="Search rules" value={q} onChange={setQ} />
+      <div className="flex flex-wrap justify-between gap-2">
+        <SearchInput label="Search rules" value={q} onChange={setQ} />
+        <ExportRowsButton name="rules" columns={RULE_COLUMNS} rows={matches} />
+      </div>
       {matches.length === 0 && (
         <EmptyState icon={SearchX} title="No rule matches" description="Try a word, a rule id or a CWE id." />
       )}

@@ -5,8 +5,8 @@ import { SearchX, Server } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ListToolbar } from '@/components/lists/export-button';
 import {
   ChoiceFilter,
   OwnerFilter,
@@ -20,6 +20,7 @@ import { PagedTable } from '@/components/lists/paged-table';
 import { useSelection } from '@/components/lists/selection';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';
 import { SortSelect } from '@/components/lists/sort-select';
+import { useList } from '@/components/lists/use-list';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput } from '@/components/ui/search-input';
 import { can } from '@/lib/access/permissions';
@@ -44,7 +45,7 @@ export function ServerList(): ReactNode {
   const me = useMe();
   const router = useRouter();
   const [{ sort, cursor, covered, ...lists }, setParams] = useQueryStates(PARAMS);
-  const query = useApi(
+  const query = useList(
     'GET /servers',
     { query: { ...lists, sort, covered: covered ?? undefined, cursor: cursor ?? undefined } },
     {
@@ -60,7 +61,7 @@ export function ServerList(): ReactNode {
 
   return (
     <div className="space-y-3">
-      <div className="flex flex-wrap items-center gap-2">
+      <ListToolbar list={query}>
         <SearchInput label="Search servers" value={lists.q} onChange={(q) => filter({ q })} />
         <StageFilter counts={facets?.stage} selected={lists.stage} onChange={(stage) => filter({ stage })} />
         <ChoiceFilter
@@ -82,7 +83,7 @@ export function ServerList(): ReactNode {
         />
         {narrowed && <ResetFilters onReset={() => void setParams(null)} />}
         <SortSelect labels={SORTS} value={sort} onChange={(next) => filter({ sort: next })} />
-      </div>
+      </ListToolbar>
       <PagedTable
         label="Servers"
         noun="server"

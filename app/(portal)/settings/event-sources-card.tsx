@@ -1,7 +1,9 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { textOf } from '@/components/servers/form-text';
 import { Pending } from '@/components/servers/pending';
 import { ServerText } from '@/components/text/server-text';
@@ -129,7 +131,7 @@ function SourceRow({ source }: { source: SourceView }): ReactNode {
 }
 
 export function EventSourcesCard(): ReactNode {
-  const query = useApi('GET /call-sources', {});
+  const query = useList('GET /call-sources', {});
   const [adding, setAdding] = useState(false);
   const sources = query.data?.items;
   return (
@@ -138,7 +140,12 @@ export function EventSourcesCard(): ReactNode {
         flush
         title="Events from your own gateway"
         description="It sends them to the call log with an admin’s API token that has the telemetry scope."
-        actions={<Button onClick={() => setAdding(true)}>Add source</Button>}
+        actions={
+          <>
+            <ExportButton list={query} />
+            <Button onClick={() => setAdding(true)}>Add source</Button>
+          </>
+        }
       >
         {!sources ? (
           <div className="p-4">

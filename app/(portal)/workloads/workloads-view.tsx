@@ -4,7 +4,8 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { Bot, Plus } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Loaded } from '@/components/shell/loaded';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -18,19 +19,22 @@ const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString };
 export function WorkloadsView(): ReactNode {
   const [{ q, cursor }, setParams] = useQueryStates(PARAMS);
   const [adding, setAdding] = useState(false);
-  const query = useApi(
+  const query = useList(
     'GET /workloads',
     { query: { q, cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData },
   );
   return (
     <div className="space-y-3">
-      <div className="flex justify-between gap-2">
+      <div className="flex flex-wrap justify-between gap-2">
         <SearchInput label="Search workloads" value={q} onChange={(text) => setParams({ q: text, cursor: null })} />
-        <Button variant="primary" onClick={() => setAdding(true)}>
-          <Plus aria-hidden />
-          Add workload
-        </Button>
+        <div className="flex gap-2">
+          <ExportButton list={query} />
+          <Button variant="primary" onClick={() => setAdding(true)}>
+            <Plus aria-hidden />
+            Add workload
+          </Button>
+        </div>
       </div>
       <Loaded query={query}>
         {({ items, total, nextCursor }) =>

@@ -49,10 +49,10 @@ export const serverOperations = {
     body: importSourceSchema,
     largeBody: true,
     reply: importPlanSchema,
-    run: ({ body }) => planImport(body),
+    run: ({ actor, body }) => planImport(actor, body),
   }),
   'POST /imports': operation({
-    summary: 'Add the servers in a config, a server.json or a saved catalogue',
+    summary: 'Add the servers in a config, a server.json, a saved catalogue or a CSV file',
     permission: 'servers:add',
     body: importInputSchema,
     largeBody: true,

@@ -37,9 +37,14 @@ function checked(settings: z.input<typeof settingsSchema>): Settings {
   return refuse(`The launch does not fit in a record (${issue?.path.join('.')}: ${issue?.message}). Correct it.`);
 }
 
+/** A description keeps its lines, unless cleaning had to take more than those out of it. */
+function withLineBreaks(cleaned: string | null, written: string): string | null {
+  return written.length <= 2000 && cleaned === written.replace(/[ \n]+/g, ' ') ? written : cleaned;
+}
+
 /** Checks a draft and takes its secrets out. */
 export function buildServer(draft: Draft): ImportedServer {
-  const { env = [], headers = [], leftOut = [], catalogue } = draft;
+  const { env = [], headers = [], leftOut = [], catalogue, row } = draft;
   const written = JSON.stringify(draft.source);
   if (JSON.stringify([env, headers, leftOut]).length + written.length > IMPORT_LIMITS.launchLength) {
     throw pastLimit('launchLength');
@@ -69,5 +74,9 @@ export function buildServer(draft: Draft): ImportedServer {
     warnings: [...new Set(warnings.flatMap((warning) => label(warning, 1000) ?? []))],
     description: label(draft.description, 1000),
     publisher: label(draft.publisher, 200),
+    ...(row && {
+      description: withLineBreaks(label(draft.description, 2000), draft.description ?? ''),
+      row: { number: row.number, owner: label(row.owner, 254), incidentContact: label(row.incidentContact, 500) },
+    }),
   };
 }

@@ -1,6 +1,7 @@
 import type { Source } from '@/lib/audit/model/launch';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { AppError } from '@/lib/platform/errors';
+import type { SheetRow } from './result';
 
 /** A variable or header; null when only its name is known. */
 export type Pair = [name: string, value: string | null];
@@ -18,6 +19,7 @@ export interface Draft {
   description?: string | null;
   publisher?: string | null;
   catalogue?: Catalogue;
+  row?: SheetRow;
 }
 
 /** One server in the input. Reading it is put off so that a bad one does not stop the rest. */
@@ -25,6 +27,8 @@ export interface Entry {
   name: string | null;
   /** Tells it from another entry of the same name: its project, for instance. */
   qualifier?: string;
+  /** Its row in a spreadsheet. */
+  row?: number;
   read(): Draft;
 }
 

@@ -3,7 +3,7 @@ import { buildServer } from './build-server';
 import { refuse, type Entry } from './draft';
 import { IMPORT_LIMITS, pastLimit } from './limits';
 import { claimName, cleanLabel, NAME_LENGTH } from './naming';
-import type { ImportProblem, ImportResult } from './result';
+import { rowLabel, type ImportProblem, type ImportResult } from './result';
 
 const PROBLEMS_SHOWN = 5;
 
@@ -18,15 +18,16 @@ export function importEntries(entries: readonly Entry[]): ImportResult {
   if (entries.length > IMPORT_LIMITS.servers) throw pastLimit('servers');
   const result: ImportResult = { servers: [], problems: [] };
   const taken = new Set<string>();
-  for (const [position, { name, qualifier, read }] of entries.entries()) {
+  for (const [position, { name, qualifier, row, read }] of entries.entries()) {
     try {
       const draft = read();
       const server = buildServer({ ...draft, name: name ?? draft.name });
       result.servers.push({ ...server, name: claimName(server.name, qualifier, taken) });
     } catch (error) {
-      if (!isAppError(error) || (entries.length === 1 && name === null)) throw error;
+      if (!isAppError(error) || (entries.length === 1 && name === null && !row)) throw error;
+      const label = cleanLabel(name ?? '', NAME_LENGTH);
       result.problems.push({
-        entry: cleanLabel(name ?? '', NAME_LENGTH) || `entry ${position + 1}`,
+        entry: row ? rowLabel(row, label) : label || `entry ${position + 1}`,
         message: error.message,
       });
     }

@@ -45,7 +45,7 @@ async function readPath(target: string): Promise<ImportResult> {
 }
 
 function adviceForMissing(target: string): string {
-  if (PACKAGE_LIKE.test(target) && !/\.(?:jsonc?|toml|ya?ml|txt)$/i.test(target))
+  if (PACKAGE_LIKE.test(target) && !/\.(?:jsonc?|toml|ya?ml|txt|[ct]sv|xlsx?)$/i.test(target))
     return `For the npm package, write npm:${target}.`;
   if (/^(?:localhost|[\w-]+\.[\w.-]+)(?::\d+|\/)/.test(target))
     return 'For an address, start with https://; for an image, with oci:.';

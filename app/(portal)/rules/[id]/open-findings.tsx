@@ -3,9 +3,10 @@
 import { ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Card } from '@/components/ui/card';
 import { DataTable } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -17,18 +18,22 @@ const COLUMNS = FINDING_COLUMNS.filter(({ key }) => key !== 'suite' && key !== '
 
 export function OpenFindings({ rule }: { rule: string }): ReactNode {
   const [openId, open] = useOpenFinding();
-  const { data, error, refetch } = useApi('GET /findings', {
+  const query = useList('GET /findings', {
     query: { rule: [rule], status: OPEN_STATUSES, limit: SHOWN },
   });
+  const { data, error, refetch } = query;
   return (
     <Card
       flush
       title="Open findings"
       description={data && data.total > SHOWN && `The worst ${SHOWN} of ${data.total.toLocaleString('en')}.`}
       actions={
-        <Link href={`/findings?rule=${rule}`} prefetch={false} className="link text-[13px]">
-          See all findings
-        </Link>
+        <>
+          <Link href={`/findings?rule=${rule}`} prefetch={false} className="link text-[13px]">
+            See all findings
+          </Link>
+          <ExportButton list={query} />
+        </>
       }
     >
       {error ? (

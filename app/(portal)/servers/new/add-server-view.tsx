@@ -12,7 +12,8 @@ import { Textarea } from '@/components/ui/textarea';
 import { MAX_FILE_BYTES } from '@/lib/inventory/schemas';
 import { AddOneForm } from './add-one-form';
 import { ImportForm } from './import-form';
-import { Problems } from './planned-server';
+import { Notes, Problems } from './planned-server';
+import { TemplateLink } from './template-link';
 import { useImportPreview, type Source } from './use-import-preview';
 
 const EXAMPLES = {
@@ -72,12 +73,13 @@ export function AddServerView(): ReactNode {
           {(upload || text === '') && (
             <FileDrop
               label="Or drop a file here, or choose one"
-              hint="An MCP client’s config, a server.json, a saved tool catalogue or an agent card"
+              hint="An MCP client’s config, a CSV inventory, a server.json, a saved tool catalogue or an agent card"
               maxBytes={MAX_FILE_BYTES}
               fileName={upload?.file.name}
               onFile={(file) => setUpload({ file, chosenAt: Date.now() })}
             />
           )}
+          {(upload || text === '') && <TemplateLink />}
           {upload && (
             <Button size="sm" onClick={() => setUpload(null)}>
               Remove file
@@ -100,7 +102,8 @@ export function AddServerView(): ReactNode {
         <Callout tone="warning">No server was found in this.</Callout>
       )}
       {plan && <Problems problems={plan.problems} />}
-      {plan && (upload || servers.length + plan.problems.length > 1)
+      <Notes notes={plan?.notes} />
+      {plan && (upload || plan.notes || servers.length + plan.problems.length > 1)
         ? servers.length > 0 && <ImportForm key={upload?.chosenAt} source={source} plan={plan} current={current} />
         : !upload && <AddOneForm text={text} server={servers[0]} current={current} />}
     </div>

@@ -41,7 +41,7 @@ export function ImportForm({
       });
       return {
         added,
-        refused: problems.filter(({ entry }) => only.includes(entry)),
+        refused: problems.filter(({ entry }) => !plan.problems.some((known) => known.entry === entry)),
         complete: added.length >= only.length,
       };
     },
@@ -91,7 +91,7 @@ export function ImportForm({
         </ul>
       </Card>
       <div className="max-w-sm empty:hidden">
-        <NewOwnerField />
+        <NewOwnerField forTheRest={plan.servers.some(({ owner }) => owner)} />
       </div>
       {add.error && (
         <Callout tone="danger">

@@ -6,11 +6,12 @@ import { OwnerSelect } from '@/components/lists/owner-select';
 import { can } from '@/lib/access/permissions';
 
 /** Whoever may not assign owners owns what they add, and is not asked. */
-export function NewOwnerField(): ReactNode {
+export function NewOwnerField({ forTheRest }: { forTheRest?: boolean }): ReactNode {
   const me = useMe();
-  return (
-    can(me, 'servers:assign') && <OwnerSelect hint="Needed before sandbox. Nobody approves a server that they own." />
-  );
+  const hint = forTheRest
+    ? 'For the rows that name no known owner.'
+    : 'Needed before sandbox. Nobody approves a server that they own.';
+  return can(me, 'servers:assign') && <OwnerSelect hint={hint} />;
 }
 
 export function newOwnerFrom(form: FormData): string | undefined {

@@ -15,7 +15,7 @@ export interface Origin {
 export function refuseNoServers(text: string): never {
   return refuse(
     `No servers were found${text.trim() ? '' : ': the file is empty'}. Looked for ${CONFIG_KEYS} (a client config), packages and remotes (a server.json), ` +
-      'and a list under tools or result.tools (a saved catalogue).',
+      'a list under tools or result.tools (a saved catalogue), and a heading such as URL or Package (a spreadsheet).',
   );
 }
 

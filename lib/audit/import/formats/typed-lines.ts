@@ -33,7 +33,7 @@ function readSingleWord(word: string, line: CommandLine): Draft {
   return readPrefixedTarget(`${/==|\[/.test(word) ? 'pypi' : 'npm'}:${word}`);
 }
 
-function readLine(line: CommandLine): Draft {
+export function readTypedLine(line: CommandLine): Draft {
   const words = withWholeProgram(line.words);
   const [first = '', ...args] = words;
   if (TARGET_PREFIX.test(first)) return readPrefixedTarget(first, args);
@@ -61,7 +61,7 @@ export function typedEntries(text: string): Entry[] {
       env = [...env, ...assignments.map((word) => splitOnce(word, '='))];
     } else {
       const outer = { env };
-      entries.push({ name: null, read: () => extend(readLine(line), outer) });
+      entries.push({ name: null, read: () => extend(readTypedLine(line), outer) });
     }
   }
   if (entries.length === 0 && env.length > 0)

@@ -113,3 +113,13 @@ export function splitCommand(text: string): CommandLine {
     needsShell: lines.some(({ needsShell }) => needsShell),
   };
 }
+
+function quotedWord(word: string): string {
+  if (/^[\w@%+=:,./{}~-]+$/.test(word)) return word;
+  return /["\\$]/.test(word) ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+}
+
+/** One line that `splitLines` reads as these words. */
+export function joinWords(words: readonly string[]): string {
+  return words.map(quotedWord).join(' ');
+}

@@ -2,7 +2,7 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { CheckList, summarizeChecks } from '@/components/servers/check-list';
 import { Disclosure } from '@/components/servers/disclosure';
 import { PagedCard } from '@/components/servers/paged-card';
@@ -70,7 +70,7 @@ export function AuditsTab(): ReactNode {
   const { server, revision } = useServer();
   const { query, pager } = useCursor();
   const revisionId = server.candidate ? revision.id : undefined;
-  const runs = useApi(
+  const runs = useList(
     'GET /servers/{id}/runs',
     { id: server.id, query: { ...query, revisionId } },
     { placeholderData: keepPreviousData, refetchInterval: pollInterval(server) },

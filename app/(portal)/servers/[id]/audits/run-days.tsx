@@ -1,6 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { PagedCard } from '@/components/servers/paged-card';
 import { useCursor } from '@/components/servers/use-cursor';
 import { ServerText } from '@/components/text/server-text';
@@ -27,7 +27,7 @@ function Day({ day, revision, complete, incomplete, superseded, failing, problem
 export function RunDays({ id, revisionId }: { id: string; revisionId?: string }): ReactNode {
   const { query, pager } = useCursor('dayCursor');
   const input = { id, query: { ...query, revisionId } };
-  const days = useApi('GET /servers/{id}/run-days', input, { placeholderData: keepPreviousData });
+  const days = useList('GET /servers/{id}/run-days', input, { placeholderData: keepPreviousData });
   if (days.isPending || days.data?.total === 0) return null;
   return (
     <PagedCard

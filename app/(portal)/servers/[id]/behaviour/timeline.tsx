@@ -2,7 +2,8 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import { useEffect, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Pending } from '@/components/servers/pending';
 import { useServer } from '@/components/servers/server-context';
 import { useCursor } from '@/components/servers/use-cursor';
@@ -90,7 +91,7 @@ export function Timeline({ tools }: { tools: string[] }): ReactNode {
     ...{ tool: tool ?? undefined, phase: phase ?? undefined, findingId: finding ?? undefined },
     kind: kind === 'all' ? undefined : kind,
   };
-  const query = useApi(
+  const query = useList(
     'GET /servers/{id}/revisions/{revision}/steps',
     { id: server.id, revision: choice, query: { ...paging, ...narrowed } },
     { placeholderData: keepPreviousData },
@@ -108,6 +109,7 @@ export function Timeline({ tools }: { tools: string[] }): ReactNode {
         flush
         title="Timeline"
         description="Each install script, start-up and call in order, with what the server did meanwhile."
+        actions={<ExportButton list={query} />}
       >
         <Toolbar tools={tools} counts={page?.facets.kind} />
         {page ? (

@@ -3,7 +3,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { AddEvidenceDialog } from '@/components/servers/add-evidence-dialog';
 import { ImportScanButton } from '@/components/servers/import-scan-button';
 import { PagedCard } from '@/components/servers/paged-card';
@@ -23,12 +23,12 @@ function EvidenceLists(): ReactNode {
   const addedPage = useCursor();
   const runPage = useCursor('runCursor');
   const options = { placeholderData: keepPreviousData, refetchInterval: 15_000 };
-  const added = useApi(
+  const added = useList(
     'GET /servers/{id}/evidence',
     { id, query: { ...addedPage.query, kind: ['upload', 'statement'] } },
     options,
   );
-  const output = useApi('GET /servers/{id}/evidence', { id, query: { ...runPage.query, kind: ['run'] } }, options);
+  const output = useList('GET /servers/{id}/evidence', { id, query: { ...runPage.query, kind: ['run'] } }, options);
   const refusal =
     whyNot('evidence:add') ??
     (!revision.snapshot && 'Evidence is bound to a snapshot, so an audit has to list the tools first.');

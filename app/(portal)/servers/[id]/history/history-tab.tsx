@@ -2,7 +2,7 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { useList } from '@/components/lists/use-list';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { DecisionTable } from '@/components/servers/decision-table';
 import { Disclosure } from '@/components/servers/disclosure';
@@ -56,8 +56,8 @@ export function HistoryTab(): ReactNode {
   const approvalPage = useCursor('approvalCursor');
   const requestPage = useCursor('requestCursor');
   const options = { placeholderData: keepPreviousData };
-  const approvals = useApi('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
-  const requests = useApi('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
+  const approvals = useList('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
+  const requests = useList('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
   return (
     <div className="space-y-5">
       <PagedCard

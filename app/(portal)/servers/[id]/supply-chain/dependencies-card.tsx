@@ -4,6 +4,7 @@ import { Download } from 'lucide-react';
 import Link from 'next/link';
 import { useMemo, useState, type ReactNode } from 'react';
 import { urlOf } from '@/components/api/client';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { GrowingList } from '@/components/servers/growing-list';
 import { useServer } from '@/components/servers/server-context';
 import { SeverityBadge } from '@/components/status/severity-badge';
@@ -16,7 +17,7 @@ import { SearchInput } from '@/components/ui/search-input';
 import { SegmentedControl } from '@/components/ui/segmented-control';
 import type { Advisories, Advisory } from '@/lib/audit/model/advisories';
 import type { Dependencies, DependenciesTraits } from '@/lib/audit/model/dependencies';
-import { dependencyRows, type DependencyRow } from './dependency-rows';
+import { DEPENDENCY_COLUMNS, dependencyRows, type DependencyRow } from './dependency-rows';
 
 const VIEWS = {
   Direct: ({ entry, own }: DependencyRow) => own || entry?.direct === true,
@@ -117,11 +118,17 @@ export function DependenciesCard({ tree, advisories, approved }: DependenciesPro
         <ServerText text={`${countOf(tree.packages.length, 'package')}${readFrom}. ${lookUpText(advisories)}`} />
       }
       actions={
-        <Button asChild>
-          <a download href={urlOf('GET /servers/{id}/revisions/{revision}/sbom', { id: server.id, revision: choice })}>
-            <Download aria-hidden /> CycloneDX
-          </a>
-        </Button>
+        <>
+          <ExportRowsButton name="dependencies" columns={DEPENDENCY_COLUMNS} rows={shown} />
+          <Button asChild>
+            <a
+              download
+              href={urlOf('GET /servers/{id}/revisions/{revision}/sbom', { id: server.id, revision: choice })}
+            >
+              <Download aria-hidden /> CycloneDX
+            </a>
+          </Button>
+        </>
       }
     >
       <div className="flex flex-wrap items-center justify-between gap-3 border-b px-4 py-2.5">

@@ -7,6 +7,7 @@ import {
   type DependenciesTraits,
   type Dependency,
 } from '@/lib/audit/model/dependencies';
+import type { Columns } from '@/lib/sheets/csv';
 
 export interface DependencyRow {
   name: string;
@@ -20,6 +21,16 @@ export interface DependencyRow {
   /** How it differs from the approved tree. */
   change: string | null;
 }
+
+export const DEPENDENCY_COLUMNS: Columns<DependencyRow> = {
+  Package: (row) => row.name,
+  Version: (row) => row.version,
+  Direct: (row) => row.entry?.direct,
+  Via: (row) => row.via.join(' › '),
+  'Install script': (row) => row.entry && Boolean(row.entry.installScript),
+  Advisories: (row) => row.advisories.map(({ id }) => id),
+  'Since approval': (row) => row.change,
+};
 
 /** `npm:@scope/name@1.0.0` is `npm:@scope/name` and `1.0.0`. */
 function split(key: string): [id: string, version: string] {

@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { useServer } from '@/components/servers/server-context';
 import { ToolDetail, ToolMarks, ToolName, type Tool } from '@/components/servers/tool-detail';
 import { useCapabilities } from '@/components/servers/use-capabilities';
@@ -16,6 +17,8 @@ import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';
 import { Sheet } from '@/components/ui/sheet';
 import { useHotkey } from '@/components/ui/use-hotkey';
+import { TOOL_COLUMNS } from '@/lib/sheets/catalogue-columns';
+import type { Columns } from '@/lib/sheets/csv';
 import { CapabilityBadges, ToolCapabilities } from './tool-capabilities';
 
 const PAGE_SIZE = 50;
@@ -106,14 +109,23 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
     });
   }
 
+  const exported: Columns<Row> = {
+    ...TOOL_COLUMNS,
+    Capabilities: ({ position }) => classification?.tools[position]?.capabilities.map(({ capability }) => capability),
+    ...(approval && { 'Allowed by the last approval': ({ name }) => allowed.has(name) }),
+  };
+
   return (
     <div className="space-y-3">
-      <SearchInput
-        label="Search tools"
-        placeholder="Search tools"
-        value={q}
-        onChange={(text) => void setParams({ q: text, cursor: null })}
-      />
+      <div className="flex flex-wrap justify-between gap-2">
+        <SearchInput
+          label="Search tools"
+          placeholder="Search tools"
+          value={q}
+          onChange={(text) => void setParams({ q: text, cursor: null })}
+        />
+        <ExportRowsButton name="tools" columns={exported} rows={matches} />
+      </div>
       <DataTable
         label="Tools"
         columns={columns}

@@ -1,0 +1,56 @@
+import { itemSheet } from './sheet';
+
+export const peopleSheets = [
+  itemSheet('GET /users', 'people', {
+    Name: (person) => person.name,
+    Email: (person) => person.email,
+    Role: (person) => person.role,
+    Disabled: (person) => person.disabled,
+    'Single sign-on': (person) => person.singleSignOn,
+    Groups: (person) => person.groups,
+    Tenant: (person) => person.tenant,
+    'Servers owned': (person) => person.servers,
+    Sessions: (person) => person.sessions,
+    'API tokens': (person) => person.tokens,
+    'Gateway tokens': (person) => person.gatewayTokens,
+    Joined: (person) => person.createdAt,
+  }),
+  itemSheet('GET /invitations', 'invitations', {
+    Email: (invitation) => invitation.email,
+    Kind: (invitation) => invitation.kind,
+    Role: (invitation) => invitation.role,
+    Expires: (invitation) => invitation.expiresAt,
+  }),
+  itemSheet('GET /workloads', 'workloads', {
+    Name: (workload) => workload.name,
+    Description: (workload) => workload.description,
+    Owner: (workload) => workload.owner?.name,
+    Groups: (workload) => workload.groups,
+    Tenant: (workload) => workload.tenant,
+    Synthetic: (workload) => workload.synthetic,
+    Disabled: (workload) => workload.disabled,
+    Tokens: (workload) => workload.tokens.map(({ name }) => name),
+    Added: (workload) => workload.createdAt,
+  }),
+  itemSheet('GET /sessions', 'sessions', {
+    Browser: (session) => session.userAgent,
+    'This session': (session) => session.current,
+    'Signed in': (session) => session.createdAt,
+    'Last seen': (session) => session.lastSeenAt,
+  }),
+  itemSheet('GET /tokens', 'api-tokens', {
+    Name: (token) => token.name,
+    'Starts with': (token) => token.prefix,
+    Scopes: (token) => token.scopes,
+    Created: (token) => token.createdAt,
+    Expires: (token) => token.expiresAt,
+    'Last used': (token) => token.lastUsedAt,
+  }),
+  itemSheet('GET /gateway-tokens', 'gateway-tokens', {
+    Name: (token) => token.name,
+    'Starts with': (token) => token.prefix,
+    Created: (token) => token.createdAt,
+    Expires: (token) => token.expiresAt,
+    'Last used': (token) => token.lastUsedAt,
+  }),
+];
