@@ -20,7 +20,7 @@ export async function rowOwnerFinder(actor?: Actor): Promise<(server: ImportedSe
   return ({ row }) => {
     if (!row?.owner) return { owner: null, warning: null };
     const written = folded(row.owner);
-    const email = EMAIL.exec(written)?.[0];
+    const email = EMAIL.exec(written)?.[0].replace(/\.$/, '');
     const matches = people.filter((person) => folded(person.email) === email || folded(person.name) === written);
     const [match] = matches;
     if (match && matches.length === 1) return { owner: { id: match.id, name: match.name }, warning: null };

@@ -31,7 +31,8 @@ export async function withRecords(servers: ServerSummary[]): Promise<ServerRow[]
 /** `targetOf`, with the quotes that keep a word with spaces whole. */
 function quotedTarget(source: Source): string {
   if (source.type === 'command') return `command:${joinWords([source.command, ...source.args])}`;
-  return source.type === 'folder' ? joinWords([source.path]) : targetOf(source);
+  const target = targetOf(source);
+  return 'args' in source && /[\s'"]/.test(target) ? joinWords([target]) : target;
 }
 
 /** The record and the launch go by headings that `lib/audit/import/sheet` reads, so the export imports again. */

@@ -33,7 +33,12 @@ test('every paged list answers as CSV, with the rows and the refusals of its JSO
 test('an export holds every page under the filter, in order', async () => {
   const names = Array.from({ length: 520 }, (_, number) => `=bulk ${1000 + number}`);
   await db().user.createMany({
-    data: names.map((name, number) => ({ name, email: `${number}@example.test`, role: 'viewer', createdAt: now() })),
+    data: names.map((name, number) => ({
+      name,
+      email: `${1000 + number}@example.test`,
+      role: 'viewer',
+      createdAt: now(),
+    })),
   });
   const rows = await rowsOf(fleet.admin, 'GET /users?q=bulk&limit=1&format=csv');
   expect(rows.map(({ Name }) => Name)).toEqual(names.map((name) => `'${name}`));
@@ -53,11 +58,12 @@ test('the servers export imports again as the same servers', async () => {
     'trip 2;docker run -i -e MODE images.example.test/a:2 --fast',
     `trip 3;node "my server.js" --token ${GITHUB_TOKEN};/srv/app`,
     'trip 4;uvx notes[all]==1.2',
+    'trip 6;npx "notes@>=1 <2" --fast',
     'trip 5;npx mcp-remote https://tickets.example.test/sse --transport sse-only --header X-Key:abc',
   ].join('\n');
   const imported = async (text: string) => {
     const { added, problems } = await fleet.admin.call('POST /imports', fileOf(text));
-    expect([added.length, problems]).toEqual([5, []]);
+    expect([added.length, problems]).toEqual([6, []]);
     const servers = await Promise.all(added.map(({ id }: { id: string }) => fleet.get(id)));
     return servers.map(({ name, owner, publisher, incidentContact, description, live }) => ({
       ...{ name, owner, publisher, incidentContact, description },

@@ -18,7 +18,7 @@ export function parseFile(bytes: Uint8Array, filename: string, projectFolder: st
   const text = decode(bytes);
   const origin = { name: withoutExtension(filename) || null, projectFolder };
   const blocks = text.trimStart().startsWith('```') ? fencedBlocks(text) : [text];
-  return importTableOrDocument(text, filename, () =>
+  return importTableOrDocument(blocks.length > 0 ? blocks.join('\n') : text, filename, () =>
     blocks.flatMap((block) => findEntries(readDocument(block, filename), origin)),
   );
 }

@@ -5,7 +5,7 @@ import type { Row } from './read-rows';
 
 const TOTAL =
   /^(?:(?:grand |sub-?)?totals?|summe|gesamt)(?: (?:servers|rows|count))?(?::.*| \d.*)?$|^\d+ (?:servers|rows)\b/i;
-const NOTE = /^(?:[#*]|\/\/|(?:notes?|source|legend):|(?:generated|exported|prepared|last updated|end of)[ :])/i;
+const NOTE = /^(?:#(?!\d)|\*|\/\/|(?:notes?|source|legend):|(?:generated|exported|prepared|last updated|end of)[ :])/i;
 const SENTENCE = /^\p{L}+[,:]?(?: [^\s-]\S*){3,}$/u;
 
 /** The rows below the headings that are not servers: totals, notes, and the headings again on a later page. */
@@ -19,7 +19,8 @@ export function asidesOf({ heading, layout, rows }: Table): Row[] {
     const [first = '', ...others] = row.cells.filter(Boolean);
     if (row.cells.join() === heading.cells.join()) return true;
     if (namesTarget(row)) return false;
-    if (TOTAL.test(first) || NOTE.test(first)) return true;
+    const namesPackage = sourcesIn(row).some((text) => /^[a-z][\w.@-]*$/.test(text));
+    if (TOTAL.test(first) || (NOTE.test(first) && !namesPackage)) return true;
     const isBelowTable = footer !== undefined && row.number >= footer.number;
     return others.length === 0 && (isBelowTable || (SENTENCE.test(first) && !/[@/=]|\.\w/.test(first)));
   });

@@ -1,5 +1,6 @@
 import { refuse, type Pair } from '../draft';
 import { splitLines } from '../launch/split-command';
+import { findInText } from '../secrets/find';
 import { isFields, scalarText, splitOnce } from '../values';
 
 /** People paste a config's array or object into a cell. */
@@ -44,6 +45,8 @@ export function pairsIn(cell: string, separator: keyof typeof NEXT_PAIR): Pair[]
     .filter(Boolean)
     .map((item) => {
       const [name, value] = splitOnce(item, /[=:]/.exec(item)?.[0] ?? separator);
+      if (findInText(name).length > 0)
+        refuse(`A secret stands where a name should. Write NAME${separator}value, or the name alone.`);
       return [name, value?.trim().replace(/^(["'])(.*)\1$/, '$2') ?? null];
     });
 }

@@ -47,5 +47,5 @@ export function findTable(whole: string): Table | null {
     // Twice the servers leaves room for totals and notes.
     if (row.number > best.heading.number && rows.push(row) > 2 * IMPORT_LIMITS.servers) throw pastLimit('servers');
   }
-  return { heading: best.heading, layout: best.layout, rows };
+  return { heading: best.heading, layout: best.layout, rows: rows.filter(({ cells }) => cells.some(Boolean)) };
 }

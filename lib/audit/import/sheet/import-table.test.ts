@@ -25,6 +25,7 @@ test.each<[string, string | Buffer]>([
   ['other spellings', PLAIN.replace(/.*/, ' MCP Server-Name *,Endpoint (URL),NPM_PACKAGE,ver.')],
   ['no-break spaces', PLAIN.replaceAll(',', '\u00a0,\u00a0')],
   ['quotes after spaces', PLAIN.replace(/[^,\n]+/g, ' "$&"')],
+  ['a Markdown fence', `\`\`\`csv\n${PLAIN}\`\`\``],
   ['short rows', PLAIN.replace(',,\n', '\n')],
   ['guarded cells', PLAIN.replace('@', "'@").replace('1.10', '"=""1.10"""')],
   ['UTF-8 with a mark', `\ufeff${PLAIN}`],
@@ -53,6 +54,7 @@ test.each([
   ['Command,Args', 'node,"server.js ""a b"""', { command: 'node', args: ['server.js', 'a b'] }],
   ['URL / Package', 'npx -y notes@1', { type: 'npm', version: '1' }],
   ['URL,Package,Transport', `${TICKETS},notes,SSE`, { url: TICKETS, transport: 'sse' }],
+  ['Package,Type', 'notes,Social', { type: 'npm' }],
   ['URL,Package', 'n/a,notes', { name: 'notes' }],
   ['Endpoint,Kind', `${TICKETS},A2A agent`, { type: 'a2a' }],
 ])('%s: %s', (headings, row, source) => {
@@ -106,6 +108,7 @@ test.each([
   ['stdin', 'PK\x03\x04\0\0xl/workbook.xml', /Save As > CSV/],
   ['a.csv', '', /the file is empty/],
   ['a.csv', 'Name,Cost\na,1', /Put headings above/],
+  ['a.csv', 'Name,Source\na,Internal', /row 2 \(a\): The target is not/],
   ['a.csv', 'Name,URL', /below the headings in row 1/],
   ['a.csv', `Package\n${'a\n'.repeat(1001)}`, /more than 1,000 servers/],
 ])('%s is refused with the fix (%#)', (name, text, message) => {

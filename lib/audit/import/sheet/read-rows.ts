@@ -1,5 +1,6 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { unguardCell } from '@/lib/audit/text/spreadsheet-cell';
+import { IMPORT_LIMITS, pastLimit } from '../limits';
 
 export interface Row {
   /** As a spreadsheet numbers it: a blank line counts, and a line break within a cell does not. */
@@ -11,7 +12,13 @@ export interface Row {
 /** Nothing but separators, or the rule under a Markdown table's headings. */
 const BLANK = /^[\s,;|:"-]*$/;
 
-function firstRecord(bytes: Buffer, options: Options): { cells: string[]; length: number } | null {
+interface Parsed {
+  cells: string[];
+  /** In bytes. */
+  length: number;
+}
+
+function firstRecord(bytes: Buffer, options: Options): Parsed | null {
   try {
     const [first] = parse(bytes, { ...options, record_delimiter: '\n', to: 1, info: true }) as unknown as {
       record: string[];
@@ -24,14 +31,24 @@ function firstRecord(bytes: Buffer, options: Options): { cells: string[]; length
   }
 }
 
+/** Null when a quote is opened and not closed. Any other stray quote is a letter. */
+function nextRecord(bytes: Buffer, delimiter: string): Parsed | null {
+  const strict = firstRecord(bytes, { delimiter, trim: true });
+  if (strict) return strict;
+  const relaxed = firstRecord(bytes, { delimiter, ltrim: true, relax_quotes: true });
+  // The parser gives a cell its opening quote back when the next quote did not end it.
+  return relaxed?.cells.some((cell) => cell.startsWith('"') && cell.includes('\n')) ? null : relaxed;
+}
+
 function plainCell(cell: string): string {
   const spaced = cell.replace(/[\u00a0\u2007\u202f]/g, ' ').replace(/^[\u200b\ufeff]|[\u200b\ufeff]$/g, '');
   return unguardCell(spaced.trim());
 }
 
-/** The rows that hold something. Each is parsed alone, so that a stray quote cannot swallow those after it. */
+/** The rows that are not blank. Each is parsed alone, so that a stray quote cannot swallow those after it. */
 export function* readRows(text: string, delimiter: string): Generator<Row> {
   const bytes = Buffer.from(`${text}\n`);
+  let values = 0;
   for (let at = 0, number = 1; at < bytes.length; number++) {
     const end = bytes.indexOf('\n', at) + 1;
     const line = bytes.toString('utf8', at, end);
@@ -39,11 +56,12 @@ export function* readRows(text: string, delimiter: string): Generator<Row> {
       at = end;
       continue;
     }
-    const record =
-      firstRecord(bytes.subarray(at), { delimiter, trim: true }) ??
-      firstRecord(bytes.subarray(at, end), { delimiter, ltrim: true, relax_quotes: true });
-    const cells = (record?.cells ?? line.split(delimiter)).map(plainCell);
-    if (cells.some(Boolean)) yield { number, cells, hasOpenQuote: !record };
+    const pieces = line.split(delimiter);
+    values += pieces.length;
+    if (values > IMPORT_LIMITS.values) throw pastLimit('values');
+    const record = nextRecord(bytes.subarray(at), delimiter);
+    const cells = (record?.cells ?? pieces).map(plainCell);
+    yield { number, cells, hasOpenQuote: !record };
     at = record ? at + record.length : end;
   }
 }

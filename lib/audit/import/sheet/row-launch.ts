@@ -22,7 +22,7 @@ const SOURCE_NAMES: Record<SourceField, string> = {
   target: 'target',
   repository: 'repository',
 };
-const HOSTED = /remote|hosted|http|sse|saas|url|a2a|agent/i;
+const HOSTED = /http|\b(?:remote|hosted|sse|saas|url|a2a|agent)\b/i;
 /** 1.2.3 after a spreadsheet has taken it for a date, or 1.2 for a number where decimals take a comma. */
 const CONVERTED_VERSION = /^(?:\d\d?[./]\d\d?[./]\d{4}|\d\d?[-. ]+[a-z]{3}|[a-z]{3}[-. ]\d\d|\d+,\d+|[\d.,]+e\+\d+)$/i;
 
@@ -30,8 +30,8 @@ const CONVERTED_VERSION = /^(?:\d\d?[./]\d\d?[./]\d{4}|\d\d?[-. ]+[a-z]{3}|[a-z]
 function prefixFor(field: SourceField, cell: Cells): string | null {
   const kind = `${cell('kind')} ${cell('command')}`;
   if (field === 'npm' || field === 'pypi') return `${field}:`;
-  if (field === 'image' || /docker|podman|oci|image|container/i.test(kind)) return 'oci:';
-  return /pypi|python|pip|uv/i.test(kind) ? 'pypi:' : null;
+  if (field === 'image' || /\b(?:docker|podman|oci|container)\b|^image $/i.test(kind)) return 'oci:';
+  return /\b(?:pypi|python3?|pipx?|uvx?)\b/i.test(kind) ? 'pypi:' : null;
 }
 
 function readSource(field: SourceField, cell: Cells): Draft {
@@ -49,12 +49,14 @@ function readSource(field: SourceField, cell: Cells): Draft {
 
   const line = splitCommand(text);
   const [first = '', ...rest] = line.words;
-  if (TARGET_PREFIX.test(text) && rest.length === 0) return readPrefixedTarget(text, args);
+  if (TARGET_PREFIX.test(first) && rest.length === 0) return readPrefixedTarget(first, args);
   if (isRuntime(first) || (field === 'command' && !TARGET_PREFIX.test(text) && !text.startsWith('@'))) {
     return readCommandLine(line, args);
   }
   if (field === 'url' && !text.startsWith('@')) return readPrefixedTarget(text, args);
-  if (rest.length > 0 && !/[@:/\\=]|^(?:pip3?|npm) /.test(text) && !rest[0]?.startsWith('-')) {
+  const isProse = rest.length > 0 && !/[@:/\\=]|^(?:pip3?|npm) | -/.test(text);
+  // A "Source" of "Internal" or "GitHub" says where it comes from, and must not fetch a package of that name.
+  if (isProse || (field === 'target' && /^\p{Lu}\p{L}*$/u.test(text))) {
     refuse(`The ${SOURCE_NAMES[field]} is not a URL, a package name or a launch command. Write one of those.`);
   }
   const prefix = rest.length === 0 && !PATH_START.test(first) && prefixFor(field, cell);
