@@ -6,7 +6,7 @@ import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
-import { ListToolbar } from '@/components/lists/export-button';
+import { ExportButton } from '@/components/lists/export-button';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SelectionBar, useSelection, type Selection } from '@/components/lists/selection';
 import { useBulkAction } from '@/components/lists/use-bulk-action';
@@ -53,15 +53,14 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
 
   return (
     <div className="space-y-3">
-      <ListToolbar list={query}>
-        <FindingToolbar
-          params={params}
-          facets={query.data?.facets}
-          onChange={filter}
-          oneServer={Boolean(serverId)}
-          oneRevision={Boolean(revision)}
-        />
-      </ListToolbar>
+      <FindingToolbar
+        params={params}
+        facets={query.data?.facets}
+        onChange={filter}
+        oneServer={Boolean(serverId)}
+        oneRevision={Boolean(revision)}
+        actions={<ExportButton list={query} />}
+      />
       {hidden > 0 && (
         <p className="text-[13px] text-muted">
           The status filter hides {countOf(hidden, 'finding')}.{' '}

@@ -37,9 +37,17 @@ interface FindingToolbarProps {
   onChange: (change: Partial<FindingParams>) => void;
   oneServer: boolean;
   oneRevision: boolean;
+  actions: ReactNode;
 }
 
-export function FindingToolbar({ params, facets, onChange, oneServer, oneRevision }: FindingToolbarProps): ReactNode {
+export function FindingToolbar({
+  params,
+  facets,
+  onChange,
+  oneServer,
+  oneRevision,
+  actions,
+}: FindingToolbarProps): ReactNode {
   return (
     <div className="space-y-2">
       <div className="flex flex-wrap items-center gap-2">
@@ -53,6 +61,7 @@ export function FindingToolbar({ params, facets, onChange, oneServer, oneRevisio
           />
         )}
         <SortSelect labels={SORTS} value={params.sort} onChange={(sort) => onChange({ sort })} />
+        {actions}
       </div>
       <div className="flex flex-wrap items-center gap-2">
         <ChoiceFilter

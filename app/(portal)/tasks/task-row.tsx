@@ -1,8 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { InvestigationLink } from '@/components/calls/call-parts';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { Disclosure } from '@/components/servers/disclosure';
 import { ServerText } from '@/components/text/server-text';
 import { Badge, type Tone } from '@/components/ui/badge';
@@ -57,10 +58,8 @@ function Steps({ run: { steps, traceId } }: { run: TaskRunView }): ReactNode {
 }
 
 function EarlierRuns({ fileId, last }: { fileId: string; last: TaskRunView }): ReactNode {
-  const runs =
-    useApi('GET /task-files/{id}/runs', { id: fileId, query: { task: last.task, limit: EARLIER_RUNS } }).data?.items ??
-    [];
-  return runs
+  const runs = useList('GET /task-files/{id}/runs', { id: fileId, query: { task: last.task, limit: EARLIER_RUNS } });
+  const earlier = (runs.data?.items ?? [])
     .filter(({ id }) => id !== last.id)
     .map((run) => (
       <Disclosure
@@ -75,6 +74,12 @@ function EarlierRuns({ fileId, last }: { fileId: string; last: TaskRunView }): R
         <Steps run={run} />
       </Disclosure>
     ));
+  return (
+    <>
+      {earlier}
+      <ExportButton list={runs} />
+    </>
+  );
 }
 
 export function TaskRow({

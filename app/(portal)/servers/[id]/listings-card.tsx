@@ -1,16 +1,18 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { ServerText } from '@/components/text/server-text';
 import { Card } from '@/components/ui/card';
 
 /** Shows nothing for a server that no registry lists. */
 export function ListingsCard({ serverId }: { serverId: string }): ReactNode {
-  const listings = useApi('GET /servers/{id}/listings', { id: serverId }).data?.items ?? [];
+  const query = useList('GET /servers/{id}/listings', { id: serverId });
+  const listings = query.data?.items ?? [];
   if (listings.length === 0) return null;
   return (
-    <Card flush title="Listed by">
+    <Card flush title="Listed by" actions={<ExportButton list={query} />}>
       <ul aria-label="Listed by" className="divide-y text-[13px]">
         {listings.map(({ id, registry, name, target, differs }) => (
           <li key={id} className="space-y-1 px-4 py-3 wrap-anywhere">
