@@ -1,6 +1,6 @@
 import { refuse, type Pair } from '../draft';
 import { splitLines } from '../launch/split-command';
-import { findInText } from '../secrets/find';
+import { judge } from '../secrets/judge';
 import { isFields, scalarText, splitOnce } from '../values';
 
 /** People paste a config's array or object into a cell. */
@@ -45,7 +45,7 @@ export function pairsIn(cell: string, separator: keyof typeof NEXT_PAIR): Pair[]
     .filter(Boolean)
     .map((item) => {
       const [name, value] = splitOnce(item, /[=:]/.exec(item)?.[0] ?? separator);
-      if (findInText(name).length > 0)
+      if (judge('', name))
         refuse(`A secret stands where a name should. Write NAME${separator}value, or the name alone.`);
       return [name, value?.trim().replace(/^(["'])(.*)\1$/, '$2') ?? null];
     });
