@@ -5,11 +5,12 @@ import { SearchX, ShieldCheck } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { api } from '@/components/api/client';
-import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { ExportButton } from '@/components/lists/export-button';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SelectionBar, useSelection, type Selection } from '@/components/lists/selection';
 import { useBulkAction } from '@/components/lists/use-bulk-action';
+import { useList } from '@/components/lists/use-list';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { countOf } from '@/components/ui/format';
@@ -31,7 +32,7 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
   const me = useMe();
   const [params, setParams] = useQueryStates(findingParams);
   const [openId, open] = useOpenFinding();
-  const query = useApi(
+  const query = useList(
     'GET /findings',
     {
       query: {
@@ -58,6 +59,7 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
         onChange={filter}
         oneServer={Boolean(serverId)}
         oneRevision={Boolean(revision)}
+        actions={<ExportButton list={query} />}
       />
       {hidden > 0 && (
         <p className="text-[13px] text-muted">

@@ -1,40 +1,20 @@
 'use client';
 
+import { useMutation } from '@tanstack/react-query';
 import { FileArchive, FileText, KeyRound } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { toast } from 'sonner';
-import { urlOf } from '@/components/api/client';
+import type { ReactNode } from 'react';
+import { fetchFile, urlOf } from '@/components/api/client';
+import { saveFile } from '@/components/api/save-file';
+import { toastError } from '@/components/api/toast-error';
 import { Button } from '@/components/ui/button';
 import { cn } from '@/components/ui/cn';
-import { messageOf } from '@/lib/platform/errors';
 
-/** Fetched first, because a plain link would show no progress, and would save a refusal as a failed download. */
-async function save(url: string): Promise<void> {
-  const response = await fetch(url).catch(() => {
-    throw new Error('Gatehouse did not answer. Check that it is running, then try again.');
-  });
-  if (!response.ok) {
-    const reply = await response.json().catch(() => null);
-    throw new Error(reply?.error?.message ?? `Gatehouse answered with status ${response.status}.`);
-  }
-  const link = document.createElement('a');
-  link.download = /filename="([^"]+)"/.exec(response.headers.get('content-disposition') ?? '')?.[1] ?? '';
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
-
+/** Fetches first, because a plain link would show no progress, and would save a refusal as a failed download. */
 function SaveButton({ url, icon, children }: { url: string; icon: ReactNode; children: string }): ReactNode {
-  const [pending, setPending] = useState(false);
-  function start(): void {
-    setPending(true);
-    void save(url)
-      .catch((error: unknown) => toast.error(messageOf(error)))
-      .finally(() => setPending(false));
-  }
+  const save = useMutation({ mutationFn: () => fetchFile(url), onSuccess: saveFile, onError: toastError });
   return (
-    <Button size="sm" pending={pending} onClick={start}>
-      {!pending && icon}
+    <Button size="sm" pending={save.isPending} onClick={() => save.mutate()}>
+      {!save.isPending && icon}
       {children}
     </Button>
   );

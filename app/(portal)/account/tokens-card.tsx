@@ -2,7 +2,9 @@
 
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useAction, useApi } from '@/components/api/hooks';
+import { useAction } from '@/components/api/hooks';
+import { ExportButton } from '@/components/lists/export-button';
+import { useList } from '@/components/lists/use-list';
 import { TableFallback } from '@/components/shell/table-fallback';
 import { TokenTable } from '@/components/tokens/token-table';
 import { Badge } from '@/components/ui/badge';
@@ -26,7 +28,7 @@ const SCOPES: Column<TokenView> = {
 };
 
 export function TokensCard(): ReactNode {
-  const tokens = useApi('GET /tokens', {});
+  const tokens = useList('GET /tokens', {});
   const revoke = useAction('DELETE /tokens/{id}');
   const [creating, setCreating] = useState(false);
 
@@ -36,10 +38,13 @@ export function TokensCard(): ReactNode {
       title="API tokens"
       description="A token acts as you, within its scopes. It can never approve a stage."
       actions={
-        <Button onClick={() => setCreating(true)}>
-          <Plus aria-hidden />
-          New token
-        </Button>
+        <>
+          <ExportButton list={tokens} />
+          <Button onClick={() => setCreating(true)}>
+            <Plus aria-hidden />
+            New token
+          </Button>
+        </>
       }
     >
       <TokenTable

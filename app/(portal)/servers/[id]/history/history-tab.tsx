@@ -2,9 +2,9 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
 import { PackLinks, PublicKeyButton } from '@/components/packs/pack-links';
 import { RejectionSummary } from '@/components/packs/rejection-summary';
+import { useList } from '@/components/lists/use-list';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { DecisionTable } from '@/components/servers/decision-table';
 import { Disclosure } from '@/components/servers/disclosure';
@@ -66,9 +66,9 @@ export function HistoryTab(): ReactNode {
   const requestPage = useCursor('requestCursor');
   const rejectionPage = useCursor('rejectionCursor');
   const options = { placeholderData: keepPreviousData };
-  const approvals = useApi('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
-  const rejections = useApi('GET /servers/{id}/rejections', { id: server.id, query: rejectionPage.query }, options);
-  const requests = useApi('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
+  const approvals = useList('GET /servers/{id}/approvals', { id: server.id, query: approvalPage.query }, options);
+  const rejections = useList('GET /servers/{id}/rejections', { id: server.id, query: rejectionPage.query }, options);
+  const requests = useList('GET /requests', { query: { ...requestPage.query, serverId: server.id } }, options);
   return (
     <div className="space-y-5">
       <PagedCard
