@@ -17,6 +17,7 @@ import { sweepRetention } from '@/lib/retention/sweep';
 import { beat } from '@/lib/runs/heartbeat';
 import { currentSlot, requeueIfShort, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { finishSweeps } from '@/lib/runs/sweeps';
+import { nameTools } from '@/lib/search/name-tools';
 import { forgetOldRuns, runDueTasks } from '@/lib/synthetic/run-due-tasks';
 import { sweepTelemetry } from '@/lib/telemetry/sweep-telemetry';
 import { keepCheckpoint } from '@/lib/trail/sign-checkpoint';
@@ -42,6 +43,7 @@ const CHORES: Record<string, { every: number; run: (signal: AbortSignal) => Prom
   'forget old deliveries': { every: HOUR, run: forgetOldDeliveries },
   'erase held payloads': { every: MINUTE, run: eraseHeldPayloads },
   'forget spent limits': { every: HOUR, run: forgetSpentCounters },
+  'index tool names': { every: MINUTE, run: nameTools },
   'sign a checkpoint': { every: MINUTE, run: keepCheckpoint },
   'apply retention': { every: HOUR, run: sweepRetention },
   'record posture': { every: 5 * MINUTE, run: recordToday },

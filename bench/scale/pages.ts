@@ -26,6 +26,10 @@ const REQUESTS = {
   'Critical findings': `/api/v1/findings?${OPEN}&severity=critical`,
   'Findings of one owner': `/api/v1/findings?${OPEN}&ownerId=:owner`,
   'Findings, searched': `/api/v1/findings?${OPEN}&q=tool_17`,
+  'Search, a common word': '/api/v1/search?q=tool',
+  'Search, a server': '/api/v1/search?q=billing100',
+  'Search, no match': '/api/v1/search?q=zebra',
+  'Search, a digest': '/api/v1/search?q=0123456789ab',
   'Decision table': '/api/v1/servers/:server/decision',
   Metrics: '/metrics',
 };

@@ -1,5 +1,6 @@
 'use client';
 
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
@@ -11,66 +12,53 @@ import { Textarea } from '@/components/ui/textarea';
 import { can, refusal } from '@/lib/access/permissions';
 import { statusAfter } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
-import { ExceptionFields, exceptionTermsFrom } from './exception-fields';
+import { movesFor, TRIAGE, triageRefusal, type TriageMove } from './triage';
+import { ReasonField, TriageButton, TriageDialog, type ReasonedMove } from './triage-controls';
 
-type DialogName = 'comment' | 'accept' | 'dismiss' | 'reopen';
-
-const NEVER_CRITICAL = 'A critical finding cannot be accepted. Have it repaired, or suspend the server.';
-
-function ReasonField(): ReactNode {
-  return (
-    <Field label="Reason">
-      <Textarea name="reason" required maxLength={2000} rows={3} />
-    </Field>
-  );
-}
-
-export function FindingActions({ finding }: { finding: FindingView }): ReactNode {
+export function FindingActions({ finding, onTriaged }: { finding: FindingView; onTriaged?: () => void }): ReactNode {
   const me = useMe();
-  const { id, status, server, triageRefusal } = finding;
-  // The digest is that of the evidence on show when the dialog opened, whatever polling has brought since.
-  const [opened, setOpened] = useState<{ name: DialogName; evidenceDigest: string } | null>(null);
-  const acknowledge = useAction('POST /findings/{id}/acknowledgements');
+  const client = useQueryClient();
+  const { id, status, server } = finding;
+  const [opened, setOpened] = useState<'comment' | 'reopen' | null>(null);
+  // The finding is the one on show when the dialog opened, whatever polling has brought since.
+  const [asked, setAsked] = useState<{ move: ReasonedMove; read: FindingView } | null>(null);
   const comment = useAction('POST /findings/{id}/comments');
-  const accept = useAction('POST /findings/{id}/exceptions');
-  const dismiss = useAction('POST /findings/{id}/false-positives');
   const reopen = useAction('POST /findings/{id}/reopenings');
+  const triage = useMutation({
+    mutationFn: ({ move, read, form }: { move: TriageMove; read: FindingView; form: FormData }) =>
+      TRIAGE[move].send(read, form),
+    onSuccess: (_, { move }) => void toast.success(`Finding ${TRIAGE[move].done}`),
+    onSettled: () => client.invalidateQueries(),
+  });
+  const dialog = (name: typeof opened) => ({ open: opened === name, onOpenChange: () => setOpened(null) });
 
-  const answerRefusal = refusal(me, 'findings:answer', server);
-  const triages = can(me, 'findings:triage');
-  const evidenceDigest = opened?.evidenceDigest ?? '';
-  const opener = (name: DialogName) => () => setOpened({ name, evidenceDigest: finding.evidenceDigest });
-  const dialog = (name: DialogName) => ({ open: opened?.name === name, onOpenChange: () => setOpened(null) });
+  function press(move: TriageMove): void {
+    if (move !== 'acknowledge') return setAsked({ move, read: finding });
+    triage.mutate(
+      { move, read: finding, form: new FormData() },
+      { onSuccess: onTriaged, onError: (error) => toast.error(error.message) },
+    );
+  }
 
   return (
     <>
-      <Button disabledReason={answerRefusal} onClick={opener('comment')}>
+      <Button disabledReason={refusal(me, 'findings:answer', server)} onClick={() => setOpened('comment')}>
         Comment
       </Button>
-      {triages && statusAfter(status, 'lapse') && <Button onClick={opener('reopen')}>Reopen</Button>}
-      {triages && statusAfter(status, 'dismiss') && (
-        <Button disabledReason={triageRefusal} onClick={opener('dismiss')}>
-          Mark false positive
-        </Button>
+      {can(me, 'findings:triage') && statusAfter(status, 'lapse') && (
+        <Button onClick={() => setOpened('reopen')}>Reopen</Button>
       )}
-      {triages && statusAfter(status, 'accept') && (
-        <Button
-          disabledReason={finding.severity === 'critical' ? NEVER_CRITICAL : triageRefusal}
-          onClick={opener('accept')}
-        >
-          Accept risk
-        </Button>
-      )}
-      {statusAfter(status, 'acknowledge') && (
-        <Button
-          variant="primary"
-          disabledReason={answerRefusal}
-          pending={acknowledge.isPending}
-          onClick={() => acknowledge.mutate({ id, body: {} }, { onError: (error) => toast.error(error.message) })}
-        >
-          Acknowledge
-        </Button>
-      )}
+      {movesFor(me)
+        .filter((move) => statusAfter(status, move))
+        .map((move) => (
+          <TriageButton
+            key={move}
+            move={move}
+            refusal={triageRefusal(me, move, finding) ?? (move === 'acknowledge' ? null : finding.triageRefusal)}
+            pending={triage.isPending && triage.variables.move === move}
+            onPress={() => press(move)}
+          />
+        ))}
 
       <FormDialog
         {...dialog('comment')}
@@ -82,24 +70,14 @@ export function FindingActions({ finding }: { finding: FindingView }): ReactNode
           <Textarea name="text" required maxLength={4000} rows={4} />
         </Field>
       </FormDialog>
-      <FormDialog
-        {...dialog('accept')}
-        title="Accept this risk"
-        description="The finding stops blocking approval until the exception ends. It still counts against the pass rate."
-        submitLabel="Accept risk"
-        onSubmit={(form) => accept.mutateAsync({ id, body: { ...exceptionTermsFrom(form), evidenceDigest } })}
-      >
-        <ExceptionFields defaultOwnerId={server.ownerId} />
-      </FormDialog>
-      <FormDialog
-        {...dialog('dismiss')}
-        title="Mark as a false positive"
-        description="It no longer counts against the server, for as long as its evidence stays the same."
-        submitLabel="Mark false positive"
-        onSubmit={(form) => dismiss.mutateAsync({ id, body: { reason: String(form.get('reason')), evidenceDigest } })}
-      >
-        <ReasonField />
-      </FormDialog>
+      {asked && (
+        <TriageDialog
+          move={asked.move}
+          findings={[asked.read]}
+          onSubmit={(form) => triage.mutateAsync({ ...asked, form }, { onSuccess: onTriaged })}
+          onClose={() => setAsked(null)}
+        />
+      )}
       <FormDialog
         {...dialog('reopen')}
         title="Reopen this finding"

@@ -3,24 +3,27 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { SearchX, ShieldCheck } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { PagedTable } from '@/components/lists/paged-table';
-import { SelectionBar, useSelection, type Selection } from '@/components/lists/selection';
-import { useBulkAction } from '@/components/lists/use-bulk-action';
-import { Button } from '@/components/ui/button';
+import { useSelection } from '@/components/lists/selection';
 import { EmptyState } from '@/components/ui/empty-state';
 import { countOf } from '@/components/ui/format';
+import { Kbd } from '@/components/ui/kbd';
+import { useHotkey } from '@/components/ui/use-hotkey';
 import { can } from '@/lib/access/permissions';
-import { FINDING_STATUSES, OPEN_STATUSES, statusAfter } from '@/lib/findings/lifecycle';
-import type { FindingSummary } from '@/lib/findings/schemas';
+import { FINDING_STATUSES, OPEN_STATUSES } from '@/lib/findings/lifecycle';
 import { FINDING_COLUMNS } from './finding-columns';
 import { FindingPanel, useOpenFinding } from './finding-panel';
 import { findingParams, isNarrowed, type FindingParams } from './finding-params';
 import { FindingToolbar } from './finding-toolbar';
+import { ListTriage } from './list-triage';
 import { useAuditPolling } from './use-audit-polling';
+import { useRowFocus } from './use-row-focus';
+
+const LARGEST_PAGE = 200;
 
 interface FindingListProps {
   serverId?: string;
@@ -31,20 +34,25 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
   const me = useMe();
   const [params, setParams] = useQueryStates(findingParams);
   const [openId, open] = useOpenFinding();
+  const filters = {
+    ...params,
+    serverId: serverId ? [serverId] : params.serverId,
+    revision: revision ?? params.revision,
+    overdue: params.overdue ?? undefined,
+    cursor: undefined,
+  };
   const query = useApi(
     'GET /findings',
-    {
-      query: {
-        ...params,
-        serverId: serverId ? [serverId] : params.serverId,
-        revision: revision ?? params.revision,
-        overdue: params.overdue ?? undefined,
-        cursor: params.cursor ?? undefined,
-      },
-    },
+    { query: { ...filters, cursor: params.cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: useAuditPolling(serverId) },
   );
-  const selection = useSelection(query.data?.items);
+  const shown = query.data?.items ?? [];
+  const ids = shown.map(({ id }) => id);
+  const selection = useSelection(shown, JSON.stringify(filters));
+  const frame = useRef<HTMLDivElement>(null);
+  const focus = useRowFocus(frame, ids);
+  useHotkey('j', () => focus.step(1), !openId);
+  useHotkey('k', () => focus.step(-1), !openId);
   const filter = (change: Partial<FindingParams>): void => void setParams({ ...change, cursor: null });
   const hidden = FINDING_STATUSES.filter((status) => params.status.length > 0 && !params.status.includes(status))
     .map((status) => query.data?.facets.status[status] ?? 0)
@@ -59,30 +67,45 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
         oneServer={Boolean(serverId)}
         oneRevision={Boolean(revision)}
       />
-      {hidden > 0 && (
-        <p className="text-[13px] text-muted">
-          The status filter hides {countOf(hidden, 'finding')}.{' '}
-          <button type="button" className="link" onClick={() => filter({ status: [] })}>
-            Show all
-          </button>
-        </p>
-      )}
-      <PagedTable
-        label="Findings"
-        noun="finding"
-        query={query}
-        columns={FINDING_COLUMNS.filter(({ key }) => !serverId || key !== 'server')}
-        cursor={params.cursor}
-        onCursorChange={(cursor) => void setParams({ cursor })}
-        onRowClick={({ id }) => open(id)}
-        activeKey={openId}
-        selection={can(me, 'findings:answer') ? selection : undefined}
-        empty={<NoFindings params={params} />}
+      <div className="flex flex-wrap items-center gap-x-4 text-[13px] text-muted">
+        {hidden > 0 && (
+          <p>
+            The status filter hides {countOf(hidden, 'finding')}.{' '}
+            <button type="button" className="link" onClick={() => filter({ status: [] })}>
+              Show all
+            </button>
+          </p>
+        )}
+        {shown.length > 0 && (
+          <p className="ml-auto text-xs max-sm:hidden">
+            <Kbd>J</Kbd> <Kbd>K</Kbd> to move, <Kbd>?</Kbd> for all keys
+          </p>
+        )}
+      </div>
+      {/* The margin keeps a focused row clear of the selection bar. */}
+      <div ref={frame} className="[&_tr]:scroll-my-20">
+        <PagedTable
+          label="Findings"
+          noun="finding"
+          query={query}
+          columns={FINDING_COLUMNS.filter(({ key }) => !serverId || key !== 'server')}
+          cursor={params.cursor}
+          onCursorChange={(cursor) => void setParams({ cursor })}
+          onRowClick={({ id }) => open(id)}
+          activeKey={openId}
+          selection={can(me, 'findings:answer') ? selection : undefined}
+          empty={<NoFindings params={params} />}
+        />
+      </div>
+      <ListTriage
+        {...{ shown, selection, focus }}
+        listens={!openId}
+        matches={{
+          total: query.data?.total ?? 0,
+          read: (cursor) => api('GET /findings', { query: { ...filters, cursor, limit: LARGEST_PAGE } }),
+        }}
       />
-      <SelectionBar selection={selection} noun="finding">
-        <AcknowledgeSelected selection={selection} />
-      </SelectionBar>
-      <FindingPanel ids={query.data?.items.map(({ id }) => id)} />
+      <FindingPanel ids={ids} onClose={focus.moveTo} />
     </div>
   );
 }
@@ -100,22 +123,5 @@ function NoFindings({ params }: { params: FindingParams }): ReactNode {
       title="No open findings"
       description="Nothing that audits have found awaits an answer. Checks that could not run find nothing, so read this with coverage."
     />
-  );
-}
-
-function AcknowledgeSelected({ selection }: { selection: Selection<FindingSummary> }): ReactNode {
-  const bulk = useBulkAction<FindingSummary>('finding', 'acknowledged');
-  const rows = selection.rows.filter(({ status }) => statusAfter(status, 'acknowledge'));
-  const act = ({ id }: FindingSummary): Promise<unknown> =>
-    api('POST /findings/{id}/acknowledgements', { id, body: {} });
-  return (
-    <Button
-      variant="primary"
-      pending={bulk.isPending}
-      disabledReason={rows.length === 0 && 'Only open findings can be acknowledged.'}
-      onClick={() => void bulk.mutateAsync({ rows, act }).then(selection.onChange)}
-    >
-      Acknowledge {rows.length > 0 && rows.length}
-    </Button>
   );
 }

@@ -19,32 +19,43 @@ export function useOpenFinding(): [string | null, (id: string | null) => void] {
 }
 
 /** The finding that the URL names, beside the list whose `ids` J and K step through. */
-export function FindingPanel({ ids = [] }: { ids?: string[] }): ReactNode {
+export function FindingPanel({ ids = [], onClose }: { ids?: string[]; onClose?: (id: string) => void }): ReactNode {
   const [id, open] = useOpenFinding();
-  return id && <OpenPanel id={id} ids={ids} open={open} />;
+  return id && <OpenPanel id={id} ids={ids} open={open} onClose={onClose} />;
 }
 
-function OpenPanel({ id, ids, open }: { id: string; ids: string[]; open: (id: string | null) => void }): ReactNode {
+interface OpenPanelProps {
+  id: string;
+  ids: string[];
+  open: (id: string | null) => void;
+  onClose?: (id: string) => void;
+}
+
+function OpenPanel({ id, ids, open, onClose }: OpenPanelProps): ReactNode {
   const query = useApi('GET /findings/{id}', { id }, { refetchInterval: IDLE_POLL_MS });
   const finding = query.data;
   // Triage can take the finding out of the list; stepping then goes on from where it stood.
   const index = ids.indexOf(id);
   const [place, setPlace] = useState(0);
   if (index >= 0 && index !== place) setPlace(index);
+  const next = ids[index < 0 ? place : place + 1];
 
   return (
     <Sheet
       open
-      onOpenChange={() => open(null)}
+      onOpenChange={() => {
+        open(null);
+        onClose?.(id);
+      }}
       title={finding?.title ?? 'Finding'}
       description={finding && <FindingBadges finding={finding} />}
-      footer={finding && <FindingActions key={id} finding={finding} />}
+      footer={finding && <FindingActions key={id} finding={finding} onTriaged={() => next && open(next)} />}
       actions={
         <div className="flex">
           <Step label="Previous finding" hotkey="K" to={ids[place - 1]} open={open}>
             <ChevronUp aria-hidden />
           </Step>
-          <Step label="Next finding" hotkey="J" to={ids[index < 0 ? place : place + 1]} open={open}>
+          <Step label="Next finding" hotkey="J" to={next} open={open}>
             <ChevronDown aria-hidden />
           </Step>
           <Tooltip content="Open as a page">

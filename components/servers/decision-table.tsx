@@ -1,7 +1,9 @@
 'use client';
 
 import Link from 'next/link';
+import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useOpenFinding } from '@/components/findings/finding-panel';
 import { RowStatusBadge } from '@/components/status/row-status-badge';
 import { ServerText } from '@/components/text/server-text';
 import { isSatisfied, type TableRow } from '@/lib/approvals/table/schemas';
@@ -11,6 +13,9 @@ const LINK_LABELS = { finding: 'Finding', evidence: 'Evidence', exception: 'Exce
 
 function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
   const { hrefOf } = useServer();
+  // The Review tab opens a finding beside the table.
+  const inReview = usePathname().endsWith('/review');
+  const [, open] = useOpenFinding();
   if (links.length === 0) return null;
   return (
     <ul className="space-y-0.5 text-xs">
@@ -19,6 +24,11 @@ function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
           <span className="text-muted">{LINK_LABELS[type]}</span>
           <Link
             prefetch={false}
+            onNavigate={(event) => {
+              if (type !== 'finding' || !inReview) return;
+              event.preventDefault();
+              open(id);
+            }}
             className="link min-w-0"
             href={
               {
@@ -36,17 +46,19 @@ function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
   );
 }
 
-/** Unmet rows come first. Without `stepsOf` it is a record of how the table stood. */
+/** Unmet rows come first. Without `stepsOf` it only shows how the rows stand. */
 export function DecisionTable({
+  label = 'Release decision table',
   rows,
   stepsOf,
 }: {
+  label?: string;
   rows: readonly TableRow[];
   stepsOf?: (row: TableRow) => ReactNode;
 }): ReactNode {
   const ordered = rows.toSorted((a, b) => Number(isSatisfied(a.status)) - Number(isSatisfied(b.status)));
   return (
-    <table aria-label="Release decision table" className="w-full table-fixed text-left text-[13px]">
+    <table aria-label={label} className="w-full table-fixed text-left text-[13px]">
       <thead className="border-b bg-canvas/60 text-xs text-muted max-sm:hidden">
         <tr>
           <th scope="col" className="h-9 w-40 pl-4 font-medium">

@@ -11,12 +11,14 @@ const SEARCH_FROM = 12;
 
 interface ToolPickerProps {
   legend: string;
-  tools: readonly { name: string; readOnly?: boolean }[];
+  tools: readonly { name: string; readOnly?: boolean; description?: string | null; note?: string }[];
+  /** For someone who may see the choice but not make it. */
+  disabled?: boolean;
   selected: readonly string[];
   onChange: (names: string[]) => void;
 }
 
-export function ToolPicker({ legend, tools, selected, onChange }: ToolPickerProps): ReactNode {
+export function ToolPicker({ legend, tools, disabled, selected, onChange }: ToolPickerProps): ReactNode {
   const [search, setSearch] = useState('');
   const distinct = [...new Map(tools.map((tool) => [tool.name, tool])).values()];
   const shown = distinct.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase()));
@@ -29,17 +31,21 @@ export function ToolPicker({ legend, tools, selected, onChange }: ToolPickerProp
         <span className="mr-auto text-muted">
           {chosen.size} of {distinct.length} chosen
         </span>
-        {readOnly.length > 0 && (
+        {!disabled && readOnly.length > 0 && (
           <Button size="sm" variant="ghost" onClick={() => onChange(readOnly)}>
             Read-only
           </Button>
         )}
-        <Button size="sm" variant="ghost" onClick={() => onChange(distinct.map(({ name }) => name))}>
-          All
-        </Button>
-        <Button size="sm" variant="ghost" onClick={() => onChange([])}>
-          None
-        </Button>
+        {!disabled && (
+          <>
+            <Button size="sm" variant="ghost" onClick={() => onChange(distinct.map(({ name }) => name))}>
+              All
+            </Button>
+            <Button size="sm" variant="ghost" onClick={() => onChange([])}>
+              None
+            </Button>
+          </>
+        )}
       </div>
       {distinct.length >= SEARCH_FROM && (
         <Input
@@ -50,16 +56,23 @@ export function ToolPicker({ legend, tools, selected, onChange }: ToolPickerProp
           onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       )}
-      <ul className="max-h-52 divide-y overflow-y-auto rounded-md border">
-        {shown.map(({ name, readOnly }) => (
-          <li key={name} className="flex items-center justify-between gap-2 px-3 py-1.5">
+      <ul tabIndex={disabled ? 0 : undefined} className="max-h-64 divide-y overflow-y-auto rounded-md border">
+        {shown.map(({ name, readOnly, description, note }) => (
+          <li key={name} className="flex items-center gap-2 px-3 py-1.5 *:first:min-w-0 *:first:flex-1">
             <Checkbox
               label={<ServerText mono truncate text={name} />}
+              hint={description && <ServerText truncate text={description} limit={200} />}
+              disabled={disabled}
               checked={chosen.has(name)}
               onCheckedChange={(checked) =>
                 onChange(checked ? [...selected, name] : selected.filter((other) => other !== name))
               }
             />
+            {note && (
+              <Badge tone="info" className="max-sm:hidden">
+                {note}
+              </Badge>
+            )}
             {readOnly && <Badge>Read-only</Badge>}
           </li>
         ))}

@@ -1,138 +1,128 @@
 'use client';
 
-import { keepPreviousData } from '@tanstack/react-query';
 import { Command } from 'cmdk';
-import { Search, Server } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { LoaderCircle, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { useRef, useState, type ReactNode } from 'react';
-import { useApi } from '@/components/api/hooks';
-import { useMe } from '@/components/api/me';
-import { SeverityBadge } from '@/components/status/severity-badge';
-import { StageBadge } from '@/components/status/stage-badge';
+import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { ServerText } from '@/components/text/server-text';
+import { cn } from '@/components/ui/cn';
 import { Kbd } from '@/components/ui/kbd';
 import { dialogClasses } from '@/components/ui/modal-frame';
-import { destinationsFor } from './destinations';
+import { INDEXED_FROM_CHARS, MAX_QUERY_CHARS } from '@/lib/search/schemas';
+import { useCommands, useMatches, type Choice } from './palette-choices';
 
-const MATCHES = 6;
-
-interface Choice {
-  href: string;
-  content: ReactNode;
+function Item({ choice, onSelect }: { choice: Choice; onSelect: () => void }): ReactNode {
+  const { key, icon: Icon, title, detail, badge } = choice;
+  return (
+    <Command.Item
+      value={key}
+      onSelect={onSelect}
+      className="flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 text-[13px] aria-selected:bg-subtle"
+    >
+      <Icon aria-hidden className="size-4 shrink-0 text-muted" />
+      <span className="min-w-0 flex-1">
+        <ServerText text={title} truncate />
+        {detail && <ServerText text={detail} truncate className="text-xs text-muted" />}
+      </span>
+      {badge}
+    </Command.Item>
+  );
 }
 
-function useChoices(q: string): { groups: [string, Choice[]][]; searching: boolean; problem?: string } {
-  const options = { enabled: q !== '', placeholderData: keepPreviousData };
-  const servers = useApi('GET /servers', { query: { q, limit: MATCHES } }, options);
-  const findings = useApi('GET /findings', { query: { q, limit: MATCHES, status: ['open', 'acknowledged'] } }, options);
-  const pages = destinationsFor(useMe())
-    .filter(({ label }) => label.toLowerCase().includes(q.toLowerCase()))
-    .map(({ href, label, icon: Icon }) => ({
-      href,
-      content: (
-        <>
-          <Icon aria-hidden className="size-4 text-muted" />
-          {label}
-        </>
-      ),
-    }));
-  if (!q) return { groups: [['Pages', pages]], searching: false };
-
-  const serverChoices = (servers.data?.items ?? []).map((server) => ({
-    href: `/servers/${server.id}`,
-    content: (
-      <>
-        <Server aria-hidden className="size-4 shrink-0 text-muted" />
-        <ServerText text={server.name} truncate className="flex-1" />
-        <StageBadge stage={server.stage} />
-      </>
-    ),
-  }));
-  const findingChoices = (findings.data?.items ?? []).map((finding) => ({
-    href: `/findings/${finding.id}`,
-    content: (
-      <>
-        <span className="min-w-0 flex-1">
-          <ServerText text={finding.message} truncate />
-          <ServerText text={finding.server.name} truncate className="text-xs text-muted" />
-        </span>
-        <SeverityBadge severity={finding.severity} />
-      </>
-    ),
-  }));
-  return {
-    groups: [
-      ['Pages', pages],
-      ['Servers', serverChoices],
-      ['Open findings', findingChoices],
-    ],
-    searching: servers.isFetching || findings.isFetching,
-    problem: (servers.error ?? findings.error)?.message,
-  };
+function statusOf(q: string, count: number, { searching, problem }: ReturnType<typeof useMatches>): string {
+  if (problem) return `The search failed. ${problem}`;
+  if (searching) return count === 0 ? 'Searching…' : '';
+  if (q && q.length < INDEXED_FROM_CHARS) return 'Type more to search findings, tools and packages too.';
+  return count === 0 ? 'Nothing matches. Try part of a name, a rule or CWE id, a digest or a trace id.' : '';
 }
 
-function Choices({ onChosen }: { onChosen: () => void }): ReactNode {
-  const router = useRouter();
+function Choices({ onChosen, onShortcuts }: { onChosen: () => void; onShortcuts: () => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const [highlighted, setHighlighted] = useState('');
-  const { groups, searching, problem } = useChoices(typed.trim());
-  const hrefs = groups.flatMap(([, choices]) => choices.map(({ href }) => href));
+  const [entered, setEntered] = useState(false);
+  const q = typed.trim();
+  const commands = useCommands(q, onShortcuts);
+  const matches = useMatches(q);
+  const groups = [...commands, ...matches.groups].filter(([, choices]) => choices.length > 0);
+  const all = groups.flatMap(([, choices]) => choices);
+  // Matches arrive after the keystroke, so cmdk's own highlight can rest on one that has gone.
+  const current = all.find(({ key }) => key === highlighted) ?? all[0];
+  const status = statusOf(q, all.length, matches);
+
+  function choose(choice: Choice): void {
+    onChosen();
+    choice.run();
+  }
+  // Enter ahead of the reply means the best match for what was typed, not one that is left from before.
+  const waits = matches.searching && !commands.some(([, choices]) => current && choices.includes(current));
+  const chooseBest = useEffectEvent(() => all[0] && choose(all[0]));
+  useEffect(() => {
+    if (entered && !matches.searching) chooseBest();
+  }, [entered, matches.searching]);
+
+  const Icon = matches.searching ? LoaderCircle : Search;
   return (
-    // Matches arrive after the keystroke, so cmdk's own highlight can rest on one that has gone.
     <Command
       label="Search"
       shouldFilter={false}
       vimBindings={false}
       loop
-      value={hrefs.includes(highlighted) ? highlighted : (hrefs[0] ?? '')}
+      value={current?.key ?? ''}
       onValueChange={setHighlighted}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || event.nativeEvent.isComposing || !waits) return;
+        event.preventDefault();
+        setEntered(true);
+      }}
     >
       <div className="flex items-center gap-2.5 border-b px-4">
-        <Search aria-hidden className="size-4 text-muted" />
+        <Icon aria-hidden className={cn('size-4 text-muted', matches.searching && 'animate-spin')} />
         <Command.Input
           value={typed}
-          onValueChange={setTyped}
-          maxLength={200}
-          placeholder="Jump to a page, server or finding"
+          onValueChange={(text) => {
+            setTyped(text);
+            setEntered(false);
+          }}
+          maxLength={MAX_QUERY_CHARS}
+          placeholder="Search servers, findings, tools, rules, people, ids…"
           className="h-12 min-w-0 flex-1 text-base outline-none placeholder:text-muted sm:text-sm"
         />
         <Kbd>Esc</Kbd>
       </div>
-      <Command.List className="max-h-[60dvh] overflow-y-auto p-1.5">
-        {groups
-          .filter(([, choices]) => choices.length > 0)
-          .map(([heading, choices]) => (
-            <Command.Group
-              key={heading}
-              heading={<span className="block px-2.5 py-1.5 text-xs text-muted">{heading}</span>}
-            >
-              {choices.map(({ href, content }) => (
-                <Command.Item
-                  key={href}
-                  value={href}
-                  onSelect={() => {
-                    onChosen();
-                    router.push(href);
-                  }}
-                  className="flex min-h-9 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 text-[13px] aria-selected:bg-subtle"
-                >
-                  {content}
-                </Command.Item>
-              ))}
-            </Command.Group>
-          ))}
+      <Command.List hidden={all.length === 0} className="max-h-[60dvh] overflow-y-auto p-1.5">
+        {groups.map(([heading, choices]) => (
+          <Command.Group
+            key={heading}
+            value={heading}
+            heading={<span className="block px-2.5 py-1.5 text-xs text-muted">{heading}</span>}
+          >
+            {choices.map((choice) => (
+              <Item key={choice.key} choice={choice} onSelect={() => choose(choice)} />
+            ))}
+          </Command.Group>
+        ))}
       </Command.List>
-      {(problem || hrefs.length === 0) && (
-        <p role="status" className="px-4 pt-5 pb-8 text-center text-[13px] text-muted">
-          {problem ?? (searching ? 'Searching…' : 'No page, server or open finding matches.')}
-        </p>
-      )}
+      <p
+        role="status"
+        className={cn(
+          'text-center text-[13px]',
+          matches.problem ? 'text-danger' : 'text-muted',
+          status && (all.length === 0 ? 'px-4 py-8' : 'border-t px-4 py-2'),
+        )}
+      >
+        {status}
+      </p>
     </Command>
   );
 }
 
-export function Palette({ open, onOpenChange }: { open: boolean; onOpenChange: (open: boolean) => void }): ReactNode {
+interface PaletteProps {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  onShortcuts: () => void;
+}
+
+export function Palette({ open, onOpenChange, onShortcuts }: PaletteProps): ReactNode {
   const opener = useRef<Element | null>(null);
   return (
     <Dialog.Root open={open} onOpenChange={onOpenChange}>
@@ -146,8 +136,8 @@ export function Palette({ open, onOpenChange }: { open: boolean; onOpenChange: (
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
           className={`fixed z-50 overflow-hidden bg-surface shadow-2xl ${dialogClasses()}`}
         >
-          <Dialog.Title className="sr-only">Jump to</Dialog.Title>
-          <Choices onChosen={() => onOpenChange(false)} />
+          <Dialog.Title className="sr-only">Search everything</Dialog.Title>
+          <Choices onChosen={() => onOpenChange(false)} onShortcuts={onShortcuts} />
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

@@ -12,18 +12,21 @@ import { AccountMenu } from './account-menu';
 import { HealthBanner, TeamOfOneNote } from './banners';
 import { Navigation } from './navigation';
 import { Palette } from './palette';
+import { Shortcuts } from './shortcuts';
 
 const neverChanges = () => (): void => {};
 
 export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>; children: ReactNode }): ReactNode {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [paletteOpen, setPaletteOpen] = useState(false);
+  const [shortcutsOpen, setShortcutsOpen] = useState(false);
   const onApple = useSyncExternalStore(
     neverChanges,
     () => /Mac|iPhone|iPad/.test(navigator.userAgent),
     () => false,
   );
   useHotkey('mod+k', () => setPaletteOpen(!paletteOpen));
+  useHotkey('?', () => setShortcutsOpen(true));
 
   function closeDrawerOnLink({ target }: MouseEvent): void {
     if (target instanceof Element && target.closest('a')) setDrawerOpen(false);
@@ -59,7 +62,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
             onClick={() => setPaletteOpen(true)}
           >
             <Search aria-hidden />
-            <span className="flex-1 pl-1 text-left">Jump to…</span>
+            <span className="flex-1 pl-1 text-left">Search…</span>
             <Kbd>{onApple ? '⌘K' : 'Ctrl K'}</Kbd>
           </Button>
         </div>
@@ -79,7 +82,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
         <Button
           variant="ghost"
           size="icon"
-          aria-label="Jump to"
+          aria-label="Search everything"
           className="size-10 [&_svg]:size-5"
           onClick={() => setPaletteOpen(true)}
         >
@@ -94,7 +97,8 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
       >
         {menus}
       </ModalFrame>
-      <Palette open={paletteOpen} onOpenChange={setPaletteOpen} />
+      <Palette open={paletteOpen} onOpenChange={setPaletteOpen} onShortcuts={() => setShortcutsOpen(true)} />
+      {shortcutsOpen && <Shortcuts modifier={onApple ? '⌘' : 'Ctrl'} onClose={() => setShortcutsOpen(false)} />}
       <main id="content" tabIndex={-1} className="outline-none">
         <HealthBanner />
         <TeamOfOneNote />

@@ -13,6 +13,7 @@ import { findOpenRequest } from './requests';
 import type { Decision, decisionQuerySchema } from './schemas';
 import { kindOfRequest, stageRefusal, suggestedStage } from './standing';
 import { defaultTerms, standingVotes, toolsOnOffer } from './terms';
+import { untestedOf } from './untested';
 import { requestView } from './views';
 
 export async function getDecision(
@@ -33,19 +34,29 @@ export async function getDecision(
   const request = stage === requested ? open : null;
 
   const assessment = await assess(tx, server, revision, stage);
-  const { verdict, reasons, rows, changes, harmless, basis, policyVersion } = assessment;
+  const { verdict, reasons, rows, changes, harmless, basis, policyVersion, facts } = assessment;
   const votes = await standingVotes(tx, request, basis);
   const approversNeeded = (await readSettings()).teamOfOne ? 1 : assessment.approvers;
   const outOfTurn = stageRefusal(server, revision, stage);
   const { allowedTools, audience, admits } = votes[0] ?? defaultTerms(server, assessment);
   const { people, workloads } = await namedIn(tx, admits);
+  const results = await tx.result.findMany({ where: { revisionId: revision.id }, orderBy: { rule: 'asc' } });
+  const { worksheet, identities, settings } = facts;
+  const { incidentContact, rollbackSteps, deployedBy, changeNotice } = facts.record;
 
   return {
     ...{ stage, verdict, reasons, rows, changes, harmless, basis, policyVersion, approversNeeded },
     revision: choice,
     revisionId: revision.id,
     kind: kindOfRequest(server, stage),
-    snapshotDigest: assessment.facts.snapshot?.digest ?? null,
+    snapshotId: revision.snapshotId,
+    snapshotDigest: facts.snapshot?.digest ?? null,
+    untested: untestedOf({ facts, rows, results, behaviourProblem: revision.behaviourProblem }),
+    answers: {
+      ...{ worksheet, identities, incidentContact, rollbackSteps, deployedBy, changeNotice },
+      scopes: settings.scopes,
+      destinations: settings.destinations,
+    },
     request: request && requestView(request),
     approvedSoFar: votes.map(({ id, name }) => ({ id, name })),
     tools: toolsOnOffer(assessment),

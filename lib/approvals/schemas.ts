@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { changeSchema } from '@/lib/audit/model/change';
 import { admitsSchema } from '@/lib/gateway/callers/audience';
 import { deployedStageSchema } from '@/lib/inventory/stages';
+import { worksheetSchema } from '@/lib/inventory/worksheet';
 import { idField, listParam, reasonField, refSchema, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { rowIdSchema } from '@/lib/policy/rows';
@@ -19,6 +20,7 @@ export const requestSchema = z.object({
   id: z.string(),
   server: refSchema,
   revisionId: z.string(),
+  ofCandidate: z.boolean().describe('Its revision is the server’s candidate.'),
   kind: requestKindSchema,
   stage: deployedStageSchema,
   status: requestStatusSchema,
@@ -77,11 +79,42 @@ export const decisionQuerySchema = z.object({
   stage: deployedStageSchema.optional().describe('Default: the stage that can be requested next.'),
 });
 
+export const UNTESTED_GROUPS = [
+  'checks',
+  'catalogue',
+  'tools',
+  'code',
+  'access',
+  'criteria',
+  'not-applicable',
+] as const;
+export type UntestedGroup = (typeof UNTESTED_GROUPS)[number];
+
+const untestedSchema = z.object({
+  group: z.enum(UNTESTED_GROUPS),
+  summary: z.string(),
+  reason: z.string(),
+  names: z.array(z.string()).describe('The checks, tools, sources or criteria that it is about.'),
+});
+export type Untested = z.infer<typeof untestedSchema>;
+
+const answersSchema = z.object({
+  worksheet: worksheetSchema,
+  identities: z.array(z.object({ name: z.string(), owner: z.string() })),
+  scopes: z.array(z.string()),
+  destinations: z.array(z.string()),
+  incidentContact: z.string(),
+  rollbackSteps: z.string(),
+  deployedBy: z.string(),
+  changeNotice: z.string(),
+});
+
 export const decisionSchema = z.object({
   revision: revisionChoiceSchema,
   revisionId: z.string(),
   stage: deployedStageSchema,
   kind: requestKindSchema,
+  snapshotId: z.string().nullable(),
   snapshotDigest: z.string().nullable(),
   policyVersion: z.number(),
   verdict: verdictSchema,
@@ -89,6 +122,8 @@ export const decisionSchema = z.object({
   rows: z.array(tableRowSchema),
   changes: z.array(changeSchema).describe('Against the approved snapshot.'),
   harmless: z.boolean().describe('The changes keep time in stage, sign-offs and exceptions.'),
+  untested: z.array(untestedSchema).describe('What Gatehouse has not seen for itself, whether or not it blocks.'),
+  answers: answersSchema.describe('What the owner has stated, as this table read it.'),
   basis: z.string().describe('Names all that this table rests on. An approval must quote it.'),
   request: requestSchema.nullable().describe('The open request for this revision and stage.'),
   approversNeeded: z.number(),

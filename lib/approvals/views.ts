@@ -8,13 +8,15 @@ import type { ApprovalKind, ApprovalSummary, ApprovalView, RequestKind, RequestS
 import type { TableRow, Verdict } from './table/schemas';
 
 const ref = { select: { id: true, name: true } } as const;
-export const REQUEST_INCLUDE = { server: ref, requestedBy: ref } as const;
+export const REQUEST_INCLUDE = { server: { select: { ...ref.select, candidateId: true } }, requestedBy: ref } as const;
 export type LoadedRequest = Prisma.StageRequestGetPayload<{ include: typeof REQUEST_INCLUDE }>;
 
 export function requestView(request: LoadedRequest): RequestView {
   const { id, server, revisionId, requestedBy, note, decidedByName, decisionNote } = request;
   return {
-    ...{ id, server, revisionId, requestedBy, note, decidedByName, decisionNote },
+    ...{ id, revisionId, requestedBy, note, decidedByName, decisionNote },
+    server: { id: server.id, name: server.name },
+    ofCandidate: revisionId === server.candidateId,
     kind: request.kind as RequestKind,
     stage: request.stage as DeployedStage,
     status: request.status as RequestStatus,

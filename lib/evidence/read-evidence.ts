@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
@@ -8,7 +9,7 @@ import { digestOf } from '@/lib/platform/hash';
 import { oneOf, pageArgs, toPage, type Page } from '@/lib/platform/paging';
 import type { EventPayload } from '@/lib/trail/events';
 import { doWork, nameOf } from '@/lib/trail/work';
-import type { evidenceQuerySchema, EvidenceView } from './schemas';
+import { MAX_TEXT_KIB, type evidenceQuerySchema, type evidenceTextSchema, type EvidenceView } from './schemas';
 import { evidenceView, openEvidence } from './store-evidence';
 
 const ONE_VISIT = 15 * MINUTE;
@@ -43,6 +44,23 @@ export async function listEvidence(
     db().evidence.count({ where }),
   ]);
   return toPage(rows, total, query, evidenceView);
+}
+
+/** Giving out its text is a reading, as a download is. */
+export async function getEvidence(actor: Actor, id: string): Promise<z.output<typeof evidenceTextSchema>> {
+  const { server, ...head } = found(
+    await db().evidence.findUnique({ where: { id }, omit: { ciphertext: true }, include: { server: true } }),
+    'evidence',
+  );
+  authorize(actor, 'evidence:read', server);
+  const view = evidenceView(head);
+  if (head.removedAt || head.size > MAX_TEXT_KIB * 1024) return { ...view, text: null };
+  return doWork(actor, async ({ tx, record }) => {
+    const bytes = openEvidence(await tx.evidence.findUniqueOrThrow({ where: { id } }));
+    if (!isUtf8(bytes) || bytes.includes(0)) return { ...view, text: null };
+    record('evidence.read', server.id, { evidenceId: id, title: head.title });
+    return { ...view, text: new TextDecoder().decode(bytes) };
+  });
 }
 
 export async function downloadEvidence(actor: Actor, id: string): Promise<{ filename: string; bytes: Uint8Array }> {

@@ -29,6 +29,11 @@ export const evidenceSchema = z.object({
 });
 export type EvidenceView = z.infer<typeof evidenceSchema>;
 
+export const MAX_TEXT_KIB = 256;
+export const evidenceTextSchema = evidenceSchema.extend({
+  text: z.string().nullable().describe(`Its content, if that is UTF-8 text of at most ${MAX_TEXT_KIB} KiB.`),
+});
+
 export const evidenceQuerySchema = pageQuerySchema.extend({ kind: listParam(evidenceKindSchema) });
 
 export const evidenceInputSchema = z.strictObject({

@@ -3,10 +3,12 @@ import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { sameSnapshot } from '@/lib/audit/snapshot/same-snapshot';
 import { after, DAY, now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
+import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
 
 /** Bounds what a server that changes on every call can make Gatehouse store. */
 export const MAX_SNAPSHOTS_A_DAY = 100;
+const SEARCHED_NAME_CHARS = 200;
 
 /** Bytes, because jsonb would reorder keys and refuse some of what servers send. */
 export function pack(value: unknown): Uint8Array<ArrayBuffer> {
@@ -25,6 +27,12 @@ export function contentDigestOf({ digest, listing }: Snapshot): string {
   return digestOf({ digest, listing });
 }
 
+/** A line each, for search. */
+export function toolNamesOf({ tools }: Snapshot): string {
+  const names = tools.map(({ name }) => storable(name.slice(0, SEARCHED_NAME_CHARS)).replaceAll('\n', ' '));
+  return [...new Set(names)].join('\n');
+}
+
 /** The id of this snapshot, stored once per server; null when the server has used up its day's allowance. */
 export async function storeSnapshot(tx: Tx, serverId: string, snapshot: Snapshot): Promise<string | null> {
   const { digest, parts, catalogue } = snapshot;
@@ -40,7 +48,7 @@ export async function storeSnapshot(tx: Tx, serverId: string, snapshot: Snapshot
   if (recent >= MAX_SNAPSHOTS_A_DAY) return null;
   const toolCount = catalogue.tools.length;
   const data = { serverId, digest, contentDigest, parts, toolCount, body: pack(snapshot), createdAt: now() };
-  return (await tx.snapshot.create({ data, select })).id;
+  return (await tx.snapshot.create({ data: { ...data, toolNames: toolNamesOf(snapshot) }, select })).id;
 }
 
 export function partsOf(head: { parts: unknown }): Snapshot['parts'] {

@@ -89,7 +89,9 @@ export function RequestList(): ReactNode {
         columns={COLUMNS}
         cursor={cursor}
         onCursorChange={(next) => void setParams({ cursor: next })}
-        onRowClick={({ server }) => router.push(`/servers/${server.id}/review`)}
+        onRowClick={({ server, ofCandidate }) =>
+          router.push(`/servers/${server.id}/review${ofCandidate ? '?revision=candidate' : ''}`)
+        }
         empty={
           <EmptyState
             title={status.includes('open') ? 'No request awaits a decision' : 'No requests match'}

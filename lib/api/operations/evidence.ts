@@ -1,7 +1,13 @@
 import { addEvidence } from '@/lib/evidence/add-evidence';
-import { downloadEvidence, listEvidence } from '@/lib/evidence/read-evidence';
+import { downloadEvidence, getEvidence, listEvidence } from '@/lib/evidence/read-evidence';
 import { reviewEvidence } from '@/lib/evidence/review-evidence';
-import { evidenceInputSchema, evidenceQuerySchema, evidenceReviewSchema, evidenceSchema } from '@/lib/evidence/schemas';
+import {
+  evidenceInputSchema,
+  evidenceQuerySchema,
+  evidenceReviewSchema,
+  evidenceSchema,
+  evidenceTextSchema,
+} from '@/lib/evidence/schemas';
 import { pageOf } from '@/lib/platform/paging';
 import { download, nothing, operation } from '../operation';
 
@@ -21,6 +27,12 @@ export const evidenceOperations = {
     reply: evidenceSchema,
     status: 201,
     run: ({ actor, id, body }) => addEvidence(actor, id, body),
+  }),
+  'GET /evidence/{id}': operation({
+    summary: 'Get evidence, with its content if that is short text',
+    permission: 'evidence:read',
+    reply: evidenceTextSchema,
+    run: ({ actor, id }) => getEvidence(actor, id),
   }),
   'GET /evidence/{id}/content': operation({
     summary: 'Download evidence',

@@ -13,6 +13,7 @@ import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { registryOperations } from './registries';
 import { recordOperations } from './records';
+import { searchOperations } from './search';
 import { serverOperations } from './servers';
 import { supplyChainOperations } from './supply-chain';
 import { syntheticOperations } from './synthetic';
@@ -32,6 +33,7 @@ export const OPERATIONS = {
   ...callOperations,
   ...syntheticOperations,
   ...postureOperations,
+  ...searchOperations,
   ...peopleOperations,
   ...alertOperations,
   ...registryOperations,

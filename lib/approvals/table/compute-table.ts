@@ -8,7 +8,7 @@ import { requirementsFor } from '@/lib/policy/requirements';
 import { ROWS, type RowId } from '@/lib/policy/rows';
 import { CRITERIA } from './criteria';
 import type { Facts, FindingFact } from './facts';
-import { isSatisfied, type RowStatus, type TableRow, type Verdict } from './schemas';
+import { awaitsReviewer, isSatisfied, type RowStatus, type TableRow, type Verdict } from './schemas';
 
 export interface Table {
   rows: TableRow[];
@@ -70,9 +70,8 @@ function messages(findings: FindingFact[]): string[] {
   return more > 0 ? [...shown, `And ${counted(more, 'more finding')}.`] : shown;
 }
 
-function stateInWords({ status, next }: TableRow): string {
-  const forReviewer = next.every(({ action }) => action === 'sign-off' || action === 'review-evidence');
-  return forReviewer ? 'awaits a reviewer' : status.replace('-', ' ');
+function stateInWords(row: TableRow): string {
+  return awaitsReviewer(row) ? 'awaits a reviewer' : row.status.replace('-', ' ');
 }
 
 /** The open findings that reject a revision, or roll it back if it is in use. */

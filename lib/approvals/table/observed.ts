@@ -10,7 +10,7 @@ import type { Facts } from './facts';
 
 const SANDBOX_TEST = { action: 'behaviour', text: 'Test it in the sandbox' } as const;
 
-function freshTest({ behaviour, now, policy }: Facts): BehaviourSummary | null {
+export function freshTest({ behaviour, now, policy }: Facts): BehaviourSummary | null {
   return behaviour && now.getTime() - Date.parse(behaviour.observedAt) <= policy.evidenceFreshDays * DAY
     ? behaviour
     : null;

@@ -45,6 +45,11 @@ export function isSatisfied(status: RowStatus): boolean {
   return status === 'met' || status === 'met-by-exception' || status === 'not-applicable';
 }
 
+/** Whether all that is left to do on an unmet row is a reviewer's. */
+export function awaitsReviewer({ next }: TableRow): boolean {
+  return next.every(({ action }) => action === 'sign-off' || action === 'review-evidence');
+}
+
 export function allowsApproval(verdict: Verdict): boolean {
   return verdict === 'approve' || verdict === 'approve-with-exceptions';
 }

@@ -14,7 +14,7 @@ const REASON_CHARS = 160;
 const titleOf = ({ part }: PartState): string => PART_TITLES[part].toLowerCase();
 
 /** Code that nothing can analyse, such as a compiled program, is as unread as code that could not be fetched. */
-function isUnknown({ part, state }: PartState): boolean {
+export function isUnknown({ part, state }: PartState): boolean {
   return state === 'unknown' || state === 'partial' || (part === 'code' && state === 'not-applicable');
 }
 

@@ -5,10 +5,10 @@ import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { AudiencePicker } from '@/components/gateway/audience-picker';
+import { audienceText } from '@/components/gateway/audience-text';
+import { Disclosure } from '@/components/servers/disclosure';
 import { textOf } from '@/components/servers/form-text';
-import { PathPreview } from '@/components/servers/path-preview';
 import { useServer } from '@/components/servers/server-context';
-import { ToolPicker } from '@/components/servers/tool-picker';
 import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -17,6 +17,11 @@ import { Input } from '@/components/ui/input';
 import { Textarea } from '@/components/ui/textarea';
 import type { Decision } from '@/lib/approvals/schemas';
 import { stageName } from '@/lib/inventory/stages';
+import { ToolChoice, type ToolChoiceProps } from './tool-choice';
+
+export function toolCount({ tools }: Decision, allowed: string[]): string {
+  return `${allowed.length} of ${countOf(new Set(tools.map(({ name }) => name)).size, 'tool')}`;
+}
 
 export function approverProgress({ approvedSoFar, approversNeeded }: Decision): string {
   if (approvedSoFar.length === 0) return `Needs ${countOf(approversNeeded, 'approver')}.`;
@@ -24,20 +29,17 @@ export function approverProgress({ approvedSoFar, approversNeeded }: Decision): 
   return `Approved by ${names} so far: ${approvedSoFar.length} of ${approversNeeded}.`;
 }
 
-export function ApproveDialog({
-  decision,
-  requestId,
-  onApproved,
-  onClose,
-}: {
-  decision: Decision;
+interface ApproveDialogProps extends ToolChoiceProps {
   requestId: string;
   onApproved: () => void;
   onClose: () => void;
-}): ReactNode {
+}
+
+export function ApproveDialog({ decision, requestId, onApproved, onClose, ...choice }: ApproveDialogProps): ReactNode {
   const { teamOfOne } = useMe();
   const approve = useAction('POST /requests/{id}/approvals');
-  const [allowedTools, setAllowedTools] = useState(decision.terms.allowedTools);
+  const [allowedTools, setAllowedTools] = useState(choice.allowedTools);
+  const [audience, setAudience] = useState(decision.terms.audience);
   const [admits, setAdmits] = useState(decision.terms.admits);
   const { server } = useServer();
   const stage = stageName(decision.stage);
@@ -46,14 +48,14 @@ export function ApproveDialog({
     const body = {
       basis: decision.basis,
       allowedTools,
-      audience: textOf(form, 'audience'),
+      audience,
       admits,
       note: textOf(form, 'note'),
     };
     const { approval, approversStillNeeded } = await approve.mutateAsync({ id: requestId, body });
     toast.success(
       approval
-        ? `Approved for ${stage}`
+        ? `Approved for ${stage}, with ${toolCount(decision, approval.allowedTools)}`
         : `Your approval is recorded. It needs ${countOf(approversStillNeeded, 'more approver')}.`,
     );
     if (approval) onApproved();
@@ -70,18 +72,30 @@ export function ApproveDialog({
       onSubmit={submit}
     >
       {teamOfOne && <Callout tone="warning">Team-of-one mode is on, so no second person has to look at this.</Callout>}
-      <ToolPicker legend="Allowed tools" tools={decision.tools} selected={allowedTools} onChange={setAllowedTools} />
-      {allowedTools.length === 0 && decision.tools.length > 0 && (
-        <Callout tone="warning">No tool is chosen, so nobody may call this server.</Callout>
+      {decision.tools.length > 0 && (
+        <ToolChoice
+          decision={decision}
+          allowedTools={allowedTools}
+          onToolsChange={(names) => {
+            setAllowedTools(names);
+            choice.onToolsChange(names);
+          }}
+        />
       )}
-      <section className="space-y-1.5">
-        <h3 className="text-[13px] font-medium">Exfiltration paths with these tools</h3>
-        <PathPreview decision={decision} allowedTools={allowedTools} />
-      </section>
-      <AudiencePicker serverId={server.id} value={admits} names={decision.audienceNames} onChange={setAdmits} />
-      <Field label="Audience" hint="In words, for the record and for other gateways.">
-        <Input name="audience" required maxLength={500} defaultValue={decision.terms.audience} />
-      </Field>
+      <Disclosure
+        defaultOpen={decision.kind === 'promotion'}
+        summary={
+          <>
+            <span className="font-medium">Who may use it</span>
+            <span className="text-muted">{audienceText(admits)}</span>
+          </>
+        }
+      >
+        <AudiencePicker serverId={server.id} value={admits} names={decision.audienceNames} onChange={setAdmits} />
+        <Field label="Audience" hint="In words, for the record and for other gateways.">
+          <Input required maxLength={500} value={audience} onChange={(event) => setAudience(event.target.value)} />
+        </Field>
+      </Disclosure>
       <Field label="Note" optional>
         <Textarea name="note" rows={2} maxLength={2000} />
       </Field>

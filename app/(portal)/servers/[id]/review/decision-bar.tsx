@@ -10,12 +10,12 @@ import { StageActionDialog } from '@/components/servers/stage-action-dialog';
 import { Button } from '@/components/ui/button';
 import type { Decision } from '@/lib/approvals/schemas';
 import { isDeployed, stageName } from '@/lib/inventory/stages';
-import { ApproveDialog, approverProgress } from './approve-dialog';
+import { ApproveDialog, approverProgress, toolCount } from './approve-dialog';
+import type { ToolChoiceProps } from './tool-choice';
 
 type Step = 'request' | 'approve' | 'request-changes' | 'reject' | 'roll-back' | 'suspend';
 
-interface DecisionBarProps {
-  decision: Decision;
+interface DecisionBarProps extends ToolChoiceProps {
   onApproved: () => void;
 }
 
@@ -28,6 +28,7 @@ function StepDialog({
   decision,
   onApproved,
   onClose,
+  ...choice
 }: DecisionBarProps & { step: Step; onClose: () => void }): ReactNode {
   const { server } = useServer();
   const send = useAction('POST /servers/{id}/requests');
@@ -53,7 +54,7 @@ function StepDialog({
   }
   const { id } = request;
   if (step === 'approve')
-    return <ApproveDialog decision={decision} requestId={id} onApproved={onApproved} onClose={onClose} />;
+    return <ApproveDialog {...choice} decision={decision} requestId={id} onApproved={onApproved} onClose={onClose} />;
   if (step === 'request-changes') {
     return (
       <ReasonDialog
@@ -84,7 +85,7 @@ function StepDialog({
   );
 }
 
-export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNode {
+export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProps): ReactNode {
   const me = useMe();
   const { server, whyNot } = useServer();
   // A dialog acts on the table that was on screen when it opened.
@@ -133,6 +134,11 @@ export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNo
       )}
       {request && decides && (
         <>
+          {decision.tools.length > 0 && (
+            <a href="#tools" className="link mr-1 text-[13px]">
+              Allows {toolCount(decision, choice.allowedTools)}
+            </a>
+          )}
           <Button onClick={open('reject')}>Reject</Button>
           <Button onClick={open('request-changes')}>Request changes</Button>
           <Button variant="primary" disabledReason={refusals.approve} onClick={open('approve')}>
@@ -140,7 +146,7 @@ export function DecisionBar({ decision, onApproved }: DecisionBarProps): ReactNo
           </Button>
         </>
       )}
-      {opened && <StepDialog {...opened} onApproved={onApproved} onClose={() => setOpened(null)} />}
+      {opened && <StepDialog {...choice} {...opened} onApproved={onApproved} onClose={() => setOpened(null)} />}
     </div>
   );
 }

@@ -29,6 +29,11 @@ test('lets neither a new snapshot nor an unread change ride in on their own acti
   expect(advance(outdated, table('s1', 'c'), 5)).toMatchObject({ decision: { basis: 'a' }, outdated: true });
 });
 
+test('does not let the owner’s new answers ride in on their own action', () => {
+  const edited = { ...table('s1', 'b'), answers: { rollbackSteps: 'None.' } } as Decision;
+  expect(advance(read, edited, 5)).toMatchObject({ decision: { basis: 'a' }, outdated: true });
+});
+
 test('just updates while there is no snapshot', () => {
   expect(advance(advance(null, table(null, 'a'), 0), table('s1', 'b'), 0)).toMatchObject({
     decision: { basis: 'b' },

@@ -17,9 +17,12 @@ export function advance(reading: Reading | null, latest: Decision, actedAt: numb
   if (!reading) return { decision: latest, outdated: false, actedAt };
   const { decision, outdated } = reading;
   const sameSnapshot = decision.snapshotDigest === latest.snapshotDigest;
-  // No action on a table changes the tools of its revision, so that is always someone else's doing.
+  const sameAnswers = JSON.stringify(decision.answers) === JSON.stringify(latest.answers);
+  // No action on a table changes its revision's tools or the owner's answers, so that is always someone else's doing.
   const theirOwn =
-    actedAt > reading.actedAt && !outdated && (sameSnapshot || decision.revisionId !== latest.revisionId);
+    actedAt > reading.actedAt &&
+    !outdated &&
+    ((sameSnapshot && sameAnswers) || decision.revisionId !== latest.revisionId);
   const follows = decision.snapshotDigest === null || theirOwn || (sameSnapshot && decision.basis === latest.basis);
   const next = {
     decision: follows ? latest : decision,

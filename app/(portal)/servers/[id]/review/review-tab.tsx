@@ -2,13 +2,13 @@
 
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { DecisionTable } from '@/components/servers/decision-table';
-import { PathPreview } from '@/components/servers/path-preview';
+import { Disclosure } from '@/components/servers/disclosure';
 import { Pending } from '@/components/servers/pending';
 import { RequestSummary } from '@/components/servers/request-summary';
 import { useServer } from '@/components/servers/server-context';
-import { VerdictReasons, VerdictSummary } from '@/components/servers/verdict-summary';
+import { VerdictSummary } from '@/components/servers/verdict-summary';
 import { ChangeList } from '@/components/text/change-list';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -17,10 +17,17 @@ import { Digest } from '@/components/ui/digest';
 import { countOf } from '@/components/ui/format';
 import { Select } from '@/components/ui/select';
 import type { Decision } from '@/lib/approvals/schemas';
+import { allowsApproval, isSatisfied } from '@/lib/approvals/table/schemas';
 import { DEPLOYED_STAGES, isAudited, rung, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
+import { Blockers } from './blockers';
 import { DecisionBar } from './decision-bar';
-import { RowSteps } from './row-steps';
+import { OpenFindings } from './open-findings';
+import { Section } from './section';
 import { Standing, Stopped } from './standing';
+import { Stated } from './stated';
+import { Summary } from './summary';
+import { ToolChoice } from './tool-choice';
+import { UntestedCard } from './untested';
 import { useReading } from './use-reading';
 
 function Changes({ decision }: { decision: Decision }): ReactNode {
@@ -29,12 +36,38 @@ function Changes({ decision }: { decision: Decision }): ReactNode {
     <section className="space-y-2">
       <h2 className="font-semibold">What changed since the approval</h2>
       {decision.harmless && (
-        <Callout tone="success">
+        <p className="text-[13px] text-muted">
           These changes are harmless. Re-approval keeps the time in stage, sign-offs and exceptions.
-        </Callout>
+        </p>
       )}
       <ChangeList changes={decision.changes} />
     </section>
+  );
+}
+
+function MetRows({ decision }: { decision: Decision }): ReactNode {
+  const rows = decision.rows.filter(({ status }) => isSatisfied(status));
+  return (
+    <Card>
+      <Disclosure
+        defaultOpen={decision.verdict === 'approve-with-exceptions'}
+        summary={
+          <>
+            <h2 className="text-sm font-semibold">{countOf(rows.length, 'criterion', 'criteria')} satisfied</h2>
+            <span className="text-muted">under policy version {decision.policyVersion}</span>
+          </>
+        }
+      >
+        <div className="overflow-hidden rounded-md border">
+          <DecisionTable label="Satisfied criteria" rows={rows} />
+        </div>
+        {decision.snapshotDigest && (
+          <p>
+            Of the snapshot <Digest value={decision.snapshotDigest} />
+          </p>
+        )}
+      </Disclosure>
+    </Card>
   );
 }
 
@@ -57,6 +90,30 @@ function RequestElsewhere({ decision }: { decision: Decision }): ReactNode {
   );
 }
 
+function StageSelect({
+  stage,
+  onChange,
+}: {
+  stage: DeployedStage;
+  onChange: (stage: DeployedStage) => void;
+}): ReactNode {
+  const { server } = useServer();
+  const reached = rung(server.suspendedFrom ?? server.stage);
+  return (
+    <div className="w-56">
+      <Select aria-label="Stage" value={stage} onChange={(event) => onChange(event.target.value as DeployedStage)}>
+        {DEPLOYED_STAGES.filter((one) => rung(one) >= reached || one === stage).map((one) => (
+          <option key={one} value={one}>
+            {STAGE_LABELS[one]}
+            {rung(one) === reached && ' (current)'}
+            {rung(one) > Math.max(reached, 0) + 1 && ' (preview)'}
+          </option>
+        ))}
+      </Select>
+    </div>
+  );
+}
+
 function Review({
   stage,
   onStageChange,
@@ -66,6 +123,7 @@ function Review({
 }): ReactNode {
   const { server } = useServer();
   const { query, reading, showLatest } = useReading(stage);
+  const [chosen, setChosen] = useState<{ digest: string | null; names: string[] } | null>(null);
   if (!reading) {
     return (
       <>
@@ -78,59 +136,55 @@ function Review({
   const { lastRequest } = server;
   const sentBack = lastRequest?.status === 'changes-requested' && lastRequest.revisionId === decision.revisionId;
   const request = decision.request ?? (sentBack ? lastRequest : null);
-  const reached = rung(server.suspendedFrom ?? server.stage);
-  const stages = DEPLOYED_STAGES.filter((one) => rung(one) >= reached || one === decision.stage);
+  // A choice of tools does not outlive the snapshot that offered them.
+  const allowedTools = chosen?.digest === decision.snapshotDigest ? chosen.names : decision.terms.allowedTools;
+  const choice = {
+    ...{ decision, allowedTools },
+    onToolsChange: (names: string[]) => setChosen({ digest: decision.snapshotDigest, names }),
+  };
 
   return (
     <div className="space-y-5">
-      <Standing decision={decision} />
+      {server.stage === 'suspended' && <Stopped />}
       {!outdated && <RequestElsewhere decision={decision} />}
-      <Card>
-        <div className="space-y-2.5">
-          <div className="flex flex-wrap items-center justify-between gap-3">
-            <VerdictSummary decision={decision} />
-            <div className="w-56">
-              <Select
-                aria-label="Stage"
-                value={decision.stage}
-                onChange={(event) => onStageChange(event.target.value as DeployedStage)}
-              >
-                {stages.map((one) => (
-                  <option key={one} value={one}>
-                    {STAGE_LABELS[one]}
-                    {rung(one) === reached && ' (current)'}
-                    {rung(one) > Math.max(reached, 0) + 1 && ' (preview)'}
-                  </option>
-                ))}
-              </Select>
-            </div>
+      <Card flush>
+        <div className="flex flex-wrap items-center justify-between gap-3 px-4 py-3">
+          <div className="space-y-0.5">
+            <a href={allowsApproval(decision.verdict) ? '#satisfied' : '#blockers'} className="block rounded">
+              <VerdictSummary decision={decision} />
+            </a>
+            <Standing decision={decision} />
           </div>
-          {/* The reasons for a hold are the first rows of the table. */}
-          {decision.verdict !== 'hold' && <VerdictReasons reasons={decision.reasons} />}
-          {request && (
-            <div className="border-t pt-3">
-              <RequestSummary request={request} />
-            </div>
-          )}
+          <StageSelect stage={decision.stage} onChange={onStageChange} />
         </div>
+        <Summary decision={decision} />
+        {request && (
+          <div className="border-t px-4 py-3">
+            <RequestSummary request={request} />
+          </div>
+        )}
       </Card>
-      <Changes decision={decision} />
-      {decision.tools.length > 0 && (
-        <Card
-          title="Exfiltration paths"
-          description={`With ${decision.terms.allowedTools.length} of ${countOf(decision.tools.length, 'tool')} allowed, as the approval proposes. The approver can choose others.`}
-        >
-          <PathPreview decision={decision} allowedTools={decision.terms.allowedTools} />
-        </Card>
-      )}
-      <Card
-        flush
-        title="Release decision table"
-        description={`Under policy version ${decision.policyVersion}. Unmet criteria come first.`}
-        actions={decision.snapshotDigest && <Digest value={decision.snapshotDigest} />}
-      >
-        <DecisionTable rows={decision.rows} stepsOf={(row) => <RowSteps row={row} decision={decision} />} />
-      </Card>
+      <Section id="changes">
+        <Changes decision={decision} />
+      </Section>
+      <Section id="blockers">
+        <Blockers decision={decision} />
+        <OpenFindings />
+      </Section>
+      <Section id="untested">
+        <UntestedCard untested={decision.untested} />
+      </Section>
+      <Stated decision={decision} />
+      <Section id="tools">
+        {decision.tools.length > 0 && (
+          <Card>
+            <ToolChoice {...choice} />
+          </Card>
+        )}
+      </Section>
+      <Section id="satisfied">
+        <MetRows decision={decision} />
+      </Section>
       <div className="bottom-3 z-10 space-y-2 rounded-lg border bg-surface p-3 shadow-lg sticky">
         {outdated && (
           <div role="alert">
@@ -153,7 +207,13 @@ function Review({
             </Callout>
           </div>
         )}
-        <DecisionBar decision={decision} onApproved={() => onStageChange(null)} />
+        <DecisionBar
+          {...choice}
+          onApproved={() => {
+            setChosen(null);
+            onStageChange(null);
+          }}
+        />
       </div>
     </div>
   );

@@ -13,7 +13,7 @@ import { Callout } from '@/components/ui/callout';
 import { FormDialog } from '@/components/ui/form-dialog';
 import type { Decision } from '@/lib/approvals/schemas';
 import type { NextAction, TableRow } from '@/lib/approvals/table/schemas';
-import { ToolsToRead } from './tools-to-read';
+import { RowMaterial } from './row-material';
 
 interface RowProps {
   row: TableRow;
@@ -92,6 +92,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
 
   return (
     <>
+      {row.next.some(({ action }) => action === 'sign-off') && <RowMaterial row={row} decision={decision} />}
       {row.next.map(({ action, text }, index) => (
         <div key={index} className="flex flex-wrap items-center justify-end gap-2 rounded-md bg-canvas px-3 py-1.5">
           <p className="min-w-0 flex-1 basis-56 wrap-anywhere">{text}</p>
@@ -102,17 +103,6 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
         <Callout tone="danger" title="It was not marked as reviewed">
           {signOff.error.message}
         </Callout>
-      )}
-      {row.id === 'metadata' && snapshotDigest && <ToolsToRead key={snapshotDigest} digest={snapshotDigest} />}
-      {row.id === 'least-privilege' && row.next[0]?.action === 'sign-off' && (
-        <Link className="link block w-fit" href={hrefOf('worksheet')}>
-          Read the worksheet
-        </Link>
-      )}
-      {row.id === 'supply-chain' && row.next[0]?.action === 'sign-off' && (
-        <Link className="link block w-fit" href={hrefOf('supply-chain')}>
-          Read the inspection
-        </Link>
       )}
       {row.exceptable && snapshotDigest && !whyNot('findings:triage') && (
         <Button

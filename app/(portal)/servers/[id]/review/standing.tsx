@@ -33,15 +33,13 @@ export function Stopped(): ReactNode {
 /** Where the server stands today, which a table for its next stage does not say. */
 export function Standing({ decision }: { decision: Decision }): ReactNode {
   const { stage, approval, changed } = useServer().server;
-  if (stage === 'intake') return null;
-  if (!isDeployed(stage)) return <Stopped />;
+  if (!isDeployed(stage)) return null;
   const inDoubt = changed || decision.verdict === 'roll-back' || decision.verdict === 'reject';
   if (!approval || approval.expired || approval.provisional || inDoubt) return null;
   if (decision.kind !== 'promotion' || decision.revision !== 'live') return null;
   return (
-    <Callout tone="success">
+    <p className="text-[13px] text-muted">
       It is in {stageName(stage)}, under an approval that lasts until <Time value={approval.expiresAt} format="date" />.
-      The table below is for moving on to {stageName(decision.stage)}.
-    </Callout>
+    </p>
   );
 }

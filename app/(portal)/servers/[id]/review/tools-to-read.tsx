@@ -1,15 +1,14 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Disclosure } from '@/components/servers/disclosure';
 import { GrowingList } from '@/components/servers/growing-list';
 import { Pending } from '@/components/servers/pending';
-import { useServer } from '@/components/servers/server-context';
 import { ToolDetail, ToolMarks, ToolName } from '@/components/servers/tool-detail';
 import { useSnapshot } from '@/components/servers/use-snapshot';
 import { ServerText } from '@/components/text/server-text';
 
-function Catalogue({ snapshotId }: { snapshotId: string }): ReactNode {
+export function ToolsToRead({ snapshotId }: { snapshotId: string }): ReactNode {
   const query = useSnapshot(snapshotId);
   if (!query.data) return <Pending query={query} />;
   const { instructions, tools } = query.data;
@@ -40,18 +39,5 @@ function Catalogue({ snapshotId }: { snapshotId: string }): ReactNode {
         )}
       />
     </div>
-  );
-}
-
-/** The tools of the table being read, even after the server has moved on to another snapshot. */
-export function ToolsToRead({ digest }: { digest: string }): ReactNode {
-  const current = useServer().revision.snapshot;
-  const [snapshot, setSnapshot] = useState<typeof current>(null);
-  if (!snapshot && current?.digest === digest) setSnapshot(current);
-  if (!snapshot) return null;
-  return (
-    <Disclosure className="py-1" summary={<span className="link">Read the tools ({snapshot.toolCount})</span>}>
-      <Catalogue snapshotId={snapshot.id} />
-    </Disclosure>
   );
 }

@@ -1,0 +1,161 @@
+import { toolsOf } from '@/lib/audit/snapshot/tools';
+import { ruleById } from '@/lib/audit/suites/registry';
+import { counted } from '@/lib/audit/text/shorten';
+import { isHosted, runsLocally } from '@/lib/inventory/kinds';
+import { rung } from '@/lib/inventory/stages';
+import { storable } from '@/lib/platform/fields';
+import { SOURCE_TITLES } from '@/lib/platform/outside-sources';
+import { ROW_IDS, ROWS } from '@/lib/policy/rows';
+import { isTurnedOff } from '@/lib/supply-chain/summarise';
+import { PART_TITLES } from '@/lib/supply-chain/summary';
+import { UNTESTED_GROUPS, type Untested, type UntestedGroup } from './schemas';
+import type { Facts } from './table/facts';
+import { freshTest } from './table/observed';
+import { isSatisfied, type TableRow } from './table/schemas';
+import { isUnknown } from './table/supply-chain';
+
+export interface Coverage {
+  facts: Facts;
+  rows: TableRow[];
+  results: { rule: string; outcome: string; reason: string | null; exhaustive: boolean }[];
+  /** Why the last audit gave no test in the sandbox. */
+  behaviourProblem: string | null;
+}
+
+type Gap = Omit<Untested, 'group'>;
+
+const gap = (summary: string, reason: string, names: string[] = []): Gap => ({ summary, reason, names });
+
+function byReason(results: Coverage['results'], summary: (count: number) => string): Gap[] {
+  const titles = new Map<string, string[]>();
+  for (const { rule, reason } of results) {
+    titles.set(reason ?? '', [...(titles.get(reason ?? '') ?? []), ruleById(rule)?.doc.title ?? rule]);
+  }
+  return [...titles].map(([reason, names]) => gap(summary(names.length), reason, names));
+}
+
+function checks({ facts: { snapshot, audit }, results }: Coverage): Gap[] {
+  // A failure outlives a later run that could not check it, and then carries that run's reason.
+  const unfinished = results.filter(
+    ({ outcome, reason, exhaustive }) => outcome !== 'not-applicable' && !exhaustive && reason !== null,
+  );
+  const gaps = byReason(unfinished, (count) => `${counted(count, 'check')} did not finish`);
+  if (results.length === 0) return [gap('Nothing has been checked', audit.problem ?? 'No audit has ended yet.')];
+  if (audit.problem && gaps.length === 0) return [gap('The last audit was incomplete', audit.problem)];
+  const overdue = snapshot && !audit.problem && !audit.covered;
+  return overdue ? [gap('The results are old', 'No audit has completed within two intervals.'), ...gaps] : gaps;
+}
+
+function catalogue({ facts: { snapshot, audit } }: Coverage): Gap[] {
+  if (!snapshot) return [gap('Its tools are unknown', audit.problem ?? 'No audit has listed them yet.')];
+  if (snapshot.listing.origin !== 'saved') return [];
+  return [gap('The tool list is not live', 'It comes from a saved catalogue, so the server may offer something else.')];
+}
+
+function whyNeverRun({ facts: { kind }, behaviourProblem }: Coverage): string {
+  if (runsLocally(kind)) return behaviourProblem ?? 'This snapshot has not been tested in the sandbox.';
+  return isHosted(kind)
+    ? 'It runs elsewhere, so what it does and where it connects cannot be watched.'
+    : 'Gatehouse has no code of it that it can run.';
+}
+
+function tools(coverage: Coverage): Gap[] {
+  const { facts, behaviourProblem } = coverage;
+  const { snapshot, behaviour, policy } = facts;
+  if (!snapshot) return [];
+  if (!behaviour) {
+    const names = toolsOf(snapshot.catalogue).map(({ name }) => storable(name));
+    const summary = names.length > 0 ? `${counted(names.length, 'tool')} never run` : 'Never run';
+    return [gap(`${summary} in the sandbox`, whyNeverRun(coverage), names)];
+  }
+  const { untested, untestedNames, partlyProbed } = behaviour;
+  const more = untested > untestedNames.length ? [`${untested - untestedNames.length} more`] : [];
+  return [
+    untested > 0 &&
+      gap(`${untested} of ${counted(behaviour.tools, 'tool')} not tested`, 'No valid call got through.', [
+        ...untestedNames.map(storable),
+        ...more,
+      ]),
+    partlyProbed > 0 && gap(`${counted(partlyProbed, 'tool')} only partly probed`, 'Not every probe could be tried.'),
+    !freshTest(facts) && gap('The sandbox test is old', `It ran more than ${policy.evidenceFreshDays} days ago.`),
+    behaviourProblem !== null && gap('The latest sandbox test failed', behaviourProblem),
+  ].filter((one) => one !== false);
+}
+
+function code({ facts: { kind, inspection } }: Coverage): Gap[] {
+  const summary = 'Code and dependencies not inspected';
+  if (isHosted(kind) || kind === 'catalogue') return [gap(summary, 'Gatehouse cannot see them.')];
+  if (!inspection) return [gap(summary, 'This snapshot has not been inspected.')];
+  const { parts, off } = inspection;
+  const unknown = parts
+    .filter(isUnknown)
+    .map(({ part, state, reason }) =>
+      gap(`${PART_TITLES[part]} ${state === 'partial' ? 'partly unknown' : 'unknown'}`, reason ?? ''),
+    );
+  const names = off.map((source) => SOURCE_TITLES[source]);
+  const unasked = gap(`${counted(off.length, 'outside source')} turned off`, 'They were not asked.', names);
+  return off.length > 0 ? [...unknown, unasked] : unknown;
+}
+
+function access({ facts: { kind, access: probed, isPublic } }: Coverage): Gap[] {
+  if (kind === 'agent') return [];
+  const summary = 'Roles and tenants not tested';
+  if (kind !== 'hosted') return [gap(summary, 'The service behind it decides what its credential may reach.')];
+  if (!probed) return [gap(summary, 'The matrix has not run on this snapshot.')];
+  const { matrix } = probed;
+  if ('reason' in matrix) return isPublic && probed.isOpen ? [] : [gap(summary, storable(matrix.reason))];
+  const open = matrix.untested + matrix.inconclusive;
+  if (open === 0) return [];
+  const reason = `${matrix.untested} could not be tried, and ${matrix.inconclusive} proved nothing.`;
+  return [gap(`${counted(open, 'authorization request')} undecided`, reason)];
+}
+
+function criteria({ facts, rows }: Coverage): Gap[] {
+  const accepted = new Set(facts.evidence.filter(({ status }) => status === 'accepted').map(({ id }) => id));
+  const titles = (test: (link: TableRow['links'][number]) => boolean): string[] =>
+    rows
+      .filter(({ links, next, status }) => links.some(test) && (isSatisfied(status) || !next.some(asksForEvidence)))
+      .map(({ title }) => title);
+  const dropped = ROW_IDS.filter(
+    (id) => rung(ROWS[id].from) <= rung(facts.stage) && !rows.some((row) => row.id === id),
+  );
+  const kinds: [string, string, string[]][] = [
+    [
+      'taken on evidence',
+      'A reviewer accepted evidence; Gatehouse did not observe it.',
+      titles(({ id }) => accepted.has(id)),
+    ],
+    ['waived', 'An exception stands in for it.', titles(({ type }) => type === 'exception')],
+    ['left out by policy', 'The default policy asks for it at this stage.', dropped.map((id) => ROWS[id].title)],
+  ];
+  return kinds
+    .filter(([, , names]) => names.length > 0)
+    .map(([how, reason, names]) =>
+      gap(`${names.length} ${names.length === 1 ? 'criterion' : 'criteria'} ${how}`, reason, names),
+    );
+}
+
+function asksForEvidence({ action }: TableRow['next'][number]): boolean {
+  return action === 'evidence';
+}
+
+/** Some of these only await set-up, such as a model or test identities, so none is left unsaid. */
+function inapplicable({ results }: Coverage): Gap[] {
+  const skipped = results.filter(({ outcome, reason }) => outcome === 'not-applicable' && !isTurnedOff(reason));
+  return byReason(skipped, (count) => counted(count, 'check'));
+}
+
+const GAPS: Record<UntestedGroup, (coverage: Coverage) => Gap[]> = {
+  checks,
+  catalogue,
+  tools,
+  code,
+  access,
+  criteria,
+  'not-applicable': inapplicable,
+};
+
+/** What a decision would rest on without Gatehouse having seen it, whether or not a row of this stage asks for it. */
+export function untestedOf(coverage: Coverage): Untested[] {
+  return UNTESTED_GROUPS.flatMap((group) => GAPS[group](coverage).map((one) => ({ group, ...one })));
+}
