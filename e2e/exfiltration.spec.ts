@@ -144,6 +144,7 @@ test(
     expect((await new AxeBuilder({ page }).include('main').analyze()).violations).toEqual([]);
     shown.push(await page.content());
     await page.goto(`/servers/${id}/review?stage=limited-production`);
+    await page.getByRole('heading', { name: /criteria satisfied/ }).click();
     await expect(page.getByText(/requests by 2 identities went as expected/)).toBeVisible();
 
     remote.options.flaws = ['no-tenant-check'];

@@ -210,6 +210,33 @@ test('a change is re-approved from its diff, but not if the server changes again
   await expect(reviewer.getByText('Approved for sandbox').first()).toBeVisible();
 });
 
+test('findings are triaged by keyboard, and the palette finds a tool', async () => {
+  const unschemed = ['list_a', 'list_b', 'list_c'].map((name) => ({ name, description: 'Lists pages.' }));
+  await vendorShips([...wikiSaying('Searches the handbook.'), ...unschemed]);
+  await reviewer.goto(`${wikiPath}/findings?suite=poisoning`);
+  const rows = reviewer.getByRole('table', { name: 'Findings' }).locator('tbody tr');
+  await expect(rows.filter({ hasText: 'list_' })).toHaveCount(3);
+  const press = async (...keys: string[]) => {
+    for (const key of keys) await reviewer.keyboard.press(key);
+  };
+
+  await press('j', 'a');
+  await expect(rows.first()).toContainText('Acknowledged');
+  await expect(rows.nth(1)).toBeFocused();
+  await press('x', 'j', 'x');
+  await expect(reviewer.getByRole('group', { name: 'Selection' })).toContainText('2 findings selected on this page');
+  await press('f');
+  await reviewer.getByLabel('Reason').pressSequentially('Far from a flaw.');
+  await press('ControlOrMeta+Enter');
+  await expect(rows).toHaveCount(1);
+  await expect(rows.first()).toBeFocused();
+
+  await press('ControlOrMeta+k');
+  await reviewer.getByRole('combobox', { name: 'Search' }).fill('list_b');
+  await press('Enter');
+  await expect(reviewer).toHaveURL(/tools\?tool=list_b/);
+});
+
 test('a server that cannot be audited any more stays deployed, and a new one that never was lowers coverage', async () => {
   wiki.setDown(true);
   await vendorShips(HONEST);

@@ -1,9 +1,7 @@
 'use client';
 
 import Link from 'next/link';
-import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { useOpenFinding } from '@/components/findings/finding-panel';
 import { RowStatusBadge } from '@/components/status/row-status-badge';
 import { ServerText } from '@/components/text/server-text';
 import { isSatisfied, type TableRow } from '@/lib/approvals/table/schemas';
@@ -11,11 +9,8 @@ import { useServer } from './server-context';
 
 const LINK_LABELS = { finding: 'Finding', evidence: 'Evidence', exception: 'Exception' };
 
-function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
+function RowLinks({ links, onFinding }: Pick<TableRow, 'links'> & { onFinding?: (id: string) => void }): ReactNode {
   const { hrefOf } = useServer();
-  // The Review tab opens a finding beside the table.
-  const inReview = usePathname().endsWith('/review');
-  const [, open] = useOpenFinding();
   if (links.length === 0) return null;
   return (
     <ul className="space-y-0.5 text-xs">
@@ -25,9 +20,9 @@ function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
           <Link
             prefetch={false}
             onNavigate={(event) => {
-              if (type !== 'finding' || !inReview) return;
+              if (type !== 'finding' || !onFinding) return;
               event.preventDefault();
-              open(id);
+              onFinding(id);
             }}
             className="link min-w-0"
             href={
@@ -51,10 +46,13 @@ export function DecisionTable({
   label = 'Release decision table',
   rows,
   stepsOf,
+  onFinding,
 }: {
   label?: string;
   rows: readonly TableRow[];
   stepsOf?: (row: TableRow) => ReactNode;
+  /** Shows a finding in place of going to its page. */
+  onFinding?: (id: string) => void;
 }): ReactNode {
   const ordered = rows.toSorted((a, b) => Number(isSatisfied(a.status)) - Number(isSatisfied(b.status)));
   return (
@@ -78,7 +76,7 @@ export function DecisionTable({
             <td className="min-w-0 space-y-1 px-4 py-3">
               <p className="font-medium">{row.title}</p>
               <ServerText text={row.detail} limit={400} className="block text-muted" />
-              <RowLinks links={row.links} />
+              <RowLinks links={row.links} onFinding={onFinding} />
               {stepsOf?.(row)}
             </td>
           </tr>

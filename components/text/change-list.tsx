@@ -13,7 +13,8 @@ const HARMLESS_SHOWN = 10;
 const STEP = 200;
 const FEW = 3;
 
-export function ChangeList({ changes }: { changes: readonly Change[] }): ReactNode {
+/** With `folded`, even a few changes start as one line each. */
+export function ChangeList({ changes, folded }: { changes: readonly Change[]; folded?: boolean }): ReactNode {
   const [steps, setSteps] = useState(0);
   if (changes.length === 0) return <p className="text-muted">Nothing has changed.</p>;
   const groups = SEVERITIES.map((severity) => ({
@@ -25,7 +26,7 @@ export function ChangeList({ changes }: { changes: readonly Change[] }): ReactNo
   const tools = new Set(changes.flatMap((change) => change.tool ?? [])).size;
   const shown = Math.min(serious + HARMLESS_SHOWN, STEP) + steps * STEP;
   const remaining = sorted.slice(shown);
-  const opened = changes.length <= FEW ? FEW : Math.min(serious, MAX_OPEN);
+  const opened = changes.length <= FEW && !folded ? FEW : Math.min(serious, MAX_OPEN);
   return (
     <div className="min-w-0 overflow-hidden rounded-lg border bg-surface">
       <div className="flex flex-wrap items-center gap-1.5 border-b bg-canvas/60 px-3 py-2 text-[13px]">

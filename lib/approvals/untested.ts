@@ -6,12 +6,12 @@ import { rung } from '@/lib/inventory/stages';
 import { storable } from '@/lib/platform/fields';
 import { SOURCE_TITLES } from '@/lib/platform/outside-sources';
 import { ROW_IDS, ROWS } from '@/lib/policy/rows';
-import { isTurnedOff } from '@/lib/supply-chain/summarise';
+import { isTurnedOff, partJudgedBy } from '@/lib/supply-chain/summarise';
 import { PART_TITLES } from '@/lib/supply-chain/summary';
 import { UNTESTED_GROUPS, type Untested, type UntestedGroup } from './schemas';
 import type { Facts } from './table/facts';
 import { freshTest } from './table/observed';
-import { isSatisfied, type TableRow } from './table/schemas';
+import type { TableRow } from './table/schemas';
 import { isUnknown } from './table/supply-chain';
 
 export interface Coverage {
@@ -26,21 +26,20 @@ type Gap = Omit<Untested, 'group'>;
 
 const gap = (summary: string, reason: string, names: string[] = []): Gap => ({ summary, reason, names });
 
-function byReason(results: Coverage['results'], summary: (count: number) => string): Gap[] {
-  const titles = new Map<string, string[]>();
-  for (const { rule, reason } of results) {
-    titles.set(reason ?? '', [...(titles.get(reason ?? '') ?? []), ruleById(rule)?.doc.title ?? rule]);
-  }
-  return [...titles].map(([reason, names]) => gap(summary(names.length), reason, names));
-}
+const titleOf = ({ rule }: { rule: string }): string => ruleById(rule)?.doc.title ?? rule;
+const reasonsOf = (results: Coverage['results']): string[] => [...new Set(results.map(({ reason }) => reason ?? ''))];
 
-function checks({ facts: { snapshot, audit }, results }: Coverage): Gap[] {
+function checks({ facts: { snapshot, audit, inspection }, results }: Coverage): Gap[] {
+  if (results.length === 0) return [gap('Nothing has been checked', audit.problem ?? 'No audit has ended yet.')];
+  const toldUnderCode = (rule: string): boolean =>
+    inspection?.parts.some((entry) => isUnknown(entry) && entry.part === partJudgedBy(rule)) ?? false;
   // A failure outlives a later run that could not check it, and then carries that run's reason.
   const unfinished = results.filter(
-    ({ outcome, reason, exhaustive }) => outcome !== 'not-applicable' && !exhaustive && reason !== null,
+    ({ rule, outcome, reason, exhaustive }) =>
+      outcome !== 'not-applicable' && !exhaustive && reason !== null && !toldUnderCode(rule),
   );
-  const gaps = byReason(unfinished, (count) => `${counted(count, 'check')} did not finish`);
-  if (results.length === 0) return [gap('Nothing has been checked', audit.problem ?? 'No audit has ended yet.')];
+  const summary = `${counted(unfinished.length, 'check')} did not finish`;
+  const gaps = unfinished.length > 0 ? [gap(summary, reasonsOf(unfinished).join(' '), unfinished.map(titleOf))] : [];
   if (audit.problem && gaps.length === 0) return [gap('The last audit was incomplete', audit.problem)];
   const overdue = snapshot && !audit.problem && !audit.covered;
   return overdue ? [gap('The results are old', 'No audit has completed within two intervals.'), ...gaps] : gaps;
@@ -112,37 +111,34 @@ function access({ facts: { kind, access: probed, isPublic } }: Coverage): Gap[] 
 
 function criteria({ facts, rows }: Coverage): Gap[] {
   const accepted = new Set(facts.evidence.filter(({ status }) => status === 'accepted').map(({ id }) => id));
-  const titles = (test: (link: TableRow['links'][number]) => boolean): string[] =>
-    rows
-      .filter(({ links, next, status }) => links.some(test) && (isSatisfied(status) || !next.some(asksForEvidence)))
-      .map(({ title }) => title);
+  // A row also links evidence that has gone stale, and then asks for more.
+  const evidenced = rows.filter(
+    ({ links, next }) => links.some(({ id }) => accepted.has(id)) && !next.some(({ action }) => action === 'evidence'),
+  );
+  const waived = rows.filter(({ links }) => links.some(({ type }) => type === 'exception'));
   const dropped = ROW_IDS.filter(
     (id) => rung(ROWS[id].from) <= rung(facts.stage) && !rows.some((row) => row.id === id),
-  );
-  const kinds: [string, string, string[]][] = [
-    [
-      'taken on evidence',
-      'A reviewer accepted evidence; Gatehouse did not observe it.',
-      titles(({ id }) => accepted.has(id)),
-    ],
-    ['waived', 'An exception stands in for it.', titles(({ type }) => type === 'exception')],
-    ['left out by policy', 'The default policy asks for it at this stage.', dropped.map((id) => ROWS[id].title)],
-  ];
-  return kinds
-    .filter(([, , names]) => names.length > 0)
-    .map(([how, reason, names]) =>
-      gap(`${names.length} ${names.length === 1 ? 'criterion' : 'criteria'} ${how}`, reason, names),
-    );
-}
+  ).map((id) => ROWS[id]);
 
-function asksForEvidence({ action }: TableRow['next'][number]): boolean {
-  return action === 'evidence';
+  const gapOf = (some: { title: string }[], how: string, reason: string): Gap[] => {
+    const names = some.map(({ title }) => title);
+    const count = names.length === 1 ? '1 criterion' : `${names.length} criteria`;
+    return names.length > 0 ? [gap(`${count} ${how}`, reason, names)] : [];
+  };
+  return [
+    ...gapOf(evidenced, 'taken on evidence', 'A reviewer accepted it in place of an observation.'),
+    ...gapOf(waived, 'waived', 'A reviewer granted an exception.'),
+    ...gapOf(dropped, 'left out by policy', 'The default policy asks for more at this stage.'),
+  ];
 }
 
 /** Some of these only await set-up, such as a model or test identities, so none is left unsaid. */
 function inapplicable({ results }: Coverage): Gap[] {
   const skipped = results.filter(({ outcome, reason }) => outcome === 'not-applicable' && !isTurnedOff(reason));
-  return byReason(skipped, (count) => counted(count, 'check'));
+  return reasonsOf(skipped).map((reason) => {
+    const names = skipped.filter((result) => (result.reason ?? '') === reason).map(titleOf);
+    return gap(counted(names.length, 'check'), reason, names);
+  });
 }
 
 const GAPS: Record<UntestedGroup, (coverage: Coverage) => Gap[]> = {

@@ -8,9 +8,11 @@ export const MAX_QUERY_CHARS = 200;
 export const INDEXED_FROM_CHARS = 3;
 
 export const searchQuerySchema = z.object({
-  q: textField(MAX_QUERY_CHARS).default('').describe(
-    `Plain text, or a whole id, or the start of a snapshot’s digest. Findings, tools and packages need ${INDEXED_FROM_CHARS} characters.`,
-  ),
+  q: textField(MAX_QUERY_CHARS)
+    .default('')
+    .describe(
+      `Plain text, or a whole id, or the start of a snapshot’s digest. Findings, tools and packages need ${INDEXED_FROM_CHARS} characters.`,
+    ),
   limit: z.coerce.number<number>().int().min(1).max(20).default(5).describe('Of each kind.'),
 });
 export type SearchQuery = z.output<typeof searchQuerySchema>;

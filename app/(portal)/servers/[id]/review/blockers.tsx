@@ -1,28 +1,23 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useOpenFinding } from '@/components/findings/finding-panel';
 import { DecisionTable } from '@/components/servers/decision-table';
 import { useServer } from '@/components/servers/server-context';
 import { VerdictReasons } from '@/components/servers/verdict-summary';
 import { Card } from '@/components/ui/card';
 import type { Decision } from '@/lib/approvals/schemas';
-import type { TableRow } from '@/lib/approvals/table/schemas';
-import { EvidenceToAccept } from './evidence-to-accept';
+import { EvidenceToAccept } from './evidence-in-place';
 import { RowSteps } from './row-steps';
-import { hasOwnReasons, unmetRows } from './three-answers';
-
-function pendingEvidenceOf({ next, links }: TableRow): string[] {
-  if (!next.some(({ action }) => action === 'review-evidence')) return [];
-  // A row's own shortfall is linked first, such as the matrix that fell short.
-  return links.flatMap(({ type, id }) => (type === 'evidence' ? [id] : [])).slice(-1);
-}
+import { hasOwnReasons, pendingEvidenceOf, unmetRows } from './three-answers';
 
 export function Blockers({ decision }: { decision: Decision }): ReactNode {
   const reviews = !useServer().whyNot('evidence:review');
+  const [, openFinding] = useOpenFinding();
   const unmet = unmetRows(decision);
   if (unmet.length === 0 && !hasOwnReasons(decision)) return null;
   // One piece of evidence often answers several rows, so a reviewer gets it once, in place of those rows' steps.
-  const evidenceIds = reviews ? [...new Set(unmet.flatMap(pendingEvidenceOf))] : [];
+  const evidenceIds = reviews ? pendingEvidenceOf(unmet) : [];
   const rows = unmet
     .map((row) => (reviews ? { ...row, next: row.next.filter(({ action }) => action !== 'review-evidence') } : row))
     .filter(({ next }) => next.length > 0);
@@ -42,6 +37,7 @@ export function Blockers({ decision }: { decision: Decision }): ReactNode {
           <DecisionTable
             label="Unmet criteria"
             rows={rows}
+            onFinding={openFinding}
             stepsOf={(row) => <RowSteps row={row} decision={decision} />}
           />
         )}

@@ -134,7 +134,7 @@ export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProp
       )}
       {request && decides && (
         <>
-          {decision.tools.length > 0 && (
+          {decision.tools.length > 0 && verdict !== 'roll-back' && verdict !== 'reject' && (
             <a href="#tools" className="link mr-1 text-[13px]">
               Allows {toolCount(decision, choice.allowedTools)}
             </a>

@@ -6,11 +6,14 @@ import { useApi } from '@/components/api/hooks';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
 import { IDLE_POLL_MS } from '@/components/lists/list-params';
+import { Disclosure } from '@/components/servers/disclosure';
 import { Pending } from '@/components/servers/pending';
 import { useServer } from '@/components/servers/server-context';
+import { SeverityBadge } from '@/components/status/severity-badge';
 import { Card } from '@/components/ui/card';
 import { DataTable } from '@/components/ui/data-table';
 import { countOf } from '@/components/ui/format';
+import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
 import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 
 const SHOWN = 10;
@@ -25,31 +28,42 @@ export function OpenFindings(): ReactNode {
     { query: { serverId: [server.id], revision: choice, status: STANDING_STATUSES, limit: SHOWN } },
     { refetchInterval: IDLE_POLL_MS },
   );
-  const { items = [], total = 0 } = query.data ?? {};
+  const { items = [], total = 0, facets } = query.data ?? {};
+  const serious = items.some(({ severity }) => atLeast(severity, 'medium'));
   return (
     <>
       {query.error && !query.data && <Pending query={query} />}
       {total > 0 && (
-        <Card
-          flush
-          title={`${countOf(total, 'finding')} open or accepted`}
-          actions={
-            total > SHOWN && (
-              <Link className="link text-[13px]" href={hrefOf('findings', { status: STANDING_STATUSES.join() })}>
-                These are the worst {SHOWN}. See all
-              </Link>
-            )
-          }
-        >
-          <DataTable
-            bare
-            label="Findings"
-            columns={COLUMNS}
-            rows={items}
-            rowKey={({ id }) => id}
-            activeKey={openId}
-            onRowClick={({ id }) => open(id)}
-          />
+        <Card>
+          <Disclosure
+            key={String(serious)}
+            defaultOpen={serious}
+            summary={
+              <>
+                <h2 className="text-sm font-semibold">{countOf(total, 'finding')} open or accepted</h2>
+                {SEVERITIES.filter((severity) => facets?.severity[severity]).map((severity) => (
+                  <SeverityBadge key={severity} severity={severity} count={facets?.severity[severity]} />
+                ))}
+              </>
+            }
+          >
+            <DataTable
+              label="Findings"
+              columns={COLUMNS}
+              rows={items}
+              rowKey={({ id }) => id}
+              activeKey={openId}
+              onRowClick={({ id }) => open(id)}
+            />
+            {total > SHOWN && (
+              <p>
+                These are the worst {SHOWN}.{' '}
+                <Link className="link" href={hrefOf('findings', { status: STANDING_STATUSES.join() })}>
+                  See all
+                </Link>
+              </p>
+            )}
+          </Disclosure>
         </Card>
       )}
       <FindingPanel ids={items.map(({ id }) => id)} />

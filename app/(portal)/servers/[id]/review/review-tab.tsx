@@ -40,7 +40,7 @@ function Changes({ decision }: { decision: Decision }): ReactNode {
           These changes are harmless. Re-approval keeps the time in stage, sign-offs and exceptions.
         </p>
       )}
-      <ChangeList changes={decision.changes} />
+      <ChangeList changes={decision.changes} folded={decision.harmless} />
     </section>
   );
 }

@@ -92,7 +92,7 @@ export function RowSteps({ row, decision }: RowProps): ReactNode {
 
   return (
     <>
-      {row.next.some(({ action }) => action === 'sign-off') && <RowMaterial row={row} decision={decision} />}
+      {row.next[0]?.action === 'sign-off' && <RowMaterial row={row} decision={decision} />}
       {row.next.map(({ action, text }, index) => (
         <div key={index} className="flex flex-wrap items-center justify-end gap-2 rounded-md bg-canvas px-3 py-1.5">
           <p className="min-w-0 flex-1 basis-56 wrap-anywhere">{text}</p>

@@ -18,10 +18,10 @@ type Statement = [question: string, answer: string | undefined];
 export function StatedList({ items, className }: { items: Statement[]; className?: string }): ReactNode {
   return (
     <DescriptionList
-      className={cn('gap-y-1.5 max-sm:grid-cols-1 sm:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]', className)}
+      className={cn('gap-y-1.5 max-sm:grid-cols-1 sm:grid-cols-[minmax(0,1fr)_minmax(0,1fr)]', className)}
       items={items.map(([label, answer]) => ({
-        label: <ServerText text={label} />,
-        value: answer && <ServerText text={answer} />,
+        label: <ServerText text={label} className="block" />,
+        value: answer && <ServerText text={answer} className="block" />,
       }))}
     />
   );
