@@ -9,7 +9,7 @@ import { useServer } from './server-context';
 
 const LINK_LABELS = { finding: 'Finding', evidence: 'Evidence', exception: 'Exception' };
 
-function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
+function RowLinks({ links, onFinding }: Pick<TableRow, 'links'> & { onFinding?: (id: string) => void }): ReactNode {
   const { hrefOf } = useServer();
   if (links.length === 0) return null;
   return (
@@ -19,6 +19,11 @@ function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
           <span className="text-muted">{LINK_LABELS[type]}</span>
           <Link
             prefetch={false}
+            onNavigate={(event) => {
+              if (type !== 'finding' || !onFinding) return;
+              event.preventDefault();
+              onFinding(id);
+            }}
             className="link min-w-0"
             href={
               {
@@ -36,17 +41,22 @@ function RowLinks({ links }: Pick<TableRow, 'links'>): ReactNode {
   );
 }
 
-/** Unmet rows come first. Without `stepsOf` it is a record of how the table stood. */
+/** Unmet rows come first. Without `stepsOf` it only shows how the rows stand. */
 export function DecisionTable({
+  label = 'Release decision table',
   rows,
   stepsOf,
+  onFinding,
 }: {
+  label?: string;
   rows: readonly TableRow[];
   stepsOf?: (row: TableRow) => ReactNode;
+  /** Shows a finding in place of going to its page. */
+  onFinding?: (id: string) => void;
 }): ReactNode {
   const ordered = rows.toSorted((a, b) => Number(isSatisfied(a.status)) - Number(isSatisfied(b.status)));
   return (
-    <table aria-label="Release decision table" className="w-full table-fixed text-left text-[13px]">
+    <table aria-label={label} className="w-full table-fixed text-left text-[13px]">
       <thead className="border-b bg-canvas/60 text-xs text-muted max-sm:hidden">
         <tr>
           <th scope="col" className="h-9 w-40 pl-4 font-medium">
@@ -66,7 +76,7 @@ export function DecisionTable({
             <td className="min-w-0 space-y-1 px-4 py-3">
               <p className="font-medium">{row.title}</p>
               <ServerText text={row.detail} limit={400} className="block text-muted" />
-              <RowLinks links={row.links} />
+              <RowLinks links={row.links} onFinding={onFinding} />
               {stepsOf?.(row)}
             </td>
           </tr>

@@ -14,6 +14,7 @@ import { peopleOperations } from './people';
 import { postureOperations } from './posture';
 import { registryOperations } from './registries';
 import { recordOperations } from './records';
+import { searchOperations } from './search';
 import { serverOperations } from './servers';
 import { supplyChainOperations } from './supply-chain';
 import { syntheticOperations } from './synthetic';
@@ -34,6 +35,7 @@ export const OPERATIONS = {
   ...callOperations,
   ...syntheticOperations,
   ...postureOperations,
+  ...searchOperations,
   ...peopleOperations,
   ...alertOperations,
   ...registryOperations,
