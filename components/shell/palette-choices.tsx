@@ -28,6 +28,7 @@ import { useMe } from '@/components/api/me';
 import { TABS } from '@/components/servers/server-context';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { StageBadge } from '@/components/status/stage-badge';
+import { mayLeave } from '@/components/ui/use-unsaved-guard';
 import { can } from '@/lib/access/permissions';
 import { FINDING_STATUSES } from '@/lib/findings/lifecycle';
 import { isAudited } from '@/lib/inventory/stages';
@@ -68,7 +69,7 @@ const KINDS: Record<MatchKind, { heading: string; icon: LucideIcon; list?: strin
 
 function useLink(): (path: string, title: string, icon: LucideIcon) => Choice {
   const router = useRouter();
-  return (path, title, icon) => ({ key: `${path} ${title}`, title, icon, run: () => router.push(path) });
+  return (path, title, icon) => ({ key: `${path} ${title}`, title, icon, run: () => mayLeave() && router.push(path) });
 }
 
 /** The tabs and actions of the server whose page is open. */

@@ -3,6 +3,7 @@
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
+import { LatestDecisionPack } from '@/components/packs/latest-decision-pack';
 import { DecisionTable } from '@/components/servers/decision-table';
 import { Disclosure } from '@/components/servers/disclosure';
 import { Pending } from '@/components/servers/pending';
@@ -185,6 +186,7 @@ function Review({
       <Section id="satisfied">
         <MetRows decision={decision} />
       </Section>
+      <LatestDecisionPack />
       <div className="bottom-3 z-10 space-y-2 rounded-lg border bg-surface p-3 shadow-lg sticky">
         {outdated && (
           <div role="alert">
@@ -222,6 +224,13 @@ function Review({
 export function ReviewTab(): ReactNode {
   const { server, choice } = useServer();
   const [stage, setStage] = useQueryState('stage', parseAsStringLiteral(DEPLOYED_STAGES));
-  if (!isAudited(server.stage)) return <Stopped />;
+  if (!isAudited(server.stage)) {
+    return (
+      <div className="space-y-5">
+        <Stopped />
+        <LatestDecisionPack />
+      </div>
+    );
+  }
   return <Review key={`${choice} ${stage}`} stage={stage} onStageChange={(next) => void setStage(next)} />;
 }
