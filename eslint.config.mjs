@@ -4,7 +4,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  globalIgnores(['.next*/', '.gatehouse/', 'dist/', 'lib/platform/generated/', 'next-env.d.ts', 'test-results/']),
+  globalIgnores(['.next*/', '.gatehouse*/', 'dist/', 'lib/platform/generated/', 'next-env.d.ts', 'test-results/']),
   typescript.configs.strict,
   {
     rules: {

@@ -13,7 +13,7 @@ const clone = join(folder, 'gatehouse');
 async function secondsToStart(): Promise<number> {
   const port = await freePort();
   const began = performance.now();
-  const gatehouse = npmStart(port, join(folder, 'data'), clone);
+  const gatehouse = npmStart(port, join(folder, 'data'), { checkout: clone });
   const interrupt = (): boolean => gatehouse.npm.kill();
   process.once('SIGINT', interrupt);
   await gatehouse.ready;

@@ -25,7 +25,8 @@ const RESTRICTED: Record<string, string> = {
 /** Read from the tree, so that a new page is walked without being listed. */
 const PAGES = readdirSync('app/(portal)', { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('page.tsx'))
-  .map((file) => (dirname(file) === '.' ? '/' : `/${dirname(file)}`));
+  .map((file) => (dirname(file) === '.' ? '/' : `/${dirname(file)}`))
+  .filter((path) => path !== '/demo');
 
 let portal: Portal;
 let people: Record<string, Page>;
@@ -93,6 +94,16 @@ for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O:
     }
   });
 }
+
+test('a real installation has no demo page, label or sample sign-in', async () => {
+  await portal.admin.goto('/demo');
+  await expect(portal.admin.getByRole('heading', { level: 1 })).toContainText('not found');
+  await expect(portal.admin.getByText('Sample data')).toHaveCount(0);
+  const page = await portal.stranger();
+  await page.goto('/sign-in');
+  await expect(page.getByRole('button', { name: 'Sign in' })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^Continue as/ })).toHaveCount(0);
+});
 
 test('signing in returns to the page asked for, and a revoked session is out at its next request', async () => {
   const page = await portal.stranger();

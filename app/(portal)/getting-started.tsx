@@ -9,15 +9,34 @@ import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { can } from '@/lib/access/permissions';
 import type { Inbox } from '@/lib/posture/schemas';
+import { AuditExampleButton, AuditOutcome, EXAMPLE_PACKAGE, useFirstServer } from './first-audit';
 
 export function GettingStarted({ progress }: { progress: Inbox['gettingStarted'] }): ReactNode {
   const me = useMe();
+  const server = useFirstServer(progress.servers > 0);
   const steps = [
     {
       title: 'Add a server',
-      text: 'Paste a URL, a package name or a client’s config. Gatehouse audits it at once.',
+      text: (
+        <>
+          Paste a URL, a package name or a client’s config. With none at hand, try the example: it fetches{' '}
+          <code className="wrap-anywhere">{EXAMPLE_PACKAGE}</code> from npm and runs it in the sandbox.
+        </>
+      ),
       done: progress.servers > 0,
       link: { label: 'Add server', href: '/servers/new' },
+      alternative: <AuditExampleButton />,
+    },
+    {
+      title: 'Get a first audit',
+      text: server ? (
+        <AuditOutcome server={server} />
+      ) : (
+        'It starts by itself. Each finding comes with its evidence and a remedy.'
+      ),
+      done: server?.covered ?? false,
+      link: server && { label: 'See the audit', href: `/servers/${server.id}` },
+      staysOpen: true,
     },
     {
       title: 'Invite people',
@@ -40,14 +59,14 @@ export function GettingStarted({ progress }: { progress: Inbox['gettingStarted']
     },
     {
       title: 'Approve a first stage',
-      text: 'The owner requests sandbox and a reviewer approves it on the evidence. Servers already in use can be adopted from the list.',
+      text: 'Its Review tab lists what is missing. The owner requests sandbox there, and a reviewer approves. Servers already in use can be adopted from the list.',
       done: progress.approvals > 0,
-      link: progress.servers > 0 && { label: 'Choose a server', href: '/servers' },
+      link: server && { label: 'Open the review', href: `/servers/${server.id}/review` },
     },
   ];
   const next = steps.find(({ done }) => !done);
   return (
-    <Card flush title="Get started" description="Three steps to a first approved server.">
+    <Card flush title="Get started" description="Four steps to a first approved server.">
       <ol className="divide-y">
         {steps.map((step, index) => (
           <li key={step.title} className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-4">
@@ -61,9 +80,10 @@ export function GettingStarted({ progress }: { progress: Inbox['gettingStarted']
             </span>
             <div className="flex-1 basis-56">
               <p className={cn('font-medium', step.done && 'text-muted')}>{step.title}</p>
-              {!step.done && <p className="max-w-2xl text-[13px] text-muted">{step.text}</p>}
+              {(!step.done || step.staysOpen) && <p className="max-w-2xl text-[13px] text-muted">{step.text}</p>}
             </div>
-            {!step.done && step.link && (
+            {!step.done && step.alternative}
+            {(!step.done || step.staysOpen) && step.link && (
               <Button asChild variant={step === next ? 'primary' : 'secondary'}>
                 <Link href={step.link.href}>{step.link.label}</Link>
               </Button>
@@ -71,6 +91,12 @@ export function GettingStarted({ progress }: { progress: Inbox['gettingStarted']
           </li>
         ))}
       </ol>
+      {progress.servers === 0 && (
+        <p className="border-t bg-subtle/50 px-4 py-3 text-[13px] text-muted">
+          To look around first, start Gatehouse with <code>--demo</code>. It opens sample servers with a month of
+          history, apart from this installation.
+        </p>
+      )}
     </Card>
   );
 }

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { requirePage } from '@/app/require-page';
 import { signOutOfPortal } from '@/app/session-actions';
+import { signInAsSample } from '@/app/sign-in/demo-action';
 import { MeProvider } from '@/components/api/me';
+import { DemoBanner } from '@/components/demo/demo-banner';
 import { Shell } from '@/components/shell/shell';
 import { describeActor } from '@/lib/access/users';
 
@@ -9,7 +11,9 @@ export default async function PortalLayout({ children }: { children: ReactNode }
   const me = await describeActor(await requirePage('fleet:read'));
   return (
     <MeProvider me={me}>
-      <Shell onSignOut={signOutOfPortal}>{children}</Shell>
+      <Shell onSignOut={signOutOfPortal} banner={me.demo && <DemoBanner signInAs={signInAsSample} />}>
+        {children}
+      </Shell>
     </MeProvider>
   );
 }

@@ -7,7 +7,9 @@ import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { refusalText } from '@/lib/access/sso/refusals';
 import { listOwners } from '@/lib/access/users';
+import { isDemo } from '@/lib/demo/marker';
 import { config, configuredSignIn } from '@/lib/platform/config';
+import { DemoSignIn } from './demo-sign-in';
 import { sameSitePath } from './same-site-path';
 import { SignInForm } from './sign-in-form';
 
@@ -21,6 +23,7 @@ export default async function SignInPage({
   const query = await searchParams;
   const [next, refusal] = [sameSitePath(query.next), refusalText(query.refused)];
   if (await signedInActor()) redirect(next);
+  if (await isDemo()) return <DemoSignIn next={next} />;
   const { oidc, passwords } = configuredSignIn();
   // Every admin can own a server, and the last admin cannot be disabled.
   const brandNew = !oidc?.adminGroups.length && (await listOwners()).length === 0;

@@ -15,6 +15,7 @@ export function startCommand(): Command {
     .addOption(port.argParser(portParser(DEFAULT_PORT)).default(DEFAULT_PORT))
     .option('--host <address>', 'address to listen on', parseHost, '127.0.0.1')
     .option('--data-dir <dir>', `folder for the database and the key (default: ${DEFAULT_DATA_DIR})`)
+    .option('--demo', 'open sample servers with a month of history, in a data folder of their own')
     .addOption(gatewayPort.env('GATEHOUSE_GATEWAY_PORT').argParser(portParser(0)))
     .option('--no-gateway', 'run no gateway')
     .option('--no-worker', 'run no worker, as `gatehouse worker` runs elsewhere')

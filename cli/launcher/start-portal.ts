@@ -2,8 +2,11 @@ import { checkSettings, config } from '@/lib/platform/config';
 import { keyId } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
 import { checkAddressIsFree, isEveryInterface, isHealthy, localOrigin, type Address } from './address';
-import { ensurePortalBuild } from './build';
+import { ensureClient, ensurePortalBuild } from './build';
 import { openDataDir, tryLockDataDir } from './data-dir';
+import { demoDataDir, refuseDemoFolder } from './demo/folder';
+import { isolateDemo } from './demo/isolate';
+import { claimDemoFolder, demoInvitation, emptyDatabase, refuseSampleData, runDemo } from './demo/run-demo';
 import { runUntilStopped, type Defer } from './lifetime';
 import { startCluster } from './postgres/cluster';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
@@ -16,6 +19,7 @@ import { say } from './terminal';
 
 export interface StartOptions extends Address {
   dataDir?: string;
+  demo?: boolean;
   worker: boolean;
   gateway: boolean;
   gatewayPort?: number;
@@ -64,22 +68,28 @@ async function firstAdminLink(): Promise<string | null> {
   return recordPortalAddress().then(createSetupLink).finally(closeDb);
 }
 
-function announce(setupLink: string | null, gatewayUrl: string | null): void {
+function announce(invitation: string[], gatewayUrl: string | null): void {
   const { publicUrl, dataDir } = config();
-  const invitation = setupLink ? ['', 'Create the first admin with this one-time link:', `  ${setupLink}`] : [];
   const gateway = gatewayUrl ? [`Its gateway is at ${gatewayUrl}`] : [];
   const closing = [...gateway, `Data is in ${dataDir}. Ctrl-C stops it.`];
-  const lines = [`Gatehouse is running at ${publicUrl}`, ...invitation, '', ...closing];
+  const lines = [
+    `Gatehouse is running at ${publicUrl}`,
+    ...(invitation.length > 0 ? ['', ...invitation] : []),
+    '',
+    ...closing,
+  ];
   process.stdout.write(`\n${lines.join('\n')}\n`);
 }
 
 /** Sets up what is missing, runs the database, the portal, a worker and the gateway, and stops them on a signal. */
 export function startPortal(options: StartOptions): Promise<never> {
-  const { dataDir: givenDataDir, worker, gateway, gatewayPort, ...address } = options;
+  const { dataDir: givenDataDir, demo, worker, gateway, gatewayPort, ...address } = options;
   return runUntilStopped(async (defer) => {
     process.env.PORT = String(address.port);
+    if (demo) isolateDemo(address.host);
     checkSettings(process.env);
-    const dataDir = openDataDir(givenDataDir);
+    const dataDir = openDataDir(demo ? demoDataDir(givenDataDir) : givenDataDir);
+    if (!demo) refuseDemoFolder(dataDir);
     defer(await lockDataDir(dataDir));
     await checkAddressIsFree(address);
     if (gateway && gatewayPort) await checkGatewayPort(address, gatewayPort);
@@ -89,12 +99,17 @@ export function startPortal(options: StartOptions): Promise<never> {
     }
 
     if (!worker && !outsideDatabaseUrl()) say('No audit will run: a worker elsewhere needs DATABASE_URL on both.');
-    if (worker || gateway) await ensureSandboxPackages();
-    await prepareDatabase(await startDatabase(dataDir, defer));
+    // The sample servers need no sandbox, so the demo installs none.
+    if (!demo && (worker || gateway)) await ensureSandboxPackages();
+    const isNewDemo = Boolean(demo) && claimDemoFolder(dataDir);
+    const databaseUrl = await startDatabase(dataDir, defer);
+    if (isNewDemo) await emptyDatabase(databaseUrl);
+    await prepareDatabase(databaseUrl);
     await checkRedis();
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
-    await ensurePortalBuild();
+    await ensureClient();
+    await Promise.all([demo ? runDemo(dataDir, isNewDemo, defer) : refuseSampleData(), ensurePortalBuild()]);
 
     const services = await Promise.all([
       startPortalService(address.host, address.port),
@@ -108,6 +123,7 @@ export function startPortal(options: StartOptions): Promise<never> {
       gateway ? startGateway() : null,
       waitUntilHealthy(address, services),
     ]);
-    announce(setupLink, gatewayUrl);
+    const setup = setupLink ? ['Create the first admin with this one-time link:', `  ${setupLink}`] : [];
+    announce(demo ? demoInvitation(dataDir) : setup, gatewayUrl);
   });
 }

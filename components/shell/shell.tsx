@@ -15,7 +15,13 @@ import { Palette } from './palette';
 
 const neverChanges = () => (): void => {};
 
-export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>; children: ReactNode }): ReactNode {
+interface ShellProps {
+  onSignOut: () => Promise<void>;
+  banner: ReactNode;
+  children: ReactNode;
+}
+
+export function Shell({ onSignOut, banner, children }: ShellProps): ReactNode {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [paletteOpen, setPaletteOpen] = useState(false);
   const onApple = useSyncExternalStore(
@@ -95,6 +101,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
         {menus}
       </ModalFrame>
       <Palette open={paletteOpen} onOpenChange={setPaletteOpen} />
+      {banner}
       <main id="content" tabIndex={-1} className="outline-none">
         <HealthBanner />
         <TeamOfOneNote />

@@ -133,6 +133,7 @@ const PREDICATES: { [Type in EventType]: (payload: EventPayload<Type>) => string
   'advisories.imported': ({ ecosystems }) => `imported an archive of advisories (${ecosystems.join(', ')})`,
   'tool.corrected': ({ tool, before, after }) =>
     `corrected the capabilities of ${tool} from ${listed(before)} to ${listed(after)}`,
+  'sample.changed': ({ faulty }) => (faulty ? 'brought the sample fault back' : 'repaired the sample fault'),
   'audit.requested': () => 'started an audit',
   'audit.changed': ({ revision, status }) => `recorded new audit results for revision ${revision} (${words(status)})`,
   'finding.opened': (payload) => `opened ${finding(payload)}`,

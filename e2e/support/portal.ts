@@ -1,25 +1,28 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, type Browser, type Page } from '@playwright/test';
+import { expect, type Browser, type BrowserContext, type Page } from '@playwright/test';
 import { freePort } from '@/cli/launcher/ports';
 import { npmStart } from '@/test/launcher/launch';
 
 export const PASSWORD = 'a long enough password';
 
-/** A new installation, started as a person would start it. */
-export async function startPortal(browser: Browser) {
+/** Gatehouse on a new data folder, started as a person would start it. */
+export async function launch(browser: Browser, flags: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'gatehouse-e2e-'));
   const port = await freePort();
-  const gatehouse = npmStart(port, join(folder, 'data'));
+  const gatehouse = npmStart(port, join(folder, 'data'), { flags });
   await gatehouse.ready;
   const url = `http://127.0.0.1:${port}`;
   const pageErrors: string[] = [];
   const violations: string[] = [];
+  const contexts: BrowserContext[] = [];
 
   /** A browser of its own, in which nobody is signed in. */
   async function stranger(): Promise<Page> {
-    const page = await (await browser.newContext({ baseURL: url })).newPage();
+    const context = await browser.newContext({ baseURL: url });
+    contexts.push(context);
+    const page = await context.newPage();
     page.on('pageerror', (error) => pageErrors.push(`${page.url()}: ${error.message}`));
     await page.exposeFunction('reportViolation', (what: string) => violations.push(`${page.url()}: ${what}`));
     await page.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
@@ -27,9 +30,24 @@ export async function startPortal(browser: Browser) {
     return page;
   }
 
+  async function stop() {
+    await Promise.all(contexts.map((context) => context.close()));
+    gatehouse.npm.kill();
+    await gatehouse.ended;
+    rmSync(folder, { recursive: true, force: true });
+    expect(violations, 'violations of the content security policy').toEqual([]);
+  }
+
+  return { url, stranger, stop, pageErrors, violations, output: gatehouse.output };
+}
+
+/** A new installation with its first admin. */
+export async function startPortal(browser: Browser) {
+  const gatehouse = await launch(browser);
+
   /** Follows a one-time link, and is signed in at the end of it. */
   async function follow(link: string, name: string, email?: string): Promise<Page> {
-    const page = await stranger();
+    const page = await gatehouse.stranger();
     await page.goto(link);
     if (email) await page.getByLabel('Email').fill(email);
     await page.getByLabel('Name').fill(name);
@@ -51,15 +69,7 @@ export async function startPortal(browser: Browser) {
     return follow(await dialog.getByRole('textbox', { name: /link/i }).inputValue(), role);
   }
 
-  async function stop() {
-    await Promise.all(browser.contexts().map((context) => context.close()));
-    gatehouse.npm.kill();
-    await gatehouse.ended;
-    rmSync(folder, { recursive: true, force: true });
-    expect(violations, 'violations of the content security policy').toEqual([]);
-  }
-
-  return { url, admin, invite, stranger, stop, pageErrors, output: gatehouse.output };
+  return { ...gatehouse, admin, invite };
 }
 export type Portal = Awaited<ReturnType<typeof startPortal>>;
 

@@ -36,6 +36,7 @@ const EVERYONE: Grants = { ...REVIEWERS, owner: 'all', viewer: 'all' };
 export const PERMISSIONS = {
   'fleet:read': { roles: EVERYONE, scope: 'read', does: 'read servers, findings and posture' },
   'account:manage': { roles: EVERYONE, scope: null, does: 'manage passwords, sessions and tokens' },
+  'samples:repair': { roles: EVERYONE, scope: 'write', does: 'repair the demo’s sample servers' },
   'servers:add': { roles: OWNERS, scope: 'write', does: 'add servers' },
   'servers:edit': { roles: OWNERS, scope: 'write', does: 'change a server' },
   'servers:connect': { roles: OWNERS, scope: null, does: 'sign in to a server in the browser' },

@@ -13,6 +13,7 @@ const linkTokenField = z.string().min(1).max(200);
 
 export const meSchema = actorSchema.extend({
   teamOfOne: z.boolean(),
+  demo: z.boolean().describe('The installation is the demo, and holds sample data.'),
   hasPassword: z.boolean().describe('One that they can sign in with.'),
   singleSignOn: z.boolean(),
 });

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { isDemo } from '@/lib/demo/marker';
 import { revokeTokens } from '@/lib/gateway/callers/tokens';
 import { now } from '@/lib/platform/clock';
 import { db, type Prisma, type Tx, type User } from '@/lib/platform/db';
@@ -22,12 +23,13 @@ export function peopleWho(permission: Permission): Prisma.UserWhereInput {
 }
 
 export async function describeActor({ id, name, email, role, token }: Actor): Promise<Me> {
-  const [{ teamOfOne }, user] = await Promise.all([
+  const [{ teamOfOne }, demo, user] = await Promise.all([
     readSettings(),
+    isDemo(),
     db().user.findUnique({ where: { id }, include: LINKED }),
   ]);
   const hasPassword = Boolean(user?.passwordHash) && mayUsePassword(user);
-  return { id, name, email, role, token, teamOfOne, hasPassword, singleSignOn: Boolean(user?.identity) };
+  return { id, name, email, role, token, teamOfOne, demo, hasPassword, singleSignOn: Boolean(user?.identity) };
 }
 
 export async function listOwners(): Promise<Ref[]> {

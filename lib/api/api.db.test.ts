@@ -57,7 +57,7 @@ test('every route, as every role, as a token and as nobody', async () => {
     for (const [letter, attempt] of Object.entries(callers)) {
       const { status } = await attempt(route, body);
       // This server has no approval and no dependency tree.
-      const lacking = /\/(baseline|sbom)$/.test(template) ? 409 : route.includes('/unknown') ? 404 : 200;
+      const lacking = /\/(baseline|sbom)$/.test(template) ? 409 : /\/(unknown|demo)/.test(route) ? 404 : 200;
       const read = [template === 'GET /investigations' ? 400 : lacking];
       const expected = !audience.includes(letter) ? [403] : body ? [200, 201, 202, 204, 400, 404, 409] : read;
       expect(expected, `${template} as ${letter}`).toContain(status);

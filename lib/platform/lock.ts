@@ -4,6 +4,7 @@ import type { Tx } from './db';
 export async function takeTurn(
   tx: Tx,
   name:
+    | 'demo'
     | 'people'
     | 'policy'
     | 'settings'

@@ -2,6 +2,7 @@ import type { Prisma, Tx } from '@/lib/platform/db';
 
 /** The keys of the Setting table. They are stored, so they never change. */
 type Key =
+  | 'demo'
   | 'group-mappings'
   | 'rotated-to-key'
   | 'retention'

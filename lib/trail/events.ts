@@ -148,6 +148,7 @@ export const EVENTS = {
     after: z.array(text),
     ...reason,
   }),
+  'sample.changed': event('Changed a sample server', { faulty: z.boolean() }),
   'audit.requested': event('Started an audit', {}),
   'audit.changed': event('An audit’s results changed', {
     revision: z.number(),

@@ -7,7 +7,7 @@ export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
  * Runs `npm start` on the embedded database, in a process group of its own as a terminal would. `npm run check:install`
  * puts an installed copy's command in its place, which finds its own data folder.
  */
-export function npmStart(port: number, dataDir: string, checkout = CHECKOUT) {
+export function npmStart(port: number, dataDir: string, { checkout = CHECKOUT, flags = [] as string[] } = {}) {
   const [program, ...args] = JSON.parse(process.env.INSTALLED_START ?? 'null') ?? [
     'npm',
     'start',
@@ -15,7 +15,7 @@ export function npmStart(port: number, dataDir: string, checkout = CHECKOUT) {
     '--data-dir',
     dataDir,
   ];
-  const npm = spawn(program, [...args, '--port', `${port}`], {
+  const npm = spawn(program, [...args, '--port', `${port}`, ...flags], {
     cwd: checkout,
     env: { ...process.env, DATABASE_URL: '', REDIS_URL: '', GATEHOUSE_URL: '', GATEHOUSE_SOURCES_OFF: 'all' },
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -8,7 +8,7 @@ const BY_AUDIENCE = {
     GET /servers/{id}/approvals, GET /posture, GET /results, GET /repairs, GET /inbox, GET /me, GET /owners,
     GET /policies, GET /policies/current, GET /snapshots/{id}/capabilities, POST /servers/{id}/path-previews,
     GET /servers/{id}/gateway-rules, GET /servers/{id}/listings,
-    GET /servers/{id}/run-days,
+    GET /servers/{id}/run-days, GET /demo, PATCH /demo/faults,
     GET /servers/{id}/baseline, GET /servers/{id}/revisions/{revision}/supply-chain,
     GET /servers/{id}/revisions/{revision}/sbom, GET /packages, GET /servers/{id}/gateway`,
   AROoV: `PUT /me/password, GET /sessions, DELETE /sessions/{id}, GET /tokens, POST /tokens, DELETE /tokens/{id},

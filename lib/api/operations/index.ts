@@ -3,6 +3,7 @@ import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
 import { behaviourOperations } from './behaviour';
 import { callOperations } from './calls';
+import { demoOperations } from './demo';
 import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
 import { findingOperations } from './findings';
@@ -37,5 +38,6 @@ export const OPERATIONS = {
   ...registryOperations,
   ...recordOperations,
   ...installationOperations,
+  ...demoOperations,
 };
 export type Operations = typeof OPERATIONS;

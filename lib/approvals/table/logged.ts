@@ -1,5 +1,5 @@
 import { counted } from '@/lib/audit/text/shorten';
-import { stageName, type DeployedStage } from '@/lib/inventory/stages';
+import { rung, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import type { RowId } from '@/lib/policy/rows';
 import { evidenced, freeOf, gap, met, ofThisSnapshot, type Condition, type Objection } from './conditions';
 import type { Facts } from './facts';
@@ -36,7 +36,7 @@ export function cleanUse(
   if (needed === 0) return [clean];
   // A server that is past the stage shows its use where it stands now.
   const { calls } = facts.log;
-  const counts = facts.standing === stage || facts.standing === facts.stage;
+  const counts = rung(facts.standing) >= rung(stage);
   if (counts && calls >= needed)
     return [met(`The log has at least ${counted(needed, 'call')} in ${stageName(facts.standing)}.`), clean];
   const evidence = evidenced(row, facts, ...objections);

@@ -10,6 +10,7 @@ import {
   literalAddresses,
   literalAddressRefusal,
 } from './address';
+import { followingMovedPort } from './moved-port';
 import { OutboundError } from './outbound-error';
 
 export interface AddressPolicy {
@@ -71,7 +72,7 @@ export function createGuardedRoutes(policy: AddressPolicy, tls?: TlsOptions): Gu
   const { allowedRanges, allowHint } = policy;
   const lookup = guardedLookup(policy);
   const connect = { lookup, autoSelectFamily: true };
-  const direct = new Agent({ connect: { ...tls, ...connect } });
+  const direct = new Agent({ connect: followingMovedPort({ ...tls, ...connect }) });
   const proxied = PROXY_VARIABLES.some((name) => process.env[name])
     ? new EnvHttpProxyAgent({ connect: { ...tls, ...connect }, requestTls: tls })
     : null;

@@ -17,7 +17,7 @@ export interface FolderOptions {
 }
 
 export const LINK_REASON = 'It is a link, which is not followed.';
-const NOT_OWN = /^(node_modules|\.git|\.hg|\.gatehouse|__pycache__|\.(mypy|ruff|pytest)_cache)$/;
+const NOT_OWN = /^(node_modules|\.git|\.hg|\.gatehouse(-demo)?|__pycache__|\.(mypy|ruff|pytest)_cache)$/;
 const BREATHE_EVERY = 500;
 
 export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { createMcpHandler } from '@modelcontextprotocol/server';
+import { relay } from '@/lib/platform/http/relay';
 import { decoyServer } from './decoy-server';
 import { DECOY_KINDS, decoyName } from './kinds';
 
@@ -12,18 +11,14 @@ export async function serveDecoys(host: string, port: number): Promise<Server> {
     DECOY_KINDS.map((kind) => [`/mcp/${decoyName(kind)}`, createMcpHandler(() => decoyServer(kind))]),
   );
 
-  async function relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(request.url ?? '/', 'http://decoy.example.test');
     const handler = handlers.get(url.pathname.replace(/\/$/, ''));
     if (!handler || request.headers.origin) return void response.writeHead(handler ? 403 : 404).end();
-    const { method, headers } = request;
-    const body = method === 'POST' ? Readable.toWeb(request) : undefined;
-    const answer = await handler.fetch(new Request(url, { method, headers, body, duplex: 'half' } as RequestInit));
-    response.writeHead(answer.status, Object.fromEntries(answer.headers));
-    await pipeline(answer.body ? Readable.fromWeb(answer.body as never) : [], response);
+    await relay(handler, url, request, response);
   }
 
-  const server = createServer((request, response) => void relay(request, response).catch(() => response.destroy()));
+  const server = createServer((request, response) => void answer(request, response).catch(() => response.destroy()));
   await once(server.listen(port, host), 'listening');
   return server;
 }

@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { DEMO_FILE } from '@/lib/demo/marker';
+import { KEY_FILE } from '@/lib/platform/encryption';
+import { AppError } from '@/lib/platform/errors';
+import { resolveDataDir } from '../data-dir';
+import { clusterLayout } from '../postgres/layout';
+
+const isDemoFolder = (folder: string): boolean => existsSync(join(folder, DEMO_FILE));
+
+/** Beside the real folder unless one is given. It only looks, so a real folder is refused untouched. */
+export function demoDataDir(given?: string): string {
+  const usual = resolveDataDir(given);
+  const folder = given || isDemoFolder(usual) ? usual : `${usual}-demo`;
+  const isInUse = [clusterLayout(folder).home, join(folder, KEY_FILE)].some((path) => existsSync(path));
+  if (isDemoFolder(folder) || !isInUse) return folder;
+  throw new AppError(
+    'conflict',
+    `${folder} holds a real installation, which the demo never touches. Give --data-dir a new folder.`,
+  );
+}
+
+export function refuseDemoFolder(folder: string): void {
+  if (!isDemoFolder(folder)) return;
+  throw new AppError(
+    'conflict',
+    `${folder} holds the demo, whose sign-ins are public. Add --demo to open it, or give another --data-dir for real use.`,
+  );
+}
