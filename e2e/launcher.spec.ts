@@ -13,8 +13,8 @@ const started: ReturnType<typeof npmStart>[] = [];
 let folder: string;
 let port: number;
 
-function start(onPort = port, dataDir = 'data') {
-  const gatehouse = npmStart(onPort, join(folder, dataDir));
+function start(onPort = port, dataDir = 'data', ...flags: string[]) {
+  const gatehouse = npmStart(onPort, join(folder, dataDir), { flags });
   started.push(gatehouse);
   return gatehouse;
 }
@@ -88,4 +88,22 @@ test('a crashed portal or worker is restarted, and SIGTERM to npm stops everythi
   gatehouse.npm.kill('SIGTERM');
   expect(await gatehouse.ended).toBe(0);
   await expectAllToEnd(processes);
+});
+
+test('an interrupted demo starts over, a whole one is kept, and neither starts as real', { tag: '@slow' }, async () => {
+  const interrupted = start(port, 'demo', '--demo');
+  interrupted.ready.catch(() => {});
+  await expect.poll(interrupted.output, { timeout: 120_000 }).toContain('day 10 of 30');
+  interrupted.pressCtrlC();
+  await interrupted.ended;
+  expect(interrupted.output()).toMatch(/Stopping…\s*$/);
+  await expect(start(port, 'demo').ready).rejects.toThrow('Add --demo');
+
+  for (const playsHistory of [true, false]) {
+    const demo = start(port, 'demo', '--demo');
+    await demo.ready;
+    expect([await health(), demo.output().includes('day 30 of 30')]).toEqual([200, playsHistory]);
+    demo.pressCtrlC();
+    await demo.ended;
+  }
 });

@@ -12,14 +12,11 @@ export function DemoSignIn({ next }: { next: string }): ReactNode {
       <SampleDataStrip />
       <Doorway title="Try Gatehouse" description="Choose a role. You can switch to another at any time.">
         <RoleButtons next={next} signInAs={signInAsSample} />
-        <details className="open:space-y-4">
-          <summary className="cursor-pointer text-xs text-muted">Use an email and password</summary>
-          <p className="text-xs text-muted">
-            Each role has an account such as <code>reviewer@example.test</code>, with the password{' '}
-            <code>{DEMO_PASSWORD}</code>.
-          </p>
-          <SignInForm next={next} secondary />
-        </details>
+        <p className="border-t pt-4 text-xs text-muted">
+          Or sign in as <code>reviewer@example.test</code>, or another role, with the password{' '}
+          <code className="whitespace-nowrap">{DEMO_PASSWORD}</code>.
+        </p>
+        <SignInForm next={next} secondary />
       </Doorway>
     </>
   );

@@ -59,25 +59,21 @@ async function waitUntilHealthy(address: Address, services: Service[]): Promise<
   if (!healthy) throw new AppError('unavailable', `${localOrigin(address)}/api/health never reported good health.`);
 }
 
-async function firstAdminLink(): Promise<string | null> {
+async function invitationOfFirstAdmin(): Promise<string[]> {
   const [{ closeDb }, { createSetupLink }, { recordPortalAddress }] = await Promise.all([
     import('@/lib/platform/db'),
     import('@/lib/access/create-setup-link'),
     import('@/lib/settings/portal-address'),
   ]);
-  return recordPortalAddress().then(createSetupLink).finally(closeDb);
+  const link = await recordPortalAddress().then(createSetupLink).finally(closeDb);
+  return link ? ['', 'Create the first admin with this one-time link:', `  ${link}`] : [];
 }
 
 function announce(invitation: string[], gatewayUrl: string | null): void {
   const { publicUrl, dataDir } = config();
   const gateway = gatewayUrl ? [`Its gateway is at ${gatewayUrl}`] : [];
   const closing = [...gateway, `Data is in ${dataDir}. Ctrl-C stops it.`];
-  const lines = [
-    `Gatehouse is running at ${publicUrl}`,
-    ...(invitation.length > 0 ? ['', ...invitation] : []),
-    '',
-    ...closing,
-  ];
+  const lines = [`Gatehouse is running at ${publicUrl}`, ...invitation, '', ...closing];
   process.stdout.write(`\n${lines.join('\n')}\n`);
 }
 
@@ -118,12 +114,11 @@ export function startPortal(options: StartOptions): Promise<never> {
     defer(() => Promise.all(services.map((service) => service.stop())));
     const startGateway = (): Promise<string> =>
       gatewayPort ? runGateway({ ...address, port: gatewayPort }, defer) : runGatewayBeside(address, defer);
-    const [setupLink, gatewayUrl] = await Promise.all([
-      firstAdminLink(),
+    const [invitation, gatewayUrl] = await Promise.all([
+      demo ? demoInvitation(dataDir) : invitationOfFirstAdmin(),
       gateway ? startGateway() : null,
       waitUntilHealthy(address, services),
     ]);
-    const setup = setupLink ? ['Create the first admin with this one-time link:', `  ${setupLink}`] : [];
-    announce(demo ? demoInvitation(dataDir) : setup, gatewayUrl);
+    announce(invitation, gatewayUrl);
   });
 }

@@ -41,7 +41,7 @@ async function reachCluster(dataDir: string): Promise<Cluster> {
   }
 }
 
-async function closeConnections(): Promise<void> {
+export async function closeConnections(): Promise<void> {
   const [{ closeQueues }, { closeDb }] = await Promise.all([
     import('@/lib/platform/queue'),
     import('@/lib/platform/db'),

@@ -31,7 +31,7 @@ export function FaultsCard({ samples, readAt }: { samples: Sample[]; readAt: num
         <>
           Here you play the vendors, in any role. A repair changes the sample server and queues an audit, whose result
           moves the four signals of{' '}
-          <Link href="/posture" className="link underline">
+          <Link href="/posture" className="link">
             Posture
           </Link>
           .

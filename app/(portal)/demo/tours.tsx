@@ -82,7 +82,7 @@ export function Tours({ samples, signInAs }: { samples: Sample[]; signInAs: Sign
               <h2 className="font-semibold">{title}</h2>
               {action}
             </div>
-            <ol className="list-decimal space-y-1.5 pl-4 text-[13px] text-muted">
+            <ol className="list-decimal space-y-1.5 pl-4 [&>li]:pl-1 text-[13px] text-muted">
               {stops.map(([text, href]) => (
                 <li key={text}>
                   {isMine ? (

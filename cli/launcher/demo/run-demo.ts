@@ -7,6 +7,7 @@ import { AppError } from '@/lib/platform/errors';
 import { withConnection } from '@/lib/platform/postgres-connection';
 import type { Defer } from '../lifetime';
 import { say, showProgress } from '../terminal';
+import { closeConnections } from '../with-database';
 
 const UNFINISHED = 'This folder holds the Gatehouse demo. Its history is not complete yet.\n';
 const READY = 'This folder holds the Gatehouse demo, and only sample data. Delete the folder to start afresh.\n';
@@ -43,21 +44,34 @@ export async function refuseSampleData(): Promise<void> {
 
 /** Serves the sample servers, and plays their history in a new demo. */
 export async function runDemo(folder: string, isNew: boolean, defer: Defer): Promise<void> {
+  defer(closeConnections);
   if (!isNew && !(await holdsSampleData())) {
     const fix = `If a real backup was restored here, delete ${join(folder, DEMO_FILE)} and start without --demo`;
     throw new AppError('conflict', `The database in ${folder} is not the demo’s. ${fix}; otherwise delete the folder.`);
   }
-  const { serveSamples } = await import('@/lib/demo/samples/serve-samples');
+  const [{ serveSamples }, { recordPortalAddress }] = await Promise.all([
+    import('@/lib/demo/samples/serve-samples'),
+    import('@/lib/settings/portal-address'),
+  ]);
+  await recordPortalAddress();
   defer(await serveSamples());
   if (!isNew) return;
   const { playHistory } = await import('@/lib/demo/history/play-history');
   say('Auditing the sample servers through a month of history…');
-  await playHistory((day, of) => showProgress('day', day, of));
+  const stopping = new AbortController();
+  const played = playHistory((day, of) => showProgress('day', day, of), stopping.signal);
+  // Otherwise a stop would take the database away in the middle of a step.
+  defer(() => {
+    stopping.abort();
+    return played.catch(() => {});
+  });
+  await played;
   await writeDataFile(DEMO_FILE, READY);
 }
 
 export function demoInvitation(folder: string): string[] {
   return [
+    '',
     'This is the demo, and all in it is sample data. Choose a role on the sign-in page, or use:',
     ...DEMO_ACCOUNTS.map(({ email }) => `  ${email}`),
     `with the password ${DEMO_PASSWORD}`,

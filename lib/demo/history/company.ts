@@ -6,13 +6,16 @@ import { requestStage } from '@/lib/approvals/request-stage';
 import type { Decision } from '@/lib/approvals/schemas';
 import { signOffRow } from '@/lib/approvals/sign-off-row';
 import type { NextAction } from '@/lib/approvals/table/schemas';
+import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import { addEvidence } from '@/lib/evidence/add-evidence';
 import { reviewEvidence } from '@/lib/evidence/review-evidence';
 import { acknowledgeFinding } from '@/lib/findings/answer-finding';
+import { acceptFinding } from '@/lib/findings/triage-finding';
 import { setGatewayCredential } from '@/lib/gateway/credentials/set-credential';
 import { addServer } from '@/lib/inventory/add-servers';
 import { editServer } from '@/lib/inventory/edit-server';
 import type { DeployedStage } from '@/lib/inventory/stages';
+import { after, DAY, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
 import type { RowId } from '@/lib/policy/rows';
@@ -24,6 +27,8 @@ import type { Quirk, SampleName } from '../samples/fleet';
 import { readDemoState, writeDemoState } from '../state';
 import { recordOf, STATEMENTS } from './paperwork';
 import type { People } from './people';
+
+const EXCEPTION_LASTS = 60 * DAY;
 
 /** Runs what is queued, as a worker would, since a worker's clock is not the moved one. */
 export async function runQueuedAudits(): Promise<void> {
@@ -105,8 +110,16 @@ export class Company {
     await runQueuedAudits();
   }
 
+  async acceptRisk(name: SampleName, rule: string, reason: string): Promise<void> {
+    const { owner, reviewer } = this.people;
+    const terms = { ownerId: owner.id, reason, expiresAt: after(now(), EXCEPTION_LASTS).toISOString() };
+    for (const { id, evidenceDigest } of await db().finding.findMany({ where: { serverId: await idOf(name), rule } })) {
+      await acceptFinding(reviewer, id, { ...terms, evidenceDigest });
+    }
+  }
+
   async acknowledge(name: SampleName, note: string): Promise<void> {
-    const where = { serverId: await idOf(name), status: 'open', severity: { in: ['critical', 'high', 'medium'] } };
+    const where = { serverId: await idOf(name), status: 'open', severity: { in: FAILING_SEVERITIES } };
     for (const { id } of await db().finding.findMany({ where })) await acknowledgeFinding(this.people.owner, id, note);
   }
 }

@@ -41,6 +41,10 @@ export function monthOf(company: Company, traffic: Traffic): Happening[] {
     promotion(12, 'issue-tracker', 'limited-production', 'The app team wants it too.'),
     ...use('issue-tracker', [18, 14, 1]),
     [3 * HOUR, () => company.change('issue-tracker', 'new-tool', true)],
+    [
+      2.5 * HOUR,
+      () => company.acceptRisk('issue-tracker', 'exfiltration.path', 'No assistant has both it and customer-records.'),
+    ],
 
     ...arrival(23, 'support-desk', 'To find earlier tickets while answering a new one.'),
     promotion(19, 'support-desk', 'pilot', 'For the first-line support team.'),

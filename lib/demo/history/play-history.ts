@@ -40,7 +40,7 @@ async function sweep({ admin }: People, isToday: boolean): Promise<void> {
  * Lives through the sample company's month on a moved clock, in a new database whose sample servers are being served.
  * Nothing else may use this process's clock meanwhile.
  */
-export async function playHistory(onDay: (day: number, of: number) => void): Promise<void> {
+export async function playHistory(onDay: (day: number, of: number) => void, signal: AbortSignal): Promise<void> {
   prepareToEvaluate();
   const end = now().getTime();
   const realOffset = end - Date.now();
@@ -56,6 +56,7 @@ export async function playHistory(onDay: (day: number, of: number) => void): Pro
       () => sweep(people, index === MONTH_DAYS - 1).then(() => onDay(index + 1, MONTH_DAYS)),
     ]);
     for (const [ago, act] of [...monthOf(new Company(people), traffic), ...days].sort(([a], [b]) => b - a)) {
+      signal.throwIfAborted();
       // Two things of the same hour keep their order.
       goTo(Math.max(end - ago, now().getTime()));
       await act();

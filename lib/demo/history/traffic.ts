@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import type { Actor } from '@/lib/access/permissions';
-import { flushEvents } from '@/lib/calls/writer';
+import { closeCallLog, flushEvents } from '@/lib/calls/writer';
 import { createOwnToken } from '@/lib/gateway/callers/tokens';
 import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
+import { ledger } from '@/lib/gateway/limits/ledger';
 import { startGateway } from '@/lib/gateway/serve/start-gateway';
 import { MINUTE } from '@/lib/platform/clock';
 import { createHttpClient } from '@/lib/platform/http/client';
@@ -59,6 +60,10 @@ export async function startTraffic(owner: Actor): Promise<Traffic> {
       await client.close();
       await flushEvents();
     },
-    stop: () => http.close().then(gateway.close),
+    async stop() {
+      await http.close();
+      await gateway.close();
+      await Promise.all([closeCallLog(), ledger.close()]);
+    },
   };
 }

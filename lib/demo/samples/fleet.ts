@@ -55,7 +55,7 @@ const DEFINITIONS = {
   'meeting-rooms': {
     example: 'Clean',
     description: 'Finds and books meeting rooms.',
-    shows: 'Its owner asked for pilot with all the evidence in place, so only the reviewer’s reading was left.',
+    shows: 'Its owner asked for pilot with all the evidence in place, which leaves only the reviewer’s reading.',
     tools: tools.MEETING_ROOMS,
   },
   glossary: {
