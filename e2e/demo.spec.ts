@@ -47,7 +47,6 @@ test('the owner acknowledges a finding, and finds their calls in the log', async
   await owner.goto('/');
   await owner.getByRole('link', { name: /customer-records.*secret is written out/s }).click();
   await button(owner, 'Acknowledge').click();
-  await button(owner.getByRole('dialog'), 'Acknowledge').click();
   await expect(owner.getByText('Acknowledged', { exact: true }).first()).toBeVisible();
   await owner.getByRole('link', { name: 'Call log' }).click();
   await expect(owner.getByText('search_handbook').first()).toBeVisible();

@@ -6,13 +6,17 @@ import { AppError } from '@/lib/platform/errors';
 import { resolveDataDir } from '../data-dir';
 import { clusterLayout } from '../postgres/layout';
 
+/** One with its database and key elsewhere still has the last, whose module needs the database client. */
+const INSTALLATION_FILES = [KEY_FILE, 'signing-key.pub'];
+
 const isDemoFolder = (folder: string): boolean => existsSync(join(folder, DEMO_FILE));
 
 /** Beside the real folder unless one is given. It only looks, so a real folder is refused untouched. */
 export function demoDataDir(given?: string): string {
   const usual = resolveDataDir(given);
   const folder = given || isDemoFolder(usual) ? usual : `${usual}-demo`;
-  const isInUse = [clusterLayout(folder).home, join(folder, KEY_FILE)].some((path) => existsSync(path));
+  const isInUse =
+    existsSync(clusterLayout(folder).home) || INSTALLATION_FILES.some((name) => existsSync(join(folder, name)));
   if (isDemoFolder(folder) || !isInUse) return folder;
   throw new AppError(
     'conflict',
