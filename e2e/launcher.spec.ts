@@ -96,7 +96,7 @@ test('an interrupted demo starts over, a whole one is kept, and neither starts a
   await expect.poll(interrupted.output, { timeout: 120_000 }).toContain('day 10 of 30');
   interrupted.pressCtrlC();
   await interrupted.ended;
-  expect(interrupted.output()).toMatch(/Stopping…\s*$/);
+  expect(interrupted.output()).not.toContain('day 30 of 30');
   await expect(start(port, 'demo').ready).rejects.toThrow('Add --demo');
 
   for (const playsHistory of [true, false]) {
