@@ -16,7 +16,13 @@ import { Shortcuts } from './shortcuts';
 
 const neverChanges = () => (): void => {};
 
-export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>; children: ReactNode }): ReactNode {
+interface ShellProps {
+  onSignOut: () => Promise<void>;
+  banner: ReactNode;
+  children: ReactNode;
+}
+
+export function Shell({ onSignOut, banner, children }: ShellProps): ReactNode {
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [paletteOpen, setPaletteOpen] = useState(false);
   const [shortcutsOpen, setShortcutsOpen] = useState(false);
@@ -99,6 +105,7 @@ export function Shell({ onSignOut, children }: { onSignOut: () => Promise<void>;
       </ModalFrame>
       <Palette open={paletteOpen} onOpenChange={setPaletteOpen} onShortcuts={() => setShortcutsOpen(true)} />
       {shortcutsOpen && <Shortcuts modifier={onApple ? '⌘' : 'Ctrl'} onClose={() => setShortcutsOpen(false)} />}
+      {banner}
       <main id="content" tabIndex={-1} className="outline-none">
         <HealthBanner />
         <TeamOfOneNote />
