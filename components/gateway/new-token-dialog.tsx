@@ -1,7 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { ShownOnce } from '@/components/shell/shown-once';
 import { LifetimeField } from '@/components/tokens/lifetime-field';
 import { Field } from '@/components/ui/field';

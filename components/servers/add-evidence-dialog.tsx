@@ -13,7 +13,7 @@ import { SegmentedControl } from '@/components/ui/segmented-control';
 import { Textarea } from '@/components/ui/textarea';
 import { MAX_FILE_BYTES } from '@/lib/inventory/schemas';
 import { ROW_IDS, ROWS, type RowId } from '@/lib/policy/rows';
-import { textOf } from './form-text';
+import { textOf } from '@/components/forms/form-text';
 import { useServer } from './server-context';
 
 const EVIDENCE_ROWS = ROW_IDS.filter((row) => ROWS[row].evidence);

@@ -10,9 +10,9 @@ import { countOf } from '@/components/ui/format';
 import type { Decision } from '@/lib/approvals/schemas';
 import { type Clash, LIKENESS_WORDS, LIKENESSES } from '@/lib/audit/model/neighbourhood';
 import { stageName } from '@/lib/inventory/stages';
-import { Disclosure } from './disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { PathGraph, PathList } from './path-graph';
-import { Pending } from './pending';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from './server-context';
 
 const CLASHES_SHOWN = 8;

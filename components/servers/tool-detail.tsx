@@ -4,7 +4,7 @@ import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { countOf } from '@/components/ui/format';
 import type { SnapshotView } from '@/lib/inventory/schemas';
-import { Disclosure } from './disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { fieldsOf, parametersOf } from './tool-parameters';
 
 export type Tool = SnapshotView['tools'][number];

@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { CurlExample } from '@/components/shell/curl-example';
 import { ShownOnce } from '@/components/shell/shown-once';
 import { LifetimeField } from '@/components/tokens/lifetime-field';

@@ -4,7 +4,7 @@ import { BellRing, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

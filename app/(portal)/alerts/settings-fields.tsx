@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BodyOf } from '@/components/api/client';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';

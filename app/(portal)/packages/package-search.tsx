@@ -8,7 +8,7 @@ import { idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
 import { useList } from '@/components/lists/use-list';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { StageBadge } from '@/components/status/stage-badge';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

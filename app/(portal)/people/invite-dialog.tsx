@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';

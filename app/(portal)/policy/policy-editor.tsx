@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
-import { textOf } from '@/components/servers/form-text';
-import { SaveBar } from '@/components/shell/save-bar';
+import { textOf } from '@/components/forms/form-text';
+import { SaveBar } from '@/components/forms/save-bar';
 import { FieldChanges } from '@/components/trail/field-changes';
 import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';

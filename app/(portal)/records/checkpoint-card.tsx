@@ -4,7 +4,7 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { VerificationResult } from '@/components/trail/verification-result';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';

@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
-import { textOf } from '@/components/servers/form-text';
-import { Pending } from '@/components/servers/pending';
+import { textOf } from '@/components/forms/form-text';
+import { Pending } from '@/components/ui/pending';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { BodyOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
-import { linesOf, textOf } from '@/components/servers/form-text';
+import { linesOf, textOf } from '@/components/forms/form-text';
 import { ShownOnce } from '@/components/shell/shown-once';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';

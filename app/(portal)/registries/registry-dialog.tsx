@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { OwnerSelect } from '@/components/lists/owner-select';
-import { linesOf, textOf } from '@/components/servers/form-text';
+import { linesOf, textOf } from '@/components/forms/form-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/checkbox';

@@ -4,7 +4,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { ListToolbar } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { IntegrationRow } from '@/components/setup/integration-row';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

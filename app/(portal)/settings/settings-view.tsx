@@ -4,7 +4,7 @@ import { useState, type ChangeEvent, type FormEvent, type ReactNode } from 'reac
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { Loaded } from '@/components/shell/loaded';
-import { SaveBar } from '@/components/shell/save-bar';
+import { SaveBar } from '@/components/forms/save-bar';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { InvestigationLink } from '@/components/calls/call-parts';
 import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { ServerText } from '@/components/text/server-text';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';

@@ -5,7 +5,7 @@ import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { MembershipFields, membershipOf } from '@/components/gateway/membership-fields';
 import { OwnerSelect } from '@/components/lists/owner-select';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';

@@ -196,7 +196,9 @@ test('a changed byte leaves the content as it was, or is refused', async () => {
   const { decision } = await verifyPack(save(original), ours.publicKey);
   const property = fc.asyncProperty(fc.nat(original.length - 1), fc.nat(255), async (offset, value) => {
     const bytes = Buffer.from(original).fill(value, offset, offset + 1);
-    const report = await verifyPack(save(bytes), ours.publicKey).catch((error) => void expect(isAppError(error)).toBe(true));
+    const report = await verifyPack(save(bytes), ours.publicKey).catch(
+      (error) => void expect(isAppError(error)).toBe(true),
+    );
     if (report) expect(report.decision).toEqual(report.intact ? decision : null);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });

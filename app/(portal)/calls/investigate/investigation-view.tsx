@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { CallOutcome, CallSubject } from '@/components/calls/call-parts';
 import { EventFields } from '@/components/calls/event-fields';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { Loaded } from '@/components/shell/loaded';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

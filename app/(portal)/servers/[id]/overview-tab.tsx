@@ -7,7 +7,7 @@ import { useApi } from '@/components/api/hooks';
 import { LatestDecisionPack } from '@/components/packs/latest-decision-pack';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { CheckList, summarizeChecks } from '@/components/servers/check-list';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { RequestSummary } from '@/components/servers/request-summary';
 import { TABS, useServer, type Tab } from '@/components/servers/server-context';
 import { VerdictSummary } from '@/components/servers/verdict-summary';

@@ -10,7 +10,7 @@ import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { EnforcementBadge } from '@/components/gateway/enforcement-badge';
 import { AuditButton } from '@/components/servers/audit-button';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { pollInterval, ServerContext, TABS, type ServerScope, type Tab } from '@/components/servers/server-context';
 import { StageBadge } from '@/components/status/stage-badge';
 import { argumentsOf } from '@/lib/audit/model/launch';

@@ -3,7 +3,7 @@
 import { FileJson, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Callout } from '@/components/ui/callout';

@@ -1,7 +1,7 @@
 'use client';
 
 import { useId, useState, type ReactNode } from 'react';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { useServer } from '@/components/servers/server-context';
 import { useSnapshot } from '@/components/servers/use-snapshot';
 import { Checkbox } from '@/components/ui/checkbox';

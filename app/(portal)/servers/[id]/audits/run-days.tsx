@@ -1,8 +1,8 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useList } from '@/components/lists/use-list';
-import { PagedCard } from '@/components/servers/paged-card';
-import { useCursor } from '@/components/servers/use-cursor';
+import { PagedCard } from '@/components/lists/paged-card';
+import { useCursor } from '@/components/lists/use-cursor';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { countOf } from '@/components/ui/format';

@@ -4,7 +4,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { urlOf, type Reply } from '@/components/api/client';
 import { useApi } from '@/components/api/hooks';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { ServerText } from '@/components/text/server-text';
 import { MAX_TEXT_KIB } from '@/lib/evidence/schemas';
 import { EvidenceItem } from '../evidence/evidence-item';

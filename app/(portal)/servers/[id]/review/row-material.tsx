@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { useServer } from '@/components/servers/server-context';
 import type { Decision } from '@/lib/approvals/schemas';
 import type { TableRow } from '@/lib/approvals/table/schemas';

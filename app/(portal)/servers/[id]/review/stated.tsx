@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Card } from '@/components/ui/card';

@@ -1,9 +1,9 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
-import { GrowingList } from '@/components/servers/growing-list';
-import { Pending } from '@/components/servers/pending';
+import { Disclosure } from '@/components/ui/disclosure';
+import { GrowingList } from '@/components/lists/growing-list';
+import { Pending } from '@/components/ui/pending';
 import { ToolDetail, ToolMarks, ToolName } from '@/components/servers/tool-detail';
 import { useSnapshot } from '@/components/servers/use-snapshot';
 import { ServerText } from '@/components/text/server-text';

@@ -2,7 +2,7 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
+import { Disclosure } from '@/components/ui/disclosure';
 import { TABS, useServer, type Tab } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Card } from '@/components/ui/card';

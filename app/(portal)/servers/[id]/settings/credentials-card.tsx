@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
-import { textOf } from '@/components/servers/form-text';
+import { textOf } from '@/components/forms/form-text';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
-import { linesOf, textOf } from '@/components/servers/form-text';
+import { linesOf, textOf } from '@/components/forms/form-text';
 import { useServer } from '@/components/servers/server-context';
 import { useEditRefusal } from '@/components/servers/use-edit-refusal';
 import { ServerText } from '@/components/text/server-text';

@@ -3,9 +3,9 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
-import { DraftForm } from '@/components/servers/draft-form';
+import { DraftForm } from '@/components/forms/draft-form';
 import { useServer } from '@/components/servers/server-context';
-import { useDraft } from '@/components/servers/use-draft';
+import { useDraft } from '@/components/forms/use-draft';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';

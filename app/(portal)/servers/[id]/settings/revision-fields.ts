@@ -1,5 +1,5 @@
 import type { BodyOf } from '@/components/api/client';
-import { linesOf, textOf } from '@/components/servers/form-text';
+import { linesOf, textOf } from '@/components/forms/form-text';
 import { runsLocally } from '@/lib/inventory/kinds';
 import type { RevisionView } from '@/lib/inventory/schemas';
 

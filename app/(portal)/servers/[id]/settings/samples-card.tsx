@@ -3,8 +3,8 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
-import { textOf } from '@/components/servers/form-text';
-import { Pending } from '@/components/servers/pending';
+import { textOf } from '@/components/forms/form-text';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';
 import { fieldsOf } from '@/components/servers/tool-parameters';
 import { useEditRefusal } from '@/components/servers/use-edit-refusal';

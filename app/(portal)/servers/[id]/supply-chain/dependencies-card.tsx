@@ -5,7 +5,7 @@ import Link from 'next/link';
 import { useMemo, useState, type ReactNode } from 'react';
 import { urlOf } from '@/components/api/client';
 import { ExportRowsButton } from '@/components/lists/export-button';
-import { GrowingList } from '@/components/servers/growing-list';
+import { GrowingList } from '@/components/lists/growing-list';
 import { useServer } from '@/components/servers/server-context';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { ServerText } from '@/components/text/server-text';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { GrowingList } from '@/components/servers/growing-list';
+import { GrowingList } from '@/components/lists/growing-list';
 import { placeText } from '@/components/text/code-path';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

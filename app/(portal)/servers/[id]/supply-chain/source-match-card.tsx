@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
-import { GrowingList } from '@/components/servers/growing-list';
+import { Disclosure } from '@/components/ui/disclosure';
+import { GrowingList } from '@/components/lists/growing-list';
 import { CodePath } from '@/components/text/code-path';
 import { ServerText } from '@/components/text/server-text';
 import { Badge, type Tone } from '@/components/ui/badge';

@@ -5,7 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { AuditButton } from '@/components/servers/audit-button';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';

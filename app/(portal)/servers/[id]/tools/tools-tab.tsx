@@ -2,9 +2,9 @@
 
 import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Disclosure } from '@/components/servers/disclosure';
-import { GrowingList } from '@/components/servers/growing-list';
-import { Pending } from '@/components/servers/pending';
+import { Disclosure } from '@/components/ui/disclosure';
+import { GrowingList } from '@/components/lists/growing-list';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';
 import { fieldsOf, stringOf } from '@/components/servers/tool-parameters';
 import { useSnapshot } from '@/components/servers/use-snapshot';

@@ -2,10 +2,10 @@
 
 import type { ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
-import { DraftForm } from '@/components/servers/draft-form';
+import { DraftForm } from '@/components/forms/draft-form';
 import { useServer } from '@/components/servers/server-context';
 import { useCapabilities } from '@/components/servers/use-capabilities';
-import { useDraft, type Draft } from '@/components/servers/use-draft';
+import { useDraft, type Draft } from '@/components/forms/use-draft';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

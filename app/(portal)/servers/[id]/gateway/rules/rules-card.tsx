@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
-import { Pending } from '@/components/servers/pending';
+import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';

@@ -2,7 +2,7 @@
 
 import { Plus } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import { linesOf, textOf } from '@/components/servers/form-text';
+import { linesOf, textOf } from '@/components/forms/form-text';
 import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';

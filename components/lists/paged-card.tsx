@@ -1,11 +1,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ComponentProps, ReactNode } from 'react';
-import { ExportButton } from '@/components/lists/export-button';
-import type { Exportable } from '@/components/lists/use-list';
+import { ExportButton } from './export-button';
+import type { Exportable } from './use-list';
 import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import type { Page } from '@/lib/platform/paging';
-import { Pending } from './pending';
+import { Pending } from '@/components/ui/pending';
 import type { useCursor } from './use-cursor';
 
 interface PagedCardProps<Item> extends Pick<ComponentProps<typeof Card>, 'description' | 'actions'> {

@@ -2,7 +2,7 @@
 
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { cn } from '@/components/ui/cn';
+import { cn } from './cn';
 
 /** Renders its body only while open, so that long lists of them stay light. */
 export function Disclosure({

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { ErrorState } from '@/components/ui/error-state';
-import { Skeleton } from '@/components/ui/skeleton';
+import { ErrorState } from './error-state';
+import { Skeleton } from './skeleton';
 
 /** Stands in for a query that has no data yet. */
 export function Pending({ query }: { query: { error: Error | null; refetch: () => unknown } }): ReactNode {
