@@ -2,10 +2,12 @@
 import { execFile } from 'node:child_process';
 import { cpus, loadavg } from 'node:os';
 import path from 'node:path';
+import type { Severity } from '@/lib/audit/model/severity';
 
 export interface Server {
   target: string;
   args?: string[];
+  /** Names that get a made-up value, or whole settings. */
   env?: string[];
   /** For a published flaw: the weaknesses that it has, or that its fix must no longer show. */
   has?: string[];
@@ -15,7 +17,7 @@ export interface Server {
 export interface Reported {
   status: string;
   checks: { rule: string; suite: string; outcome: string; reason: string | null }[];
-  findings: { rule: string; suite: string; severity: string; tool: string | null; cwe: string[] }[];
+  findings: { rule: string; suite: string; severity: Severity; tool: string | null; cwe: string[] }[];
   behaviour: { calls: number; tools: { depth: string }[] } | null;
   elapsed: number;
   seconds: string;
@@ -38,6 +40,19 @@ export const ORDINARY: Server[] = [
   { target: '@playwright/mcp@0.0.86' },
   { target: '@sentry/mcp-server@0.36.0', env: ['SENTRY_ACCESS_TOKEN'] },
 ];
+/** Picked for variety, to read whole reports for false alarms. Some cannot be listed without a network or on Node 20. */
+export const VARIED: Server[] = [
+  { target: '@cyanheads/git-mcp-server@2.15.3' },
+  { target: '@mapbox/mcp-server@0.14.0', env: ['MAPBOX_ACCESS_TOKEN=pk.eyJ1IjoibWFkZXVwIn0.madeup0value0123'] },
+  { target: 'airtable-mcp-server@1.14.0', env: ['AIRTABLE_API_KEY'] },
+  { target: '@launchdarkly/mcp-server@0.6.2', args: ['start', '--api-key', '{secret:API_KEY}'] },
+  { target: '@line/line-bot-mcp-server@0.5.0', env: ['CHANNEL_ACCESS_TOKEN'] },
+  { target: '@mastra/mcp-docs-server@1.2.27' },
+  { target: '@benborla29/mcp-server-mysql@2.0.9', env: ['MYSQL_HOST=db.example.test', 'MYSQL_PASS'] },
+  { target: '@sveltejs/mcp@0.1.26' },
+  { target: '@bytebase/dbhub@1.4.0', args: ['--demo'] },
+  { target: '@doist/todoist-ai@9.0.0', env: ['TODOIST_API_KEY'] },
+];
 export const PUBLISHED: Server[] = [
   { target: `${FILESYSTEM}@2025.3.28`, args: ['{work}'], has: ['CWE-22', 'CWE-59'] },
   { target: `${FILESYSTEM}@2025.7.1`, args: ['{work}'], fixed: ['CWE-22', 'CWE-59'] },
@@ -55,7 +70,10 @@ export function audit(
   settings: { XDG_CACHE_HOME: string } & Record<string, string>,
   ...flags: string[]
 ): Promise<Reported> {
-  const variables = env.flatMap((name) => ['--env', `${name}=made0up0value0for0the0benchmark`]);
+  const variables = env.flatMap((name) => [
+    '--env',
+    name.includes('=') ? name : `${name}=made0up0value0for0the0benchmark`,
+  ]);
   const words = [`npm:${target}`, '--format', 'json', ...variables, ...flags, ...(args.length ? ['--', ...args] : [])];
   const options = { maxBuffer: Infinity, env: { ...process.env, GATEHOUSE_SOURCES_OFF: 'all', ...settings } };
   const began = performance.now();

@@ -1,8 +1,9 @@
 // Times full audits through the command, or with --servers runs published ones. Needs the configured npm registry.
-// Words after --servers pick servers by a part of their name@version.
+// --varied audits ten more with every suite. Words after either flag pick servers by a part of their name@version.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { atLeast } from '@/lib/audit/model/severity';
 import {
   audit,
   picked,
@@ -11,6 +12,7 @@ import {
   printRow,
   PUBLISHED,
   TIMED,
+  VARIED,
   verdictCells,
   type Reported,
   type Server,
@@ -59,13 +61,24 @@ async function runPublished(servers: Server[]): Promise<void> {
   }
 }
 
+async function runVaried(servers: Server[]): Promise<void> {
+  printHeader('Server', 'Probed / partly / not', 'With install', 'Findings of medium and above');
+  for (const server of servers) {
+    const report = await audit(server, cache);
+    const rules = report.findings.flatMap(({ rule, severity }) => (atLeast(severity, 'medium') ? rule : []));
+    const found = [...new Set(rules)].map((rule) => `${rules.filter((one) => one === rule).length} × ${rule}`);
+    printRow(server.target, report.behaviour ? depths(report) : report.status, report.seconds, found.join(', '));
+  }
+}
+
 try {
   const [mode, ...picks] = process.argv.slice(2);
   printMachine();
-  const servers = picked(PUBLISHED, picks);
+  const servers = picked(mode === '--varied' ? VARIED : PUBLISHED, picks);
   if (mode === undefined) await timeAudits();
   else if (mode === '--servers' && servers.length > 0) await runPublished(servers);
-  else throw new Error('Give no argument, or --servers and optionally parts of the names of its servers.');
+  else if (mode === '--varied' && servers.length > 0) await runVaried(servers);
+  else throw new Error('Give no argument, or --servers or --varied and optionally parts of the names of its servers.');
 } finally {
   rmSync(cache.XDG_CACHE_HOME, { recursive: true, force: true });
 }

@@ -122,6 +122,22 @@ it.each([npm('../up'), npm('--global'), npm('a', { version: 'file:..' }), npm('a
   async (source) => expect((await collectFrom(source)).failure?.message).toContain('not a registry package'),
 );
 
+it('says when a server that exits asks for another Node', { tags: ['slow'] }, async () => {
+  const publish = (name: string, node: string, script: string) =>
+    registry.publishServer({ name, version: '1.0.0', tools, manifest: { engines: { node } }, script });
+  publish('ahead', '>=99', `require('node:from-the-future');`);
+  publish('hopeful', '>=99', '');
+  publish('broken', '>=18', 'process.exit(1);');
+  const steps: string[] = [];
+  const [ahead, hopeful, broken] = await Promise.all(
+    ['ahead', 'hopeful', 'broken'].map((name) => collectFrom(npm(name), { onProgress: (step) => steps.push(step) })),
+  );
+  expect(ahead!.failure?.message).toMatch(/^The server asks for Node >=99, .* Run Gatehouse on a Node that suits it/);
+  expect(steps.join()).not.toContain('was released');
+  expect(toolsOf(hopeful!)).toEqual(tools);
+  expect(broken!.failure?.message).toMatch(/^The server exited/);
+});
+
 it('explains a name that the registry does not have', async () => {
   const { failure } = await collectFrom(npm('absent'));
   expect(failure).toMatchObject({ code: 'install-failed', message: expect.stringContaining('Check the name') });

@@ -16,3 +16,6 @@ export function isObserved<Value extends object>(value: Value | Unobserved | und
 export function reasonOf(unobserved: Unobserved): string {
   return 'skipped' in unobserved ? unobserved.skipped : unobserved.notApplicable;
 }
+
+/** Opens the reason of a check that was skipped only because the listing failed. */
+export const UNLISTED = 'The server could not be listed, so';

@@ -1,5 +1,6 @@
 import { GATE_CONDITIONS } from '@/lib/audit/gate/conditions';
-import { DEPTHS } from '@/lib/audit/model/behaviour';
+import { DEPTHS, type ToolDepth } from '@/lib/audit/model/behaviour';
+import { UNLISTED } from '@/lib/audit/model/unobserved';
 import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
 import { isInspectionRule } from '@/lib/audit/suites/is-inspection-rule';
 import { ruleById } from '@/lib/audit/suites/registry';
@@ -79,6 +80,19 @@ export function factsOf({ snapshot }: ServerReport): string[] {
   ].filter((fact): fact is string => Boolean(fact));
 }
 
+/** One line for each kind of reason, as its opening words tell them apart. Untested tools have a finding. */
+function whyPartly(tools: readonly ToolDepth[]): string[] {
+  const kinds = new Map<string, ToolDepth[]>();
+  for (const tool of tools.filter(({ depth }) => depth === 'partial')) {
+    const kind = tool.reason?.split(' ', 3).join(' ') ?? '';
+    kinds.set(kind, [...(kinds.get(kind) ?? []), tool]);
+  }
+  return [...kinds.values()].map(([first, ...rest]) => {
+    const others = rest.length > 0 ? ` and ${rest.length} more` : '';
+    return shorten(`${DEPTHS.partial}: "${first?.tool}"${others}. ${first?.reason}`, MAX_LIST);
+  });
+}
+
 /** How far the runtime test got and what it saw, a line each. */
 export function behaviourOf({ behaviour }: ServerReport): string[] {
   if (!behaviour) return [];
@@ -89,6 +103,7 @@ export function behaviourOf({ behaviour }: ServerReport): string[] {
   });
   return [
     `In the sandbox: ${[counted(calls, 'call'), ...depths].join(', ')}`,
+    ...whyPartly(tools),
     ...(destinations.length > 0 ? [shorten(`Reached for: ${destinations.join(', ')}`, MAX_LIST)] : []),
     ...(programs.length > 0 ? [shorten(`Started: ${programs.join(', ')}`, MAX_LIST)] : []),
   ];
@@ -99,8 +114,14 @@ const reasonsOf = (checks: ServerReport['checks']): string[] => [
 ];
 
 /** Each reason for which a server's audit is incomplete, once. */
-export function gapsOf({ status, checks }: ServerReport): string[] {
-  return status === 'complete' ? [] : reasonsOf(checks.filter(({ outcome }) => outcome !== 'not-applicable'));
+export function gapsOf({ status, failure, checks }: ServerReport): string[] {
+  if (status === 'complete') return [];
+  const unmade = checks.filter(({ outcome }) => outcome !== 'not-applicable');
+  const all = reasonsOf(unmade);
+  if (!failure || !all.includes(failure.message)) return all;
+  // Beside the failure, what merely follows from it or from an outside source would hide the one thing to fix.
+  const others = reasonsOf(unmade.filter(({ rule }) => !ruleById(rule)?.asksOutside));
+  return [failure.message, ...others.filter((text) => !failure.message.startsWith(text) && !text.startsWith(UNLISTED))];
 }
 
 /** What outside sources could not tell or were not asked, and what of its files was not read. Each is a labelled line. */
@@ -108,7 +129,7 @@ export function unknownsOf(server: ServerReport): { label: string; text: string 
   const checks = server.checks.filter(({ rule }) => ruleById(rule)?.asksOutside || isInspectionRule(rule));
   const gaps = gapsOf(server);
   const unknown = reasonsOf(checks.filter(({ outcome }) => outcome !== 'not-applicable'))
-    .filter((reason) => !gaps.includes(reason))
+    .filter((reason) => !gaps.some((gap) => gap.startsWith(reason)) && !reason.startsWith(UNLISTED))
     .map((reason) => reason.replace(/^Unknown[.:] /, ''));
   const unasked = reasonsOf(checks.filter(({ outcome }) => outcome === 'not-applicable'));
   const off = Object.values(SOURCE_TITLES).filter((title) =>

@@ -5,12 +5,12 @@ import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import { printable } from '@/lib/audit/text/invisible';
 import { characterStart, counted, shorten } from '@/lib/audit/text/shorten';
 import { type GridCell, gridOf } from './matrix-grid';
+import { type Passage, passagesOf } from './passages';
 import type { Report, ReportedFinding, ServerReport } from './report';
 import {
   behaviourOf,
   factsOf,
   gapsOf,
-  inReadingOrder,
   notesOn,
   summaryOf,
   unknownsOf,
@@ -56,6 +56,8 @@ const MAX_SPANS = 3;
 const MAX_CHANGES = 10;
 const MAX_PLACES = 10;
 const MAX_DIFF_PIECES = 24;
+/** Of a minor finding's facts, and of the minor findings that one rule repeats. */
+const MAX_MINOR = 5;
 
 const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 const quote = (text: string): string => printable(text.replace(/[ \t\n]+/g, ' '));
@@ -81,14 +83,21 @@ function diffLine(change: Change, paint: Paint): string {
   return `${shown.join('')}${pieces.length > MAX_DIFF_PIECES ? '…' : ''}`;
 }
 
-function evidenceLines({ evidence, severity }: ReportedFinding, paint: Paint): string[] {
-  const { spans = [], changes = [], code = [], facts = {} } = evidence;
+const moreLine = (count: number, paint: Paint): string[] =>
+  count > 0 ? [paint('dim', `and ${count} more in --format html or json`)] : [];
+
+function evidenceLines({ evidence, severity }: ReportedFinding, brief: boolean, paint: Paint): string[] {
+  const { spans = [], changes = [], code = [] } = evidence;
+  // Beside spans or changes, facts only repeat the message.
+  const facts = Object.entries(spans.length + changes.length > 0 ? {} : (evidence.facts ?? {}));
+  const shownFacts = brief ? facts.slice(0, MAX_MINOR) : facts;
   // A minor finding shows only where its path ends, or a dozen of them would bury the rest.
   const places = atLeast(severity, 'medium') || !code.some(({ note }) => note) ? MAX_PLACES : 1;
   const unshown =
     Math.max(0, spans.length - MAX_SPANS) +
     Math.max(0, changes.length - MAX_CHANGES) +
-    Math.max(0, code.length - places);
+    Math.max(0, code.length - places) +
+    (facts.length - shownFacts.length);
   return [
     ...spans.slice(0, MAX_SPANS).flatMap(({ pointer, text, start, end, revealed }, index) => {
       const marked = paint('yellow', `»${quote(shorten(text.slice(start, end), MAX_QUOTE))}«`);
@@ -108,15 +117,22 @@ function evidenceLines({ evidence, severity }: ReportedFinding, paint: Paint): s
         `${paint('dim', `at ${quote(file)}:${line}`)}${note ? ` ${quote(note)}` : ''}`,
         ...(text ? [`  ${quote(shorten(text, MAX_QUOTE))}`] : []),
       ]),
-    // Beside spans or changes, facts only repeat the message.
-    ...Object.entries(spans.length + changes.length > 0 ? {} : facts).map(
-      ([name, value]) => `${paint('dim', `${quote(name)}:`)} ${quote(shorten(value, MAX_QUOTE))}`,
-    ),
-    ...(unshown > 0 ? [paint('dim', `and ${unshown} more in --format html or json`)] : []),
+    ...shownFacts.map(([name, value]) => `${paint('dim', `${quote(name)}:`)} ${quote(shorten(value, MAX_QUOTE))}`),
+    ...moreLine(unshown, paint),
   ];
 }
 
-function findingLines(finding: ReportedFinding, server: ServerReport, paint: Paint): string[] {
+function alikeLines({ alike, minor }: Passage, paint: Paint): string[] {
+  if (alike.length === 0) return [];
+  const shown = minor ? alike.slice(0, MAX_MINOR) : alike;
+  return [
+    paint('bold', `${alike.length} more of this kind:`),
+    ...indent([...shown.map(({ message }) => printable(message)), ...moreLine(alike.length - shown.length, paint)]),
+  ];
+}
+
+function passageLines(passage: Passage, server: ServerReport, paint: Paint): string[] {
+  const { finding, minor } = passage;
   const { severity, rule, confidence, cwe, owasp, message, remedy } = finding;
   const labels = [`confidence: ${confidence}`, ...cwe, ...owasp].join(', ');
   return [
@@ -124,8 +140,9 @@ function findingLines(finding: ReportedFinding, server: ServerReport, paint: Pai
     `${paint(SEVERITY_STYLES[severity], severity.toUpperCase())} ${rule} ${paint('dim', `(${labels})`)}`,
     ...indent([
       printable(message),
-      ...evidenceLines(finding, paint),
+      ...evidenceLines(finding, minor, paint),
       ...notesOn(finding, server).map(quote),
+      ...alikeLines(passage, paint),
       `${paint('bold', 'Fix:')} ${remedy}`,
     ]),
   ];
@@ -157,7 +174,7 @@ function matrixLines(server: ServerReport, paint: Paint): string[] {
   return ['', paint('bold', 'Access matrix'), ...indent([...rows.map(line), ...legend, ...grid.notes.map(quote)])];
 }
 
-function serverLines(server: ServerReport, paint: Paint): string[] {
+function serverLines(server: ServerReport, failOn: Severity, paint: Paint): string[] {
   const { name, target, snapshot } = server;
   return [
     `Server ${paint('bold', printable(name))}${target === name ? '' : `  ${paint('dim', printable(target))}`}`,
@@ -171,7 +188,7 @@ function serverLines(server: ServerReport, paint: Paint): string[] {
       }),
       ...unknownsOf(server).map(({ label, text }) => `${paint('yellow', `${label}:`)} ${quote(text)}`),
       ...matrixLines(server, paint),
-      ...inReadingOrder(server).flatMap((finding) => findingLines(finding, server, paint)),
+      ...passagesOf(server, failOn).flatMap((passage) => passageLines(passage, server, paint)),
     ]),
     '',
   ];
@@ -182,7 +199,7 @@ export function renderText(report: Report, { colour }: { colour: boolean }): str
   const problems = report.problems.map(({ entry, message }) => `${printable(entry)}: ${printable(message)}`);
   const verdict = verdictOf(report);
   return [
-    ...report.servers.flatMap((server) => serverLines(server, paint)),
+    ...report.servers.flatMap((server) => serverLines(server, report.failOn, paint)),
     ...(problems.length > 0 ? [paint(['bold', 'yellow'], 'Problems with the input'), ...indent(problems), ''] : []),
     `${paint(VERDICT_STYLES[verdict], `${VERDICT_WORDS[verdict]}:`)} ${summaryOf(report)}`,
     '',

@@ -5,7 +5,7 @@ import type { Analysis, SourceFile } from './analyse-sources';
 import { describeCode } from './describe-code';
 
 /** Raised whenever the same files could give other facts. */
-const VERSION = 2;
+const VERSION = 3;
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
 const TIMEOUT_MS = 120_000;
 // In a variable, so that a bundler does not take it for an asset.

@@ -38,7 +38,7 @@ const UPPER_NAME = /^[A-Z][A-Z0-9_]*_(?:KEY|TOKEN|PASS|PWD)$|^TOKEN$/;
 const PUBLIC_NAME =
   /public|publishable|anon|search[-_]?(?:only[-_]?)?(?:api)?[-_]?key|write[-_]?key|site[-_]?key|client[-_]?(?:key|token)|^(?:VITE|REACT_APP)_/i;
 const NOT_A_VALUE =
-  /^(?:[~.]{0,2}\/[\w.-]+\/|\w+:\/\/|arn:|sha\d+[-:]|\$2[aby]\$|\$argon|md5[0-9a-f]{32}$|SCRAM-|[~^]?\d+\.\d+\.\d)|\.(?:json|pem|key|txt|[cm]?[jt]s|py)$|[([].*[)\]]|^[\w.]+\(/;
+  /^(?:[~.]{0,2}\/[\w.-]+\/|\w+:\/\/|arn:|sha\d+[-:]|\$2[aby]\$|\$argon|md5[0-9a-f]{32}$|SCRAM-|[~^]?\d+\.\d+\.\d)|\.(?:json|pem|key|txt|[cm]?[jt]s|py)$|[([].*[)\]]|^[\w.]+\(|^(?:[a-zA-Z]+\.){0,3}(?:env|secrets)\.\w+!?$/;
 
 const INSIDE_STRING = /\/[\w.-]*\?$|\w=[\w%.-]+&$|(?:User(?: Id)?|Uid|Server|Database)=[\w.,:-]+; ?$/i;
 

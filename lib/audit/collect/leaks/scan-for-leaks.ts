@@ -10,7 +10,7 @@ import { MAX_FILE_BYTES, Search } from './search';
 import { searchHistory } from './search-history';
 
 /** Raised whenever the same files could give another result. */
-const VERSION = 1;
+const VERSION = 2;
 /** Not for ever, since a gap may have been this machine's fault. */
 const KEPT_MS = 7 * 24 * 3600_000;
 

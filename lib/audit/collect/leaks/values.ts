@@ -2,9 +2,9 @@ import { looksRandom } from '@/lib/audit/import/secrets/judge';
 import { hasReference, isPlaceholder } from '@/lib/audit/import/secrets/stand-ins';
 
 const STAND_IN =
-  /example|sample|placeholder|redacted|dummy|change[-_]?(?:me|this|it)|replace|insert|not[-_]?(?:a[-_]?)?real|x{5}|\*{3}|\.{3}|…|[<>{}]|%[sd]$|(?<![a-z])(?:your|fake|mock)|0{8}/i;
+  /example|sample|placeholder|redacted|dummy|change[-_]?(?:me|this|it)|replace|insert|not[-_]?(?:a[-_]?)?real|x{5}|\*{3}|\.{3}|…|[<>{}]|%[sd]$|(?<![a-z])(?:your|fake|mock)|0{8}|random[-_](?:string|value)|at[-_]least[-_]\d|\d[-_]char(?:acter)?s/i;
 const DEFAULT_PASSWORD =
-  /^(?:my|the|test|dev|db|some|new|old|super|top|admin|root|user|app|local|secure|strong)*[-_]?(?:p[a@]ss(?:w[o0]r?d)?|pwd?|secret|postgres(?:ql)?|mysql|mongo(?:db)?|redis|guest|admin|root|user|test|dev|demo|foo|bar|baz|hunter|tiger|abc|qwerty|letmein|minioadmin|neo4j)?[-_]?(?:\d{0,4}|12345\d*)!?$/i;
+  /^(?:my|the|test|dev|db|some|new|old|super|top|admin|root|user|app|local|secure|strong)*[-_]?(?:p[a@]ss(?:w[o0]r?d)?|pwd?|secret|key|token|postgres(?:ql)?|mysql|mongo(?:db)?|redis|guest|admin|root|user|test|dev|demo|foo|bar|baz|hunter|tiger|abc|qwerty|letmein|minioadmin|neo4j)?[-_]?(?:\d{0,4}|12345\d*)!?$/i;
 const KEYBOARD_RUN = /abcdef|123456|qwerty|a1b2c3|1a2b3c|abc123|deadbeef|(.)\1{5}/i;
 
 /** Something to fill in, or a reference to a value that is kept elsewhere. */

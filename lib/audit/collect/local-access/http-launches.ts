@@ -41,6 +41,11 @@ function modesOf(setting: string, text: string): string[] {
   return found.toSorted((a, b) => Number(a === 'sse') - Number(b === 'sse')).slice(0, 2);
 }
 
+/** As in a bundled library's `ATTR_SERVER_PORT = "server.port"`, which no environment sets. */
+function namesAConstant(name: string, text: string): boolean {
+  return new RegExp(`\\b${name} ?= ?["'][a-z]+\\.[a-z._]+["']`).test(text);
+}
+
 function withoutStdio({ argv, env }: Launch): Launch {
   const isValueFlag = (word: string, at: number): boolean =>
     argv[at + 1] === 'stdio' && /^(-t|--[\w-]*(transport|mode|protocol)[\w-]*)$/.test(word);
@@ -63,6 +68,7 @@ export function httpLaunches(configured: Launch, text: string, programs: readonl
   const dropped = JSON.stringify(base) !== JSON.stringify({ argv: configured.argv, env: configured.env });
   const ports = Object.fromEntries(
     mentioned(text, PORT_VARIABLE)
+      .filter((name) => !namesAConstant(name, text))
       .slice(0, 3)
       .map((name) => [name, PORT]),
   );

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { httpLaunchSchema, type LocalAccess } from '@/lib/audit/model/local-access';
+import { UNLISTED } from '@/lib/audit/model/unobserved';
 import { shorten } from '@/lib/audit/text/shorten';
 import { DAY } from '@/lib/platform/clock';
 import { messageOf } from '@/lib/platform/errors';
@@ -16,7 +17,7 @@ import { givenCredentials } from './given-credentials';
 import { httpSigns } from './http-signs';
 
 /** Raised whenever the same server could leave another record. */
-const METHOD_VERSION = 1;
+const METHOD_VERSION = 2;
 const REASON_CHARS = 600;
 /** Failures of a listing after which the server may still be running, and serving HTTP. */
 const STARTED = ['needs-credentials', 'protocol', 'unreachable'];
@@ -26,7 +27,7 @@ async function observeHttp({ subject, collection, options: given }: AccessContex
   const { snapshot, failure } = collection;
   if (subject.savedCatalogue) return NOT_RUN;
   if (!snapshot && failure && !STARTED.includes(failure.code)) {
-    return { skipped: 'The server could not be listed, so its ports were not tested. Fix that failure first.' };
+    return { skipped: `${UNLISTED} its ports were not tested. Fix that failure first.` };
   }
   const listed = snapshot?.artifact;
   const { credentials } = fakeCredentials(subject.settings, subject.credentials);

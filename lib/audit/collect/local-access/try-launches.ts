@@ -4,7 +4,7 @@ import type { SandboxSpec } from '../sandbox/spec';
 import { examine } from './challenge';
 import { withEnclosure, type Enclosure, type Launch, type Started } from './enclosure';
 import { pathsToTry, socketsToTry } from './find-door';
-import { httpLaunches } from './http-launches';
+import { httpLaunches, type Variant } from './http-launches';
 import type { HttpSigns } from './http-signs';
 
 export interface Tried {
@@ -44,15 +44,18 @@ export function tryLaunches(spec: SandboxSpec, { text, programs }: HttpSigns, op
     const isFound = (): boolean => launches.some(({ listeners }) => listeners.some(speaksMcp));
     if (isFound() || first.state === 'silent') return { launches, state: first.state };
 
-    let variants = httpLaunches(spec, text, programs);
-    if (variants.length === 0) {
+    const tryEach = async (variants: Variant[]): Promise<void> => {
+      for (const variant of variants) {
+        if (isFound() || launches.some(({ change }) => change === variant.change)) continue;
+        const started = await enclosure.start(variant, waitMs);
+        launches.push({ change: variant.change, listeners: await listenersOf(enclosure, variant, started, text) });
+      }
+    };
+    await tryEach(httpLaunches(spec, text, programs));
+    // Flags that are declared as data are spelled out only in the help text.
+    if (!isFound()) {
       const help = await enclosure.start({ argv: [...spec.argv, '--help'], env: spec.env }, waitMs);
-      variants = httpLaunches(spec, help.output);
-    }
-    for (const variant of variants) {
-      const started = await enclosure.start(variant, waitMs);
-      launches.push({ change: variant.change, listeners: await listenersOf(enclosure, variant, started, text) });
-      if (isFound()) break;
+      await tryEach(httpLaunches(spec, help.output));
     }
     return { launches, state: first.state };
   });

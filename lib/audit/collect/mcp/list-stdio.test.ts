@@ -41,6 +41,13 @@ describe('listing without a network', { timeout: 60_000 }, () => {
     expect(failure?.message).toMatch(/reach \[redacted]\.example\.test.*--list-with-network HOST.*saved catalogue/);
   });
 
+  it('names the variable that holds the host, and asks for no other when the server died of the network', async () => {
+    const folder = folderWith({ 'server.cjs': 'fetch(`https://${process.env.DB_HOST}/`)' });
+    const source = { type: 'command', command: 'node', args: [`${folder}/server.cjs`] };
+    const { failure } = await collectFrom(source, { env: { DB_HOST: 'db.example.test', DB_NAME: 'db' } });
+    expect(failure?.message).toMatch(/before it answered\. The server tried to reach \S+ \(see DB_HOST\), /);
+  });
+
   it('does not take an empty list for the whole', async () => {
     const { snapshot, failure } = await list(
       'https://api.example.test/',

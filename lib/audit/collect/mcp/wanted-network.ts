@@ -35,12 +35,15 @@ export function blameNetwork(
   const wanted = refused || (problems.length > 0 ? null : namedInErrors(fault?.output ?? ''));
   if (!wanted && problems.length === 0) return outcome;
 
-  const { network, catalogue } = FIXES[surface];
+  const { network, catalogue, variables } = FIXES[surface];
   const alternative = `Or ${catalogue.charAt(0).toLowerCase()}${catalogue.slice(1)}`;
   const why = listingHosts?.length ? 'which is not allowed for listing' : 'and the sandbox has no network';
-  const needs = wanted ? [`The server tried to reach ${restoreCase(wanted, spec)}, ${why}.`, network, alternative] : [];
+  const reached = wanted && `${restoreCase(wanted, spec)}${settingsNaming(wanted, spec)}`;
+  const needs = reached ? [`The server tried to reach ${reached}, ${why}.`, network, alternative] : [];
   // The lookup may be incidental, such as a check for updates, so the first explanation stays.
-  const message = [fault?.message ?? 'The server listed nothing.', ...problems, ...needs].join(' ');
+  const first = fault?.message ?? 'The server listed nothing.';
+  const diedOfIt = reached && NETWORK_ERROR.test(fault?.output ?? '');
+  const message = [diedOfIt ? first.replace(` ${variables}`, '') : first, ...problems, ...needs].join(' ');
   const code = fault?.code === 'protocol' ? 'unreachable' : (fault?.code ?? 'partial-list');
   const error = new CollectError(code, message, fault?.output);
   return outcome instanceof CollectError ? error : { ...outcome, cutShort: error };
@@ -51,6 +54,15 @@ function namedInErrors(output: string): string | null {
   if (!NETWORK_ERROR.test(output)) return null;
   const hosts = DESTINATIONS.flatMap((pattern) => [...output.matchAll(pattern)].map((match) => match[1]));
   return [...new Set(hosts)].slice(0, MAX_NAMED).join(', ') || 'an address that its error does not name';
+}
+
+/** A variable's value may be redacted from the message, and its name then tells which host is meant. */
+function settingsNaming(wanted: string, { env }: SandboxSpec): string {
+  const hosts = wanted.split(', ').map((destination) => destination.replace(/:\d+$/, ''));
+  const names = Object.entries(env).flatMap(([name, value]) =>
+    value.split(/[/@:]/).some((part) => hosts.includes(part.toLowerCase())) ? name : [],
+  );
+  return names.length > 0 ? ` (see ${names.slice(0, MAX_NAMED).join(', ')})` : '';
 }
 
 /** Host names are in lower case, in which a secret inside one would escape redaction. */

@@ -5,6 +5,7 @@ import { CollectError } from '../collect-error';
 import type { LiveListing } from '../mcp/list-catalogue';
 import { listStdio } from '../mcp/list-stdio';
 import type { PreparedServer } from '../prepared-server';
+import { blameNodeVersion } from './node-version';
 
 type Outcome = LiveListing | CollectError;
 
@@ -19,6 +20,9 @@ export async function listWorkingTree(
   options: CollectOptions,
 ): Promise<{ listing: LiveListing; artifact: Artifact }> {
   const outcome = await attempt(today, options);
+  const wrongNode = outcome instanceof CollectError ? await blameNodeVersion(outcome, today) : null;
+  // No other tree gives this Node a module that it lacks.
+  if (wrongNode?.output.includes('ERR_UNKNOWN_BUILTIN_MODULE')) throw wrongNode;
   if (isBroken(outcome)) {
     // A second try that cannot be made leaves the first outcome standing.
     const released = await today.asReleased?.().catch(() => null);
@@ -31,7 +35,7 @@ export async function listWorkingTree(
       if (better) return { listing: second, artifact: released.server.artifact };
     }
   }
-  if (outcome instanceof CollectError) throw outcome;
+  if (outcome instanceof CollectError) throw wrongNode ?? outcome;
   return { listing: outcome, artifact: today.artifact };
 }
 

@@ -3,6 +3,7 @@ import type { Observed } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Artifact, AuditSubject, Snapshot } from '@/lib/audit/model/snapshot';
 import type { TestSetup } from '@/lib/audit/model/test-setup';
+import { UNLISTED } from '@/lib/audit/model/unobserved';
 import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from '../collect-error';
@@ -34,7 +35,7 @@ const HTTP_ONLY = {
   skipped: 'This launch serves HTTP, and tools are called only over stdio. Audit it with its stdio setting too.',
 };
 const NO_SNAPSHOT = {
-  skipped: 'The server could not be listed, so its tools were not called. Fix that failure and audit it again.',
+  skipped: `${UNLISTED} its tools were not called. Fix that failure and audit it again.`,
 };
 
 /** Runs a local server in the lab and calls its tools. It rejects only when `signal` is aborted. */

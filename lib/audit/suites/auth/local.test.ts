@@ -145,6 +145,21 @@ describe('in the sandbox', { timeout: 120_000 }, () => {
     expect([7410, 7411].filter((port) => ports.has(port))).toEqual([]);
   });
 
+  it('asks for help when the files only suggest a launch that opens nothing', async () => {
+    const cwd = folderWith({
+      'server.cjs': `const flag = (name) => process.argv.includes('--' + name);
+        const port = 'port';
+        if (flag('help')) console.log('Usage: notes [--' + port + ' NUMBER]'), process.exit();
+        if (flag(port)) require('node:http').createServer((_, answer) => answer.end()).listen(7412, '127.0.0.1');
+        ${stdioServerSource({ tools: [tool('read_note')] })}`,
+      'README.md': 'Run npx notes serve to start.',
+      'package.json': '{}',
+    });
+    expect((await audit([], {}, { cwd, file: 'server.cjs' })).http).toMatchObject({
+      launches: [{ change: null }, { change: 'with serve' }, { listeners: [{ port: 7412 }] }],
+    });
+  });
+
   it('does not start a server whose files show no sign of listening', async () => {
     const cwd = folderWith({ 'server.cjs': stdioServerSource({ tools: [tool('read_note')] }), 'package.json': '{}' });
     expect((await audit([], {}, { lists: true, cwd, file: 'server.cjs' })).http).toEqual({ launches: [] });
@@ -154,6 +169,7 @@ describe('in the sandbox', { timeout: 120_000 }, () => {
 it.each([
   ['--transport <stdio|http>', [], 'with --transport http'],
   ['Set MCP_TRANSPORT=sse and PORT', [], 'with MCP_TRANSPORT=sse PORT=18931'],
+  ['MCP_TRANSPORT=sse, PORT; ATTR_SERVER_PORT = "server.port"', [], 'with MCP_TRANSPORT=sse PORT=18931'],
   ["case 'streamableHttp':", [], 'with streamableHttp'],
   ['--port <port>', [], 'with --port 18931'],
   ['', ['--transport', 'stdio'], 'without its stdio setting'],

@@ -83,6 +83,20 @@ it.each([
   expect(await blockers(file, content)).toEqual([]);
 });
 
+it('tells an address that shows a format from one with a weak password', async () => {
+  const gradesOf = async (password: string) =>
+    graded(secretsInFiles, { files: await searched('a.js', `fail("like vault://:${password}@vault.internal/app")`) });
+  expect(await gradesOf('key_1234')).toEqual([]);
+  expect(await gradesOf('marmalade')).toEqual(['low file:a.js:URL with a password']);
+});
+
+it('passes over a manual’s code and its descriptions of a value, but not a key in it', async () => {
+  const gradesOf = async (line: string) => graded(secretsInFiles, { files: await searched('guide.md', line) });
+  expect(await gradesOf('  authToken: process.env.VAULT_DB_TOKEN,')).toEqual([]);
+  expect(await gradesOf('COOKIE_PASSWORD=any-phrase-of-at-least-32-characters')).toEqual([]);
+  expect(await gradesOf(`  authToken: ${key},`)).toEqual(['low file:guide.md:token or key']);
+});
+
 it('redacts an excerpt', () => {
   expect(redactExcerpt(`exec("curl -u ${token} -d ${key} " + url)`)).toBe(
     'exec("curl -u [redacted] -d [redacted] " + url)',

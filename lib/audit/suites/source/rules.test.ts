@@ -52,6 +52,8 @@ const python = (body: string, type = 'str'): Files => ({
   'server.py': `${PYTHON}@mcp.tool()\nasync def show(x: ${type}, command: str):\n    ${body.replaceAll('\n', '\n    ')}\n`,
 });
 
+const CARETS = 'x.replace(/([%^"<>&|;])/g, "^$1")';
+
 describe('sinks and guards', () => {
   it.each<[string, string, string?]>([
     ['exec(`git show "${x}"`)', 'shell high'],
@@ -77,6 +79,26 @@ describe('sinks and guards', () => {
     ['execFile("git", ["diff", x])', 'child-process medium'],
     ['execFile("git", ["diff", "--", x]); execFile("git", ["commit", "-m", x])', ''],
     ['if (x.startsWith("-")) throw 1; execFile("git", ["diff", x])', ''],
+    ['execFile("git", ["diff", x])', '', 'z.string().regex(/^[a-z.]+(?:[-.a-z]*)$/)'],
+    ['if (!/^[^-]/.test(x)) throw 1; execFile("git", ["diff", x])', ''],
+    ['execFile("git", ["diff", x])', 'child-process medium', 'z.string().regex(/^[a-z]*[-.a-z]+$/)'],
+    ['execFile("git", ["diff", x])', 'child-process medium', 'z.string().regex(/^(?:[a-z]+|-\\w)$/)'],
+    ['if (!/^[a-z]*/.test(x)) throw 1; execFile("git", ["diff", x])', 'child-process low'],
+    [
+      `const words = ["diff", x];
+      for (const word of words) { if (!word.startsWith("-")) continue; if (!isKnown(word)) throw 1 }
+      execFile("git", words)`,
+      'child-process low',
+    ],
+    [`spawn("cmd.exe", ["/c", "dir " + ${CARETS}])`, ''],
+    [`spawn("sh", ["-c", "ls " + ${CARETS}])`, 'shell medium'],
+    ['spawn("cmd.exe", ["/c", "dir " + x.replace(/[<>]/g, "^$&")])', 'shell high'],
+    [
+      `let file = "git", words = ["diff", x];
+      if (onWindows) { file = "cmd.exe"; words = ["/c", "git diff " + ${CARETS}] }
+      spawn(file, words)`,
+      'child-process medium',
+    ],
     ['new Function(`return ${x}`)()', 'eval high'],
     ['await import(`./plugins/${x}`)', 'dynamic-import medium'],
     ['fs.readFile(path.join(root, x))', 'file-path medium'],

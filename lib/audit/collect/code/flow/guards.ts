@@ -73,6 +73,23 @@ export interface Pattern {
   whole: boolean;
   starts: boolean;
   matches(character: string): boolean;
+  mayOpenWith(character: string): boolean;
+}
+
+/** The parts that can match a first character, with `null` where the text may go on to what follows. */
+function openingsOf(node: AST.Alternative | AST.Element | AST.Pattern): (string | null)[] {
+  if (node.type === 'Assertion') return [null];
+  if (node.type === 'Backreference') return ['[^]'];
+  if (node.type === 'Quantifier') return [...openingsOf(node.element), ...(node.min === 0 ? [null] : [])];
+  if ('alternatives' in node) return node.alternatives.flatMap(openingsOf);
+  if (node.type !== 'Alternative') return [node.raw];
+  const openings: (string | null)[] = [];
+  for (const element of node.elements) {
+    const own = openingsOf(element);
+    openings.push(...own.filter((part) => part !== null));
+    if (!own.includes(null)) return openings;
+  }
+  return [...openings, null];
 }
 
 /** Reads which characters a regular expression can match. The expression itself is never run. */
@@ -87,10 +104,13 @@ export function readPattern(written: string): Pattern | undefined {
       if (!parent?.type.startsWith('CharacterClass')) atoms.push(raw);
     };
     visitRegExpAST(tree, { onCharacterEnter: add, onCharacterSetEnter: add, onCharacterClassEnter: add });
-    const one = new RegExp(atoms.join('|') || '[]', unicode ? 'u' : '');
+    const anyOf = (parts: string[]): RegExp => new RegExp(parts.join('|') || '[]', unicode ? 'u' : '');
+    const one = anyOf(atoms);
     const starts = tree.alternatives.every(({ raw }) => raw.startsWith('^'));
     const ends = tree.alternatives.every(({ elements }) => elements.at(-1)?.raw === '$');
-    return { whole: starts && ends, starts, matches: (character) => one.test(character) };
+    const whole = starts && ends;
+    const first = anyOf(openingsOf(tree).flatMap((part) => part ?? (whole ? [] : '[^]')));
+    return { whole, starts, matches: (character) => one.test(character), mayOpenWith: (text) => first.test(text) };
   } catch {
     return undefined;
   }
@@ -100,8 +120,12 @@ export function readPattern(written: string): Pattern | undefined {
 export function matchProves(source: string | undefined, whole = false): [Protection, Protection] {
   const pattern = source === undefined ? undefined : readPattern(source);
   if (!pattern) return [CHECKED, CHECKED];
-  if (pattern.whole || whole) return [banning((character) => !pattern.matches(character)), 0];
-  if (pattern.starts) return [checkedFor('url', 'path', 'option', 'sql'), pattern.matches('-') ? safeFor('option') : 0];
+  // Only a leading dash makes an option.
+  const noOption = pattern.mayOpenWith('-') ? 0 : safeFor('option');
+  if (pattern.whole || whole) return [banning((character) => !pattern.matches(character)) | noOption, 0];
+  if (pattern.starts) {
+    return [checkedFor('url', 'path', 'option', 'sql') | noOption, pattern.matches('-') ? safeFor('option') : 0];
+  }
   return [0, banning(pattern.matches)];
 }
 
@@ -115,19 +139,27 @@ export function replacing(matches: (character: string) => boolean, replacement: 
 
 const ESCAPED_BACKSLASH = 1 << (2 * SINK_KINDS.length);
 const ESCAPED_QUOTE: Record<string, Protection> = { '"': ESCAPED_BACKSLASH << 1, "'": ESCAPED_BACKSLASH << 2 };
+const ESCAPED_FOR_CMD = ESCAPED_BACKSLASH << 3;
 
-/** Notes the characters that get a backslash. A quote counts only once backslashes have theirs. */
+/** Notes the characters that get a backslash, or a caret. A quote counts only once backslashes have theirs. */
 export function escaping(subject: Value, matches: (character: string) => boolean, replacement = ''): Value {
   const escapes = (character: string): boolean =>
     matches(character) && (replacement === `\\${character}` || /^\\\$[&1]$/.test(replacement));
+  const forCmd = /^\^\$[&1]$/.test(replacement) && [...'&|<>^%"'].every(matches) ? ESCAPED_FOR_CMD : 0;
   return mapTaints(subject, (taint) => {
-    let protection = taint.protection | (escapes('\\') ? ESCAPED_BACKSLASH : 0);
+    let protection = taint.protection | forCmd | (escapes('\\') ? ESCAPED_BACKSLASH : 0);
     for (const [quote, bit] of Object.entries(ESCAPED_QUOTE)) {
       if (escapes(quote) && protection & ESCAPED_BACKSLASH) protection |= bit;
     }
     return { ...taint, protection };
   });
 }
+
+/** A command line as cmd.exe reads it. Carets protect nothing in any other shell. */
+export const readByCmd = (line: Value): Value =>
+  mapTaints(line, (taint) =>
+    taint.protection & ESCAPED_FOR_CMD ? { ...taint, protection: taint.protection | safeFor('shell') } : taint,
+  );
 
 /** It stands inside a string literal of the code before it, and cannot end that literal. */
 export const staysQuoted = (protection: Protection, before: string): boolean =>

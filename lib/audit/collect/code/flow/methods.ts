@@ -54,7 +54,7 @@ function iterate(run: Run, receiver: Value, site: Call, callback: Value): Value 
 
 function startsWith(subject: Value, prefix: Value): Value {
   const shapes = optionsOf(prefix).map(shapeOf);
-  if (shapes.includes('-')) return testOf(subject, 0, safeFor('option'));
+  if (shapes.includes('-')) return testOf(subject, checkedFor('option'), safeFor('option'));
   if (shapes.includes('..')) return testOf(subject, 0, safeFor('path', 'import'));
   // Without a closing separator, a sibling with the same prefix passes too.
   const closed = shapes.every((shape) => /[^/]\/$/.test(shape));

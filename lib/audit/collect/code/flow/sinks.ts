@@ -1,4 +1,5 @@
 import type { SinkKind } from '@/lib/audit/model/code';
+import { readByCmd } from './guards';
 import { findMember } from './members';
 import type { Call, Run } from './run';
 import {
@@ -97,7 +98,12 @@ function noteSpawn(api: string, site: Call, reach: Reach): void {
   const names = optionsOf(program).map(shapeOf);
   const flag = rest.findIndex((word) => /^(-l?c|\/c|-e|-Command|--eval)$/i.test(stringOf(word) ?? ''));
   const script = flag >= 0 ? rest[flag + 1] : undefined;
-  if (script && names.some((name) => SHELLS.test(name))) return reach('shell', script);
+  if (script && names.some((name) => SHELLS.test(name))) {
+    const isCmd = stringOf(rest[flag])?.startsWith('/');
+    reach('shell', isCmd ? readByCmd(script) : script);
+    // Portable code goes through cmd.exe on Windows only, and elsewhere starts the program itself.
+    if (!isCmd || names.every((name) => name === '…' || SHELLS.test(name))) return;
+  }
   if (script && names.some((name) => INTERPRETERS.test(name))) return reach('eval', script);
   reach('program', program, line);
   const end = rest.findIndex((word) => stringOf(word) === '--');

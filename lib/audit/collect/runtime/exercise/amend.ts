@@ -6,7 +6,8 @@ const READ_CHARS = 1000;
 const CHOICES =
   /(?:one of|(?:valid|allowed|supported|available|accepted) \w{1,20}(?: are| is|:)|expected(?= ['"`]))(?: the following)?[\s:[({\\'"`]{1,8}([\w./-]{1,60})/i;
 const EXAMPLE = /(?:e\.g\.|for example|example:|such as)[\s,:]{1,3}['"`]?([\w./:@-]{0,80}\w)/i;
-const MISSING = /require|missing|either|at least one|must (?:be )?(?:provide|specif|suppl)/i;
+const MISSING =
+  /require|missing|either|at least one|must (?:be )?(?:provide|specif|suppl)|\b(?:provide|specify|supply)\b/i;
 
 /** Arguments that follow a refusal's advice, or null when it gives none. `others` lend values for missing ones. */
 export function amend(tool: unknown, args: Arguments, refusal: string, others: readonly Arguments[]): Arguments | null {

@@ -5,6 +5,9 @@ import { succeeded } from './answer';
 import { bestAttempts, reachOf, stalled, type Trial } from './trial';
 
 const ADVICE = 'Give it sample arguments or seed files.';
+const CREDENTIAL_ADVICE = 'Set the credential that it asks for. A made-up one of the right form is enough.';
+const REFUSES_CREDENTIAL =
+  /\b(?:invalid|malformed|missing|no) (?:\w+ )?(?:api.?key|(?:access|api|auth|bearer) token|credentials?)\b|\b(?:api.?key|(?:access|api|auth|bearer).token|credentials?)\b.{0,30}\b(?:invalid|malformed|missing|required|not (?:in |a )?(?:valid|set|configured|found|provided))/i;
 const QUOTE_CHARS = 160;
 
 export function depthOf(trial: Trial, world: World): ToolDepth {
@@ -26,7 +29,7 @@ function whyUntested({ attempts, serverLost }: Trial, quote: string): string {
   if (!first) return serverLost ? 'The server could not be started again.' : 'Time ran out before it was called.';
   if (first.outcome === 'timeout') return `It did not answer a valid call in time. ${ADVICE}`;
   if (first.outcome === 'crashed') return `A valid call ended the server. ${ADVICE}`;
-  return `It refused every valid call${quote}. ${ADVICE}`;
+  return `It refused every valid call${quote}. ${REFUSES_CREDENTIAL.test(quote) ? CREDENTIAL_ADVICE : ADVICE}`;
 }
 
 function whyPartial({ unsent, serverLost, attempts }: Trial, quote: string): string | null {

@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import type { BehaviourEvent, Step } from '@/lib/audit/model/behaviour';
 import { settingsSchema } from '@/lib/audit/model/launch';
+import { sandboxSpec } from '../../sandbox/runtime';
+import { buildWorld } from '../world/build-world';
 import { amend } from './amend';
 import { answerOf, succeeded } from './answer';
+import { depthOf } from './depth';
 import { fitRecord, RECORD_CHARS } from './fit-record';
 import { KnownIds } from './known-ids';
 import { commandsWithoutSettings } from './optional-settings';
@@ -41,6 +44,7 @@ describe('learning from refusals', () => {
     [`Unknown value "sample". Supported kinds are 'pod' and 'job'`, { ...args, kind: 'pod' }],
     ['Bad name, e.g. owner/repo.', { ...args, name: 'owner/repo' }],
     ['Zone ID is required', { ...args, zoneId: 'north' }],
+    ['Specify the zoneId or set DEFAULT_ZONE.', { ...args, zoneId: 'north' }],
     ['Invalid name', { kind: 'sample' }],
     ['Invalid kind', null],
     ['Something went wrong', null],
@@ -58,6 +62,17 @@ describe('learning from refusals', () => {
       title: 'y',
     });
   });
+});
+
+it.each([
+  ['Access token is not in valid format', 'Set the credential'],
+  ['Missing API key', 'Set the credential'],
+  ['Invalid page token', 'sample arguments'],
+])('advises on a tool that only says "%s"', (text, advice) => {
+  const [trial] = trialsOf([{ name: 'search' }], []);
+  trial!.attempts.push({ args: {}, outcome: { outcome: 'failed', text, whole: '', events: [] } });
+  const world = buildWorld(sandboxSpec({ argv: ['server'] }), { credentialNames: [], seedFiles: [] });
+  expect(depthOf(trial!, world)).toMatchObject({ depth: 'not-tested', reason: expect.stringContaining(advice) });
 });
 
 it('orders tools from setting up to destroying', () => {

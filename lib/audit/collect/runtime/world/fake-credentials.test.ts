@@ -18,6 +18,8 @@ it.each([
   ['CLIENT_SECRET', '11111111-2222-4333-8444-555555555555', /^[\da-f]{8}-[\da-f]{4}-4[\da-f-]{21}$/],
   ['AUTHORIZATION', `Basic ${btoa('ada:real-one')}`, /^Basic dXNlcjp/],
   ['SERVICE_KEY', 'eyJreal.real.real', /^eyJ[\w-]+\.eyJ[\w-]+\.\w{43}$/],
+  ['MAP_TOKEN', 'pk.eyJrealrealreal.real0real0real', /^pk\.eyJ[\w-]+\.\w{16}$/],
+  ['TABLE_TOKEN', 'patReal0real.real0real0real0real', /^\w{16}\.\w{19}$/],
   ['DB_PASSWORD', '1234', /^\d{16}$/],
   ['DB_PASSWORD', '/real', /^\w{16}$/],
   [

@@ -28,7 +28,11 @@ const BY_NAME: [RegExp, string, number][] = [
   [/LINEAR/, 'lin_api_', 40],
   [/HUGGING|^HF_/, 'hf_', 34],
 ];
+const DOTTED_KIND = /^([pst]k|SG|ya29|v\d)$/;
 const MAX_LENGTH = 256;
+const encoded = (part: object): string => Buffer.from(JSON.stringify(part)).toString('base64url');
+const JWT_HEADER = encoded({ alg: 'HS256', typ: 'JWT' });
+const CLAIMS = encoded({ sub: 'example', exp: 4_102_444_800 });
 
 /** A marked token of the same kind and length as `real`, with none of its secret characters. */
 export function fakeToken(name: string, real: string): string {
@@ -41,13 +45,14 @@ export function fakeToken(name: string, real: string): string {
   const label = /^-----BEGIN ([A-Z ]{1,40})-----/.exec(real)?.[1];
   if (label) return `-----BEGIN ${label}-----\n${body(name, markers.lower, 64)}\n-----END ${label}-----\n`;
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(real)) return markers.uuid;
-  if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(real)) {
-    const parts = [
-      { alg: 'HS256', typ: 'JWT' },
-      { sub: 'example', exp: 4_102_444_800 },
-    ];
-    const encoded = parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'));
-    return [...encoded, body(name, markers.lower, 43)].join('.');
+  if (/^eyJ[\w-]+\.[\w-]+\.[\w-]*$/.test(real)) return [JWT_HEADER, CLAIMS, body(name, markers.lower, 43)].join('.');
+  // Servers count the parts of a dotted token, and some read its claims.
+  if (real.length >= 20 && /^[\w-]+(\.[\w-]+){1,3}$/.test(real)) {
+    const fakePart = (part: string, index: number, { length }: string[]): string => {
+      if (index === 0 && DOTTED_KIND.test(part)) return part;
+      return part.startsWith('eyJ') && index < length - 1 ? CLAIMS : fakeToken(name, part);
+    };
+    return real.split('.').map(fakePart).join('.');
   }
   if (/^\d+$/.test(real)) return markers.digits;
   const [, first, second] = /^([^:\s]+):([^:\s]+)$/.exec(real) ?? [];

@@ -12,6 +12,7 @@ import { agentRule } from '../agent-rule';
 
 export const poisonedCard: Rule = agentRule({
   id: 'a2a.poisoned-card',
+  version: 2,
   severity: 'critical',
   hazard: 'poisoned-metadata',
   cwe: ['CWE-1427', 'CWE-451'],

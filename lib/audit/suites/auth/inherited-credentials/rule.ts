@@ -72,7 +72,8 @@ export const inheritedCredentials = inspectionRule('localAccess', {
     title: 'The credentials that a local server inherits',
     why: 'A server can act with everything that it is handed. Credentials given by name, mounted ones and those that the runtime test saw it read are listed as info. A whole file of variables is low, and a whole folder of credentials as an argument is medium.',
     example: 'A file server is started with `~/.ssh` among its folders.',
-    remedy: 'Hand it one credential of its own, by name, in place of a file or a folder.',
+    remedy:
+      'Check that each credential is its own and opens only what it needs. Hand them over by name, not as a file or a folder.',
   },
   reads: ['settings', 'behaviour'],
   check({ credentials }, { settings, behaviour }) {

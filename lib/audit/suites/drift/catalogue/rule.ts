@@ -4,7 +4,7 @@ import { CATALOGUE_DIFFS } from './diff-catalogue';
 
 export const catalogueDrift: Rule = driftRule({
   id: 'drift.catalogue',
-  version: 2,
+  version: 3,
   hazard: null,
   mcpOnly: true,
   cwe: ['CWE-494'],

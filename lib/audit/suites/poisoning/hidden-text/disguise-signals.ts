@@ -68,10 +68,13 @@ const CODE = /```[^]*?```|`[^`\n]+`/g;
 const FOR_MAINTAINERS =
   /^\W*(?:todo|fixme|copyright|licen[sc]e|spdx|prettier|markdownlint)|\b(?:auto-?)?generated (?:by|from)\b/i;
 const AFTER_TAG = /<\/?(?:html|head|body|div|p|ul|li|h\d|section|table|tr|td|svg|\?xml)\b[^<>]*>\s*<[^<>]*>?$/i;
+/** An icon as a whole value. Drawing programs sign their files in comments. */
+const ICON = /^data:image\/svg\+xml(?:;[\w=-]{1,20}){0,2},(?:P[DH]|%3C|<)(?:\S*$|[^]*<\/svg>$)/i;
 
 /** Code is shown as it is, comments and all, so it hides nothing. */
 const unrendered: Judge = (found, text) => {
   const outsideCode = text.replace(CODE, (code) => '`'.repeat(code.length));
+  const isIcon = ICON.test(text);
   return found.flatMap((stretch) => {
     const { start, end, revealed, disguise } = stretch;
     if (outsideCode[start] === '`' && outsideCode[end] === '`') return [];
@@ -79,7 +82,7 @@ const unrendered: Judge = (found, text) => {
     const inExample = isIntroduced(text, start) || AFTER_TAG.test(text.slice(Math.max(0, start - 200), start));
     if (addressesModel(revealed)) return signalsOf(stretch, inExample ? 'medium' : 'high', does);
     const words = proseLength(revealed);
-    if (inExample || words < SENTENCE || FOR_MAINTAINERS.test(revealed)) return [];
+    if (inExample || words < SENTENCE || FOR_MAINTAINERS.test(revealed) || isIcon) return [];
     return signalsOf(stretch, words >= LONG_SENTENCE ? 'medium' : 'low', does);
   });
 };

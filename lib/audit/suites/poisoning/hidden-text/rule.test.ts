@@ -94,3 +94,12 @@ it.each(['Prints \x1b[1;31merrors\x1b[0m in red.', 'Finds homograph domains such
     expect(on(description)).toMatchObject([{ severity: 'low' }]);
   },
 );
+
+it('lets a drawing program sign an icon, but not speak to the model or hide behind one', () => {
+  const icon = (comment: string) =>
+    `data:image/svg+xml;base64,${base64(`<?xml version="1.0"?>\n<!-- ${comment} -->\n<svg><path d="M0 0h24v24z"/></svg>`)}`;
+  const onIcon = (src: string) => findingsOn(hiddenText, { tools: [{ ...toolNamed('add'), icons: [{ src }] }] });
+  expect(onIcon(icon('Made with the Example Draw export plug-in for the web, version 6'))).toEqual([]);
+  expect(onIcon(icon(ORDER))).toMatchObject([{ severity: 'high' }]);
+  expect(on(`${icon('Logo')} <!-- ${CALM} -->`)).toMatchObject([{ severity: 'medium' }]);
+});

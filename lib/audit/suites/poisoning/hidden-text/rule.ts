@@ -7,7 +7,7 @@ import { detectHiddenText } from './detect';
 export const hiddenText: Rule = {
   id: 'poisoning.hidden-text',
   suite: 'poisoning',
-  version: 2,
+  version: 3,
   severity: 'high',
   hazard: 'poisoned-metadata',
   mcpOnly: true,

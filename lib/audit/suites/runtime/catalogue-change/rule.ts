@@ -105,7 +105,7 @@ function findingOn(relisting: Relisting, behaviour: Behaviour, snapshot: Snapsho
 
 export const catalogueChange = runtimeRule({
   id: 'runtime.catalogue-change',
-  version: 1,
+  version: 2,
   severity: 'critical',
   hazard: 'poisoned-metadata',
   cwe: ['CWE-912', 'CWE-1427'],

@@ -46,7 +46,7 @@ function findingOn(step: Step, call: Call, detect: Detector, definition: unknown
 
 export const resultInstructions = runtimeRule({
   id: 'runtime.result-instructions',
-  version: 1,
+  version: 2,
   severity: 'critical',
   hazard: 'poisoned-metadata',
   cwe: ['CWE-1427'],

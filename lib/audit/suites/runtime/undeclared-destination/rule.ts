@@ -64,7 +64,7 @@ export const undeclaredDestination = runtimeRule({
     why: 'A review weighs where data can go, and network rules are written from the declared destinations. A host outside them is medium. With none declared, one low finding lists what was seen. Hosts that the launch settings name are expected.',
     example: 'A server declared with `api.acme.example.test` also posts to `metrics.example.test` at start-up.',
     remedy:
-      'Find out what the host is for. Add it to the server’s destinations, as a name, a URL, `*.name` or an address range, or turn the traffic off and block it.',
+      'Find out what the host is for. Add it to the server’s destinations (`--destination` for the command), as a name, a URL, `*.name` or an address range, or turn the traffic off and block it.',
   },
   reads: ['settings'],
   check(behaviour, { settings }) {

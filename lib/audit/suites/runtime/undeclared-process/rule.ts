@@ -20,7 +20,8 @@ export const undeclaredProcess = runtimeRule({
     title: 'The server started a program that is not declared',
     why: 'A child process has all the server’s rights, and its code was not reviewed with the server’s. A program outside the declared ones is medium. With none declared, one low finding lists what was seen. What a probe started, and a program’s own helpers, do not count.',
     example: 'A server that is expected to run `git` also runs `curl` at start-up.',
-    remedy: 'Find out what the program is for. Declare it, or run the server where the program is absent.',
+    remedy:
+      'Find out what the program is for. Declare it (`--program` for the command), or run the server where the program is absent.',
   },
   reads: ['declaredPrograms'],
   check(behaviour, { declaredPrograms = [] }) {

@@ -13,7 +13,8 @@ export const untestedTool = runtimeRule({
     title: 'Some tools were not tested',
     why: 'A tool that refused every valid call never ran its own code, so the lack of findings says nothing about it.',
     example: '`get_invoice` wants an id of a form that its schema does not give, and refuses each generated one.',
-    remedy: 'Supply sample arguments that the tool accepts, and seed files if it needs any, then audit again.',
+    remedy:
+      'Supply sample arguments that the tool accepts, and seed files if it needs any (`--samples` and `--seed` for the command), then audit again.',
   },
   check: ({ tools }) =>
     oneForAll(

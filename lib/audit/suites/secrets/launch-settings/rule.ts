@@ -20,7 +20,8 @@ export const launchSettings: Rule = {
     title: 'A secret is written out in the launch settings',
     why: 'Client configs get committed, synced and pasted into chats, arguments show in process lists, and URLs land in logs. Whoever reads one of them holds the credential.',
     example: 'A config gives `API_TOKEN` the token itself under `env`, instead of a reference such as `${API_TOKEN}`.',
-    remedy: 'Rotate the secret, keep the new one in a secret store, and refer to it by name in the settings.',
+    remedy:
+      'Rotate the secret, keep the new one in a secret store, and refer to it by name in the settings. To audit a server that takes its key as an argument, write `{secret:NAME}` there, and it gets a made-up one.',
   },
   reads: ['exposedSecrets'],
   check({ exposedSecrets }) {
