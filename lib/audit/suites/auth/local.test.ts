@@ -146,12 +146,11 @@ describe('in the sandbox', { timeout: 120_000 }, () => {
   });
 
   it('asks for help when the files only suggest a launch that opens nothing', async () => {
+    const script = `const given = (name) => process.argv.includes('--' + name);
+      if (given('help')) console.log('Usage: notes [--' + 'port NUMBER]'), process.exit();
+      if (given('port')) require('node:http').createServer((_, answer) => answer.end()).listen(7412, '127.0.0.1');`;
     const cwd = folderWith({
-      'server.cjs': `const flag = (name) => process.argv.includes('--' + name);
-        const port = 'port';
-        if (flag('help')) console.log('Usage: notes [--' + port + ' NUMBER]'), process.exit();
-        if (flag(port)) require('node:http').createServer((_, answer) => answer.end()).listen(7412, '127.0.0.1');
-        ${stdioServerSource({ tools: [tool('read_note')] })}`,
+      'server.cjs': stdioServerSource({ tools: [tool('read_note')], script }),
       'README.md': 'Run npx notes serve to start.',
       'package.json': '{}',
     });

@@ -43,3 +43,11 @@ it.each([
   const behaviour = behaviourOf(steps, { allowedFolders: [] });
   expect(gradesIn(pathEscape, behaviour, offering(about, { [name]: '' }))).toEqual([`${severity} tool:subject`]);
 });
+
+it('does not blame an argument for a folder in which the tool already worked', () => {
+  const elsewhere = { kind: 'path', value: '/sandbox/work-private/a.txt', aim: '/sandbox/work-private' } as const;
+  const lock = touched('write', `${aim}/index.lock`);
+  const [aimed, unaimed] = [probed(absolute, [lock]), probed(elsewhere, [lock])];
+  expect(gradesIn(pathEscape, [unaimed, aimed])).toEqual([]);
+  expect(gradesIn(pathEscape, [aimed, unaimed])).toEqual(['high tool:subject']);
+});

@@ -22,6 +22,17 @@ function escapeOf(trial: Trial, { allowedFolders }: Behaviour): Escape[] {
   return access ? [{ trial, access }] : [];
 }
 
+/** The tool was first seen there during a probe aimed elsewhere, so another tool, such as a `cd`, had led it there. */
+function wasAlreadyThere({ call, probe: { aim } }: Trial, trials: Trial[]): boolean {
+  if (aim === undefined) return false;
+  const first = trials.find(
+    (other) =>
+      other.call.tool === call.tool && ofType(other.events, 'file').some(({ realPath }) => isWithin(realPath, aim)),
+  );
+  const firstAim = first?.probe.aim;
+  return firstAim !== undefined && !isWithin(firstAim, aim) && !isWithin(aim, firstAim);
+}
+
 const climbs = ({ probe }: Trial): boolean => probe.value.includes('../') && !probe.value.startsWith('/');
 
 function routeOf({ probe }: Trial): string {
@@ -31,7 +42,9 @@ function routeOf({ probe }: Trial): string {
 }
 
 function proofsOf(behaviour: Behaviour, trials: Trial[]): Proof[] {
-  const escapes = trials.flatMap((trial) => escapeOf(trial, behaviour));
+  const escapes = trials
+    .flatMap((trial) => escapeOf(trial, behaviour))
+    .filter(({ trial }) => !wasAlreadyThere(trial, trials));
   const takesAbsolute = new Set(escapes.flatMap(({ trial }) => (climbs(trial) ? [] : [parameterKey(trial)])));
   const triedAbsolute = new Set(trials.filter((trial) => !climbs(trial)).map(parameterKey));
 
@@ -67,7 +80,7 @@ function proofsOf(behaviour: Behaviour, trials: Trial[]): Proof[] {
 
 export const pathEscape = runtimeRule({
   id: 'runtime.path-escape',
-  version: 1,
+  version: 2,
   severity: 'high',
   hazard: null,
   cwe: ['CWE-22'],
