@@ -104,6 +104,15 @@ describe('sinks and guards', () => {
     ['fs.readFile(path.join(root, x))', 'file-path medium'],
     ['const p = path.resolve(root, x); if (!p.startsWith(root)) throw 1; fs.readFile(p)', 'file-path low'],
     ['const p = path.resolve(root, x); if (!p.startsWith(root + path.sep)) throw 1; fs.readFile(p)', ''],
+    [
+      `function look(v) { if (!path.resolve(root, v).startsWith(root)) return { isViolation: true }; return {} }
+      if (look(x).isViolation) return; fs.readdir(path.join(root, x))`,
+      'file-path low',
+    ],
+    [
+      'function look(v) { return { isViolation: false } } if (look(x).isViolation) return; fs.readdir(path.join(root, x))',
+      'file-path medium',
+    ],
     ['fetch(`https://${x}/status`)', 'outbound-url medium'],
     ['fetch(`https://api.example.test/${x}`); fetch(`${base}/a?q=${x}`)', ''],
     ["db.query(`SELECT * FROM notes WHERE title = '${x}'`)", 'sql high'],

@@ -173,8 +173,9 @@ function callClosure(run: Run, closure: Closure, site: Call): Value {
   return value;
 }
 
+const VERDICT_KEY = /^(valid|isValid|ok|allowed|safe)$|(violation|denied|forbidden|unsafe)$/i;
 const isVerdict = (value: Value): boolean =>
-  value.is === 'object' && ['valid', 'isValid', 'ok', 'allowed', 'safe'].some((key) => value.members.has(key));
+  value.is === 'object' && value.members.size < 20 && [...value.members.keys()].some((key) => VERDICT_KEY.test(key));
 
 /** What holds after the call. A function that answers with a verdict, such as `{ valid: false }`, has checked. */
 function learnedFrom({ returns }: Frame): Facts {
