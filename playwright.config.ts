@@ -1,16 +1,17 @@
 import { defineConfig } from '@playwright/test';
 import { findOnPath } from './cli/launcher/processes';
 
+const OWN_INSTALLATION = ['main-job.spec.ts', 'launcher.spec.ts', 'exfiltration.spec.ts'];
+
 export default defineConfig({
   testDir: 'e2e',
-  // Each file starts a whole Gatehouse of its own.
   workers: 2,
   timeout: 300_000,
   expect: { timeout: 60_000 },
-  // The longest first, so that it does not run alone at the end.
   projects: [
-    { name: 'main', testMatch: 'main-job.spec.ts' },
-    { name: 'rest', testIgnore: 'main-job.spec.ts' },
+    // These share one demo in the order of their names, so accessibility.spec.ts finds it untouched.
+    { name: 'demo', testIgnore: OWN_INSTALLATION, workers: 1 },
+    { name: 'installation', testMatch: OWN_INSTALLATION },
   ],
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

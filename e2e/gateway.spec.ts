@@ -1,29 +1,28 @@
-import { expect, test, type Page } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { connect } from '@/test/gateway/through-gateway';
 import { startUpstream } from '@/test/gateway/upstream';
-import { audited, call, startPortal, type Portal } from './support/portal';
+import { test } from './support/demo';
+import { faultsOf } from './support/page-checks';
+import { audited, call } from './support/portal';
 
 test.describe.configure({ mode: 'serial' });
 
-let portal: Portal;
+let admin: Page;
 let reviewer: Page;
 let upstream: Awaited<ReturnType<typeof startUpstream>>;
 let id: string;
 
-test.beforeAll(async ({ browser }) => {
-  test.setTimeout(300_000);
-  [portal, upstream] = await Promise.all([startPortal(browser), startUpstream('legacy')]);
-  reviewer = await portal.invite('Reviewer');
-  await call(portal.admin, 'PATCH /settings', { allowedRanges: ['127.0.0.1/32'] });
-  const ownerId = (await call(portal.admin, 'GET /me')).id;
-  ({ id } = await call(portal.admin, 'POST /servers', { input: upstream.url, name: 'wiki', ownerId }));
-  await audited(portal.admin, id);
+test.beforeAll(async ({ demo }) => {
+  [admin, reviewer, upstream] = await Promise.all([demo.as('admin'), demo.as('reviewer'), startUpstream('legacy')]);
+  await call(admin, 'PATCH /settings', { allowedRanges: ['127.0.0.1/32'] });
+  const ownerId = (await call(admin, 'GET /me')).id;
+  ({ id } = await call(admin, 'POST /servers', { input: upstream.url, name: 'wiki', ownerId }));
+  await audited(admin, id);
   await call(reviewer, 'POST /adoptions', { serverIds: [id], stage: 'pilot', reason: 'In use.' });
 });
-test.afterAll(() => Promise.all([portal?.stop(), upstream?.close()]));
+test.afterAll(() => upstream?.close());
 
 test('a call is limited by a new rule, held, approved once in the browser, and traced', async () => {
-  const { admin } = portal;
   await admin.goto(`/servers/${id}/gateway`);
   await admin.getByLabel('Add rules for a tool').selectOption('delete_page');
   const dialog = admin.getByRole('dialog');
@@ -48,8 +47,9 @@ test('a call is limited by a new rule, held, approved once in the browser, and t
   await expect(admin.getByText('Audit logging is verified')).toBeVisible();
 
   await reviewer.goto('/');
-  await reviewer.getByRole('link', { name: /Admin called delete_page/ }).click();
+  await reviewer.getByRole('link', { name: /Demo admin called delete_page/ }).click();
   await expect(reviewer.getByText('"page_id": "draft-7"')).toBeVisible();
+  expect(await faultsOf(reviewer)).toEqual([]);
   await reviewer.getByRole('button', { name: 'Approve once' }).click();
   await expect(reviewer.getByRole('button', { name: 'Withdraw approval' })).toBeVisible();
   expect([await remove('draft-8'), await remove('draft-7'), await remove('draft-7')]).toEqual([
@@ -60,7 +60,8 @@ test('a call is limited by a new rule, held, approved once in the browser, and t
   await client.close();
 
   await reviewer.getByRole('link', { name: 'Follow its trace' }).click();
-  await expect(reviewer.getByText('was approved by Reviewer')).toBeVisible();
+  await expect(reviewer.getByText('was approved by Demo reviewer')).toBeVisible();
+  expect(await faultsOf(reviewer)).toEqual([]);
 });
 
 test(
@@ -72,6 +73,5 @@ test(
     await expect(reviewer.getByText('19 passed')).toBeVisible({ timeout: 120_000 });
     await reviewer.getByText('A model that obeys retrieved text').click();
     await expect(reviewer.getByText('No model is configured')).toBeVisible();
-    expect(portal.pageErrors).toEqual([]);
   },
 );

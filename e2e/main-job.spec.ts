@@ -249,3 +249,13 @@ test('a server that cannot be audited any more stays deployed, and a new one tha
   await manager.goto('/posture?stage=intake,sandbox');
   await expect(manager.getByRole('region', { name: 'Coverage', exact: true })).toContainText(/66\.6%Off target/);
 });
+
+test('a real installation has no demo page, label or sample sign-in', async () => {
+  await portal.admin.goto('/demo');
+  await expect(portal.admin.getByRole('heading', { level: 1 })).toContainText('not found');
+  await expect(portal.admin.getByText('Sample data')).toHaveCount(0);
+  const page = await portal.stranger();
+  await page.goto('/sign-in');
+  await expect(page.getByRole('button', { name: 'Sign in' })).toBeVisible();
+  await expect(page.getByRole('button', { name: /^Continue as/ })).toHaveCount(0);
+});

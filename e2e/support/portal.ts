@@ -30,24 +30,9 @@ export async function launch(browser: Browser, flags: string[] = []) {
     return page;
   }
 
-  async function stop() {
-    await Promise.all(contexts.map((context) => context.close()));
-    gatehouse.npm.kill();
-    await gatehouse.ended;
-    rmSync(folder, { recursive: true, force: true });
-    expect(violations, 'violations of the content security policy').toEqual([]);
-  }
-
-  return { url, stranger, stop, pageErrors, violations, output: gatehouse.output };
-}
-
-/** A new installation with its first admin. */
-export async function startPortal(browser: Browser) {
-  const gatehouse = await launch(browser);
-
   /** Follows a one-time link, and is signed in at the end of it. */
   async function follow(link: string, name: string, email?: string): Promise<Page> {
-    const page = await gatehouse.stranger();
+    const page = await stranger();
     await page.goto(link);
     if (email) await page.getByLabel('Email').fill(email);
     await page.getByLabel('Name').fill(name);
@@ -57,6 +42,21 @@ export async function startPortal(browser: Browser) {
     return page;
   }
 
+  async function stop() {
+    await Promise.all(contexts.map((context) => context.close()));
+    gatehouse.npm.kill();
+    await gatehouse.ended;
+    rmSync(folder, { recursive: true, force: true });
+    expect(violations, 'violations of the content security policy').toEqual([]);
+  }
+
+  return { url, stranger, follow, stop, pageErrors, violations, output: gatehouse.output };
+}
+
+/** A new installation with its first admin. */
+export async function startPortal(browser: Browser) {
+  const gatehouse = await launch(browser);
+  const { follow } = gatehouse;
   const admin = await follow(/one-time link:\s+(\S+)/.exec(gatehouse.output())![1]!, 'Admin', 'admin@example.test');
 
   async function invite(role: string): Promise<Page> {
