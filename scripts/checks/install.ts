@@ -17,7 +17,8 @@ import { runSteps, type Step } from './steps';
 
 const NOBODY = 65534;
 /** The first runs a package in the sandbox and approves it. The second calls through the gateway. */
-const BROWSER_TESTS = ['the admin adds a package', 'a call is limited by a new rule'];
+/** Each with the data folder that it should make. */
+const BROWSER_TESTS = { 'the admin adds a package': 'gatehouse', 'a call is limited by a new rule': 'gatehouse-demo' };
 
 const LAYOUTS = {
   global: { modules: 'lib/node_modules/gatehouse/node_modules', command: 'bin/gatehouse' },
@@ -47,7 +48,7 @@ async function npm(node: string, cwd: string, ...args: string[]): Promise<void> 
 }
 
 async function runMainJob(node: string, command: string): Promise<void> {
-  for (const title of BROWSER_TESTS) {
+  for (const [title, dataFolder] of Object.entries(BROWSER_TESTS)) {
     const home = mkdtempSync(join(folder, 'home-'));
     // Root could write to the read-only copy.
     const asUser = isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
@@ -61,7 +62,7 @@ async function runMainJob(node: string, command: string): Promise<void> {
       env: { ...process.env, INSTALLED_START: JSON.stringify(start), NEWER_NPM: JSON.stringify(newerNpm) },
     });
     assert(
-      readdirSync(join(home, '.local/share/gatehouse')).includes('postgres'),
+      readdirSync(join(home, '.local/share', dataFolder)).includes('postgres'),
       'Its data is not in the home folder.',
     );
   }
