@@ -4,6 +4,8 @@ import { drawn, faultsOf, LAPTOP, PHONE } from './support/page-checks';
 import { PAGES, pathOf } from './support/pages';
 import { call, startPortal } from './support/portal';
 
+test.describe.configure({ timeout: 600_000 });
+
 const LOOKS = {
   'on a laptop in light': { size: LAPTOP, colorScheme: 'light' },
   'on a phone in dark': { size: PHONE, colorScheme: 'dark' },

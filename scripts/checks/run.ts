@@ -80,7 +80,9 @@ async function runInOrder(...names: string[]): Promise<void> {
   }
 }
 
-// Types follow the build, which writes the ones that check each route's exports.
-await Promise.all([runInOrder('build', 'types'), runInOrder('format', 'lint', 'imports', 'drift')]);
-await runInOrder('vitest', 'browser');
+// Two lanes, since both kinds of test often wait. Types follow the build, which writes those of each route's exports.
+await Promise.all([
+  runInOrder('build', 'types', 'browser'),
+  runInOrder('format', 'lint', 'imports', 'drift', 'vitest'),
+]);
 say(`\n${summary.join('\n')}`);

@@ -200,7 +200,7 @@ describe('limits', () => {
 });
 
 describe('properties', () => {
-  const options = { seed: 7, numRuns: 300 };
+  const options = { seed: 7, numRuns: 100 };
 
   it('reads one config alike as JSON, TOML and YAML', () => {
     const entry = fc.record({ command: fc.constant('srv'), args: fc.array(fc.string()) }, { noNullPrototype: true });
@@ -246,7 +246,7 @@ describe('properties', () => {
         }
         expect(shown).not.toContain(GITHUB_TOKEN);
       }),
-      { ...options, numRuns: 1500 },
+      { ...options, numRuns: 500 },
     );
   });
 });

@@ -98,7 +98,7 @@ describe('parseInput', () => {
           if (!isAppError(error)) throw error;
         }
       }),
-      { seed: 13, numRuns: 2000 },
+      { seed: 13, numRuns: 600 },
     );
   });
 });

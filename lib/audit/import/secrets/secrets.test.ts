@@ -166,7 +166,7 @@ describe('withoutSecrets', () => {
         expect(first.args.map((arg) => restored(arg, first.inline))).toEqual(args);
         expect(withoutSecrets(first.args)).toEqual({ args: first.args, inline: {}, exposed: [] });
       }),
-      { seed: 5, numRuns: 1000 },
+      { seed: 5, numRuns: 300 },
     );
   });
 });

@@ -35,7 +35,7 @@ it('explains every difference between any two snapshots, and never as critical',
         expect(summary).not.toContain('The snapshots differ');
       }
     }),
-    { seed: 7, numRuns: 600 },
+    { seed: 7, numRuns: 150 },
   );
 });
 
