@@ -70,3 +70,13 @@ test('every page of an empty installation does so', { tag: '@slow' }, async ({ b
     await portal.stop();
   }
 });
+
+test('the check does report a fault that is put into a page', async ({ demo }) => {
+  const page = await demo.stranger();
+  await page.goto('/sign-in');
+  await drawn(page);
+  await page.evaluate(() => {
+    document.body.appendChild(document.createElement('button')).style.cssText = 'width: 3000px; height: 40px';
+  });
+  expect(await faultsOf(page)).toEqual([expect.stringContaining('button-name'), expect.stringContaining('sideways')]);
+});
