@@ -20,7 +20,7 @@ const HEADINGS = {
   target: words('target source location connection'),
   repository: words('repository repo repositoryurl repourl gitrepository giturl git github'),
   version: words('version packageversion pinnedversion ver tag release'),
-  args: words('arguments args argument commandarguments commandargs parameters params'),
+  args: words('arguments args argument parameters params'),
   env: words(`variables environmentvariables environmentvariable envvars envvar envvariables envnames envvarnames
     envkeys env environment`),
   headers: words('headers header headernames httpheaders'),
@@ -48,6 +48,9 @@ export type SourceField = (typeof SOURCE_FIELDS)[number];
 
 /** "URL or package", "Package / Command / URL". */
 const SEVERAL_SOURCES = /^(?:(?:url|endpoint|address|package|command|image)(?:or)?){2,}$/;
+/** What "Start args" and "Required env vars" say before the word that counts. */
+const QUALIFIER =
+  /^(?:start(?:up)?|launch|run|cli|cmd|command(?:line)?|extra|required|needed)(?=arg|param|env|variable)/;
 const LONGEST_HEADING = 100;
 
 /** "MCP Server-Name (required)" is `name`. */
@@ -59,7 +62,7 @@ function keyOf(heading: string): string {
     .replace(/(?<=\S.*)\(.*\)/g, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
   const key = /^(?:mcp|(?:mcp)?servers?)$/.test(letters) ? 'server' : letters.replace(/^(?:mcp)?(?:server)?/, '');
-  return SEVERAL_SOURCES.test(key) && !HEADINGS.url.includes(key) ? 'target' : key;
+  return SEVERAL_SOURCES.test(key) && !HEADINGS.url.includes(key) ? 'target' : key.replace(QUALIFIER, '');
 }
 
 export function layoutOf(headings: readonly string[]): Layout {

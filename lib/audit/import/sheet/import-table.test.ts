@@ -81,10 +81,21 @@ test('a bad row is named as the spreadsheet numbers it, and costs only itself', 
   );
 });
 
+test.each([
+  ['Start args', 'Required env vars'],
+  ['Command-line arguments', 'Launch environment'],
+  ['Command args', 'Needed variables'],
+  ['CLI params', 'Extra env'],
+])('"%s" and "%s" are the arguments and the variables', (args, env) => {
+  const { servers, notes } = read(`Package;Version;${args};${env};Owner;Dept.`, '@example/notes;;--demo;LEVEL=2;;IT');
+  expect(servers[0]?.settings).toMatchObject({ source: { args: ['--demo'] }, envNames: ['LEVEL'] });
+  expect(notes).toEqual(['Columns that were not read: Dept.']);
+});
+
 test('whatever is not read is named', () => {
   expect(read('Name,URL,Stage,Cost,', `a,${TICKETS},Production,5,x`, 'Total,1').notes).toEqual([
     expect.stringMatching(/Stage grants no stage.*Adopt/),
-    'Columns that were not read: Cost, column E.',
+    'Columns that were not read: Cost, column E. If one holds the Version, Arguments, Variables or Owner, give it that heading.',
     expect.stringMatching(/skipped.*: 3\.$/),
   ]);
 });

@@ -6,7 +6,7 @@ import type { ImportResult } from '../result';
 import { asidesOf } from './asides';
 import { pairsIn } from './cell-lists';
 import type { Table } from './find-table';
-import { SOURCE_FIELDS, type Field } from './headings';
+import { SOURCE_FIELDS, type Field, type Layout } from './headings';
 import type { Row } from './read-rows';
 import { readRowLaunch, type Cells } from './row-launch';
 
@@ -89,6 +89,19 @@ function columnLetters(position: number): string {
   );
 }
 
+/** An unread column may be one of those that the sheet lacks, under a heading that is not known. */
+function unreadColumns(headings: string[], layout: Layout): string {
+  const lacking = Object.entries({
+    Version: layout.version,
+    Arguments: layout.args,
+    Variables: layout.env,
+    Owner: layout.owner ?? layout.ownerEmail,
+  }).flatMap(([heading, position]) => (position === undefined ? heading : []));
+  const choices = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(lacking);
+  const advice = choices && ` If one holds the ${choices}, give it that heading.`;
+  return `Columns that were not read: ${listed(headings).replace(/\.$/, '')}.${advice}`;
+}
+
 /** Whatever in the file was not read. */
 function notesOn({ heading, layout, rows }: Table, asides: Row[]): string[] {
   const known = new Set(Object.values(layout));
@@ -100,7 +113,7 @@ function notesOn({ heading, layout, rows }: Table, asides: Row[]): string[] {
     layout.stage !== undefined &&
       `The column ${cleanLabel(heading.cells[layout.stage] ?? '', 60)} grants no stage: every server starts in intake. ` +
         'For those already in use, a reviewer selects them under Servers and chooses Adopt.',
-    ignored.length > 0 && `Columns that were not read: ${listed(ignored)}.`,
+    ignored.length > 0 && unreadColumns(ignored, layout),
     asides.length > 0 &&
       `Rows skipped as totals, notes or repeated headings: ${listed(asides.map(({ number }) => number))}.`,
   ].filter((note) => note !== false);
