@@ -11,13 +11,17 @@ import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/checkbox';
+import { cn } from '@/components/ui/cn';
 import { countOf } from '@/components/ui/format';
 import type { ImportPlan } from '@/lib/inventory/schemas';
 import { NewOwnerField, newOwnerFrom } from './new-owner';
 import { PlannedServer, Problems } from './planned-server';
+import { sharedWarnings } from './shared-warnings';
 import { bodyOf, type Source } from './use-import-preview';
 
 const NEWEST_SERVERS = '/servers?sort=-added';
+/** A longer list scrolls by itself, which keeps the button within reach. */
+const SHOWN_WHOLE = 20;
 
 export function ImportForm({
   source,
@@ -33,6 +37,7 @@ export function ImportForm({
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const addable = plan.servers.filter(({ refusal }) => !refusal);
   const only = addable.filter(({ name, existing }) => choices.get(name) ?? !existing).map(({ name }) => name);
+  const shared = sharedWarnings(plan.servers);
 
   const add = useMutation({
     async mutationFn(form: FormData) {
@@ -61,6 +66,12 @@ export function ImportForm({
         add.mutate(new FormData(event.currentTarget));
       }}
     >
+      {[...shared].map(([warning, names]) => (
+        <Callout key={warning} tone="warning" title={`For ${countOf(names.length, 'server')}`}>
+          <ServerText text={warning} className="block" />
+          <ServerText text={names.join(', ')} limit={200} className="block text-xs" />
+        </Callout>
+      ))}
       <Card
         flush
         title={`${countOf(plan.servers.length, 'server')} found`}
@@ -75,7 +86,7 @@ export function ImportForm({
           )
         }
       >
-        <ul className="relative max-h-96 divide-y overflow-y-auto">
+        <ul className={cn('relative divide-y', plan.servers.length > SHOWN_WHOLE && 'max-h-[70dvh] overflow-y-auto')}>
           {plan.servers.map((server, index) => (
             <li key={index} className="flex gap-3 px-4 py-3">
               <Checkbox
@@ -85,7 +96,7 @@ export function ImportForm({
                 checked={only.includes(server.name)}
                 onCheckedChange={(checked) => setChoices(new Map(choices).set(server.name, checked))}
               />
-              <PlannedServer server={server} />
+              <PlannedServer server={{ ...server, warnings: server.warnings.filter((one) => !shared.has(one)) }} />
             </li>
           ))}
         </ul>
