@@ -19,6 +19,7 @@ import { Time } from '@/components/ui/time';
 import { ORIGINAL_SEVERITY_FACT } from '@/lib/audit/evaluate/severity-bounds';
 import { isOpen, type Resolution } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
+import { CredentialsLink } from './credentials-link';
 import { ExceptionState } from './exception-state';
 import { RevisionBadge } from './finding-columns';
 import { FindingHistory } from './finding-history';
@@ -146,6 +147,7 @@ export function FindingDetail({ finding }: { finding: FindingView }): ReactNode 
                 <p className="text-muted">
                   <RuleProse text={doc.remedy} />
                 </p>
+                <CredentialsLink finding={finding} />
                 {finding.severity === 'critical' && isOpen(finding.status) && (
                   <p className="text-muted">The risk of a critical finding cannot be accepted.</p>
                 )}

@@ -94,6 +94,7 @@ export async function planImport(actor: Actor, input: z.output<typeof importSour
       headerNames,
       tools: server.savedCatalogue?.catalogue.tools.length ?? null,
       warnings: warning ? [...server.warnings, warning] : server.warnings,
+      exposesSecret: server.exposedSecrets.length > 0,
       existing: await findTwin(db(), server),
       refusal: settingsRefusal(server.settings, allowedRanges),
       row: server.row?.number,

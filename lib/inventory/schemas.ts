@@ -164,6 +164,7 @@ export const importPlanSchema = z.object({
       headerNames: z.array(z.string()),
       tools: z.number().nullable(),
       warnings: z.array(z.string()),
+      exposesSecret: z.boolean().describe('Whether a secret is written out in it, which its audit reports.'),
       existing: refSchema.nullable().describe('The record that already has these settings.'),
       refusal: z.string().nullable().describe('Why it cannot be added as it is.'),
       row: z.number().optional().describe('Its row in a spreadsheet.'),

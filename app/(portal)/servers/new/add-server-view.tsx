@@ -105,6 +105,13 @@ export function AddServerView(): ReactNode {
       )}
       {plan && <Problems problems={plan.problems} />}
       <Notes notes={plan?.notes} />
+      {servers.some(({ exposesSecret }) => exposesSecret) && (
+        <Callout tone="warning" title="A secret that is written out here counts as exposed">
+          It opens a high finding, which blocks sandbox until the secret is replaced. If it was never kept in a file or
+          shared, leave it out here and store it as a credential: below for a single server, or later in the server’s
+          settings.
+        </Callout>
+      )}
       {plan && (upload || plan.notes || servers.length + plan.problems.length > 1)
         ? servers.length > 0 && <ImportForm key={upload?.chosenAt} source={source} plan={plan} current={current} />
         : !upload && <AddOneForm text={text} server={servers[0]} current={current} />}
