@@ -12,7 +12,7 @@ import type { ServerSummary } from '@/lib/inventory/schemas';
 
 export const EXAMPLE_PACKAGE = '@modelcontextprotocol/server-filesystem';
 
-/** The server to guide someone through: the latest whose audit completed, or else the latest. */
+/** The server to guide someone through: the latest whose audit completed, or else the latest that is not queued. */
 export function useFirstServer(enabled: boolean): ServerSummary | undefined {
   const { data } = useApi(
     'GET /servers',
@@ -22,7 +22,7 @@ export function useFirstServer(enabled: boolean): ServerSummary | undefined {
       refetchInterval: ({ state }) => state.data?.items.some(({ auditing }) => auditing) === true && AUDIT_POLL_MS,
     },
   );
-  return data?.items.find(({ covered }) => covered) ?? data?.items[0];
+  return data?.items.find(({ covered }) => covered) ?? data?.items.find(({ queued }) => !queued) ?? data?.items[0];
 }
 
 export function AuditOutcome({ server }: { server: ServerSummary }): ReactNode {

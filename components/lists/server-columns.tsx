@@ -55,7 +55,8 @@ function findingsCell({ findings, toolCount }: ServerSummary): ReactNode {
   );
 }
 
-function auditCell({ auditing, lastRunAt, lastRunProblem, covered, stage }: ServerSummary): ReactNode {
+function auditCell({ auditing, queued, lastRunAt, lastRunProblem, covered, stage }: ServerSummary): ReactNode {
+  if (queued) return <Badge>Audit queued</Badge>;
   if (auditing) {
     return (
       <Badge tone="info">

@@ -32,7 +32,7 @@ test('a repair changes the server, and only its audit closes the finding', async
   expect(await openRules()).toEqual(['secrets.launch-settings']);
 
   await Promise.all([setFault(false), setFault(false)]);
-  expect(await sample()).toMatchObject({ fault: { present: false }, server: { auditing: true } });
+  expect(await sample()).toMatchObject({ fault: { present: false }, server: { auditing: true, queued: true } });
   expect(await openRules()).toEqual(['secrets.launch-settings']);
   await drain();
   expect([await openRules(), (await sample()).server.lastRunProblem]).toEqual([[], null]);

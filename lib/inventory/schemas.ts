@@ -40,6 +40,7 @@ export const serverSummarySchema = z.object({
   findings: findingCountsSchema,
   covered: z.boolean().describe('Has a complete run within two audit intervals.'),
   auditing: z.boolean(),
+  queued: z.boolean().describe('Whether that audit still waits for a worker.'),
   lastRunAt: timeField.nullable(),
   lastRunProblem: z.string().nullable(),
   changed: z.boolean().describe('The live revision no longer matches its approval.'),

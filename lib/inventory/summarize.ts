@@ -19,12 +19,13 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     countOpenFindings(liveIds),
     db().run.findMany({
       where: { revisionId: { in: liveIds }, status: { in: UNFINISHED } },
-      select: { revisionId: true },
+      select: { revisionId: true, status: true },
     }),
     db().stageRequest.findMany({ where: { serverId: { in: servers.map(({ id }) => id) }, status: 'open' } }),
     readSettings(),
     enforcementFor(servers.map(({ id }) => id)),
   ]);
+  const statusesOf = (id: string) => active.filter(({ revisionId }) => revisionId === id).map(({ status }) => status);
 
   return ({ id, name, stage, owner, riskTier, live, candidate, approval, decoy }) => ({
     id,
@@ -37,7 +38,8 @@ export async function summarizer(servers: LoadedServer[]): Promise<(server: Load
     toolCount: live.snapshot?.toolCount ?? null,
     findings: findingsOf(live.id),
     covered: isCovered(live, coverageCutoff(settings)),
-    auditing: active.some((run) => run.revisionId === live.id),
+    auditing: statusesOf(live.id).length > 0,
+    queued: statusesOf(live.id).includes('queued') && !statusesOf(live.id).includes('running'),
     lastRunAt: isoOrNull(live.lastRunAt),
     lastRunProblem: live.lastRunProblem,
     changed: leftApproval(live, approval),
