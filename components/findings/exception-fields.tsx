@@ -20,10 +20,10 @@ export function ExceptionFields({ defaultOwnerId }: { defaultOwnerId?: string | 
   const [chosen, setChosen] = useState<string | null>(null);
   return (
     <>
-      <OwnerSelect required defaultOwnerId={defaultOwnerId} hint="Who answers for this risk." />
       <Field label="Reason" hint="Why the risk is acceptable, and what limits it meanwhile.">
         <Textarea name="reason" required maxLength={2000} rows={3} />
       </Field>
+      <OwnerSelect required defaultOwnerId={defaultOwnerId} hint="Who answers for this risk." />
       <Field label="Expires" hint="It lapses as this day begins, or sooner if the evidence changes.">
         <Input
           type="date"

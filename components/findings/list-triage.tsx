@@ -45,6 +45,7 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
       shown.map(({ id }) => id),
       rows.map(({ id }) => id),
     );
+    const from = focus.current();
     const refused = await actions[move].mutateAsync({
       rows,
       async act(row) {
@@ -55,7 +56,8 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     });
     if (refused.length === rows.length) return false;
     if (selecting) selection.onChange(refused);
-    focus.moveTo(next ?? refused[0]);
+    // Someone who went on to another row while this was on its way stays there.
+    if ([from, undefined].includes(focus.current())) focus.moveTo(next ?? refused[0]);
     return true;
   }
 
@@ -77,7 +79,7 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     if (id) onChange(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
   }
 
-  useHotkey('x', toggleFocused, free && can(me, 'findings:answer'));
+  useHotkey('x', toggleFocused, listens && !asked && can(me, 'findings:answer'));
   useHotkey(TRIAGE.acknowledge.hotkey, () => beginOnFocused('acknowledge'), free && !selecting);
   useHotkey(TRIAGE.accept.hotkey, () => beginOnFocused('accept'), free && !selecting);
   useHotkey(TRIAGE.dismiss.hotkey, () => beginOnFocused('dismiss'), free && !selecting);
