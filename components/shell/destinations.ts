@@ -6,6 +6,7 @@ import {
   Bot,
   Braces,
   CircleUser,
+  FileText,
   FlaskConical,
   Gauge,
   GitPullRequestArrow,
@@ -30,6 +31,8 @@ export interface Destination {
   label: string;
   icon: LucideIcon;
   permission: Permission;
+  /** What people come to do there, by which the palette also finds it. */
+  keywords?: string;
   /** Its heading in the sidebar. Without one, only the palette lists it. */
   group?: (typeof GROUPS)[number];
 }
@@ -39,11 +42,39 @@ export const GROUPS = ['Overview', 'Fleet', 'Gateway', 'Governance', 'Administra
 const DESTINATIONS: Destination[] = [
   // Nothing ever awaits a person who cannot answer it.
   { href: '/', label: 'Inbox', icon: Inbox, permission: 'findings:answer', group: 'Overview' },
-  { href: '/posture', label: 'Posture', icon: Gauge, permission: 'fleet:read', group: 'Overview' },
-  { href: '/servers', label: 'Servers', icon: Server, permission: 'fleet:read', group: 'Fleet' },
+  {
+    href: '/posture',
+    label: 'Posture',
+    keywords: 'dashboard coverage mttr',
+    icon: Gauge,
+    permission: 'fleet:read',
+    group: 'Overview',
+  },
+  {
+    href: '/servers',
+    label: 'Servers',
+    keywords: 'inventory export csv',
+    icon: Server,
+    permission: 'fleet:read',
+    group: 'Fleet',
+  },
   { href: '/requests', label: 'Requests', icon: GitPullRequestArrow, permission: 'fleet:read', group: 'Fleet' },
-  { href: '/findings', label: 'Findings', icon: ShieldAlert, permission: 'fleet:read', group: 'Fleet' },
-  { href: '/exceptions', label: 'Exceptions', icon: ShieldOff, permission: 'fleet:read', group: 'Fleet' },
+  {
+    href: '/findings',
+    label: 'Findings',
+    keywords: 'triage export csv',
+    icon: ShieldAlert,
+    permission: 'fleet:read',
+    group: 'Fleet',
+  },
+  {
+    href: '/exceptions',
+    label: 'Exceptions',
+    keywords: 'accepted risks',
+    icon: ShieldOff,
+    permission: 'fleet:read',
+    group: 'Fleet',
+  },
   { href: '/packages', label: 'Packages', icon: Package, permission: 'fleet:read', group: 'Fleet' },
   { href: '/calls', label: 'Call log', icon: Activity, permission: 'calls:read', group: 'Gateway' },
   { href: '/held-calls', label: 'Held calls', icon: Hand, permission: 'held-calls:read', group: 'Gateway' },
@@ -51,14 +82,49 @@ const DESTINATIONS: Destination[] = [
   { href: '/trail', label: 'Trail', icon: History, permission: 'trail:read', group: 'Governance' },
   { href: '/rules', label: 'Rules', icon: BookOpen, permission: 'fleet:read', group: 'Governance' },
   { href: '/policy', label: 'Policy', icon: Scale, permission: 'fleet:read', group: 'Governance' },
-  { href: '/people', label: 'People', icon: Users, permission: 'people:manage', group: 'Administration' },
+  {
+    href: '/people',
+    label: 'People',
+    keywords: 'invite users roles sso',
+    icon: Users,
+    permission: 'people:manage',
+    group: 'Administration',
+  },
   { href: '/workloads', label: 'Workloads', icon: Bot, permission: 'callers:manage', group: 'Administration' },
   { href: '/registries', label: 'Registries', icon: Library, permission: 'settings:manage', group: 'Administration' },
-  { href: '/alerts', label: 'Alerts', icon: BellRing, permission: 'settings:manage', group: 'Administration' },
-  { href: '/records', label: 'Records', icon: Archive, permission: 'settings:manage', group: 'Administration' },
-  { href: '/settings', label: 'Settings', icon: Settings, permission: 'settings:manage', group: 'Administration' },
-  { href: '/servers/new', label: 'Add servers', icon: Plus, permission: 'servers:add' },
-  { href: '/account', label: 'Account', icon: CircleUser, permission: 'account:manage' },
+  {
+    href: '/alerts',
+    label: 'Alerts',
+    keywords: 'notifications email webhook',
+    icon: BellRing,
+    permission: 'settings:manage',
+    group: 'Administration',
+  },
+  {
+    href: '/records',
+    label: 'Records',
+    keywords: 'retention public signing key',
+    icon: Archive,
+    permission: 'settings:manage',
+    group: 'Administration',
+  },
+  {
+    href: '/settings',
+    label: 'Settings',
+    keywords: 'team of one',
+    icon: Settings,
+    permission: 'settings:manage',
+    group: 'Administration',
+  },
+  {
+    href: '/servers/new',
+    label: 'Add servers',
+    keywords: 'new import spreadsheet csv',
+    icon: Plus,
+    permission: 'servers:add',
+  },
+  { href: '/posture/report', label: 'Posture report', keywords: 'print pdf', icon: FileText, permission: 'fleet:read' },
+  { href: '/account', label: 'Account', keywords: 'password tokens', icon: CircleUser, permission: 'account:manage' },
   { href: '/api-reference', label: 'API reference', icon: Braces, permission: 'fleet:read' },
 ];
 

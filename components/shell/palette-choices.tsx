@@ -34,6 +34,7 @@ import { FINDING_STATUSES } from '@/lib/findings/lifecycle';
 import { isAudited } from '@/lib/inventory/stages';
 import { MATCH_KINDS, type Match, type MatchKind } from '@/lib/search/schemas';
 import { destinationsFor } from './destinations';
+import { matchingCommands } from './matching-commands';
 
 const MATCHES = 5;
 const DEBOUNCE_MS = 120;
@@ -43,6 +44,7 @@ export interface Choice {
   key: string;
   icon: LucideIcon;
   title: string;
+  keywords?: string;
   detail?: string;
   badge?: ReactNode;
   run: () => void;
@@ -100,7 +102,10 @@ export function useCommands(q: string, onShortcuts: () => void): ChoiceGroup[] {
   const other = resolvedTheme === 'dark' ? 'light' : 'dark';
   const groups: ChoiceGroup[] = [
     ['This server', useServerChoices()],
-    ['Pages', destinationsFor(useMe()).map(({ href, label, icon }) => link(href, label, icon))],
+    [
+      'Pages',
+      destinationsFor(useMe()).map(({ href, label, icon, keywords }) => ({ ...link(href, label, icon), keywords })),
+    ],
     [
       'Actions',
       [
@@ -109,9 +114,7 @@ export function useCommands(q: string, onShortcuts: () => void): ChoiceGroup[] {
       ],
     ],
   ];
-  const words = q.toLowerCase().split(/\s+/);
-  const fits = ({ title }: Choice): boolean => words.every((word) => ` ${title.toLowerCase()}`.includes(` ${word}`));
-  return groups.map(([heading, choices]) => [heading, choices.filter(fits)]);
+  return groups.map(([heading, choices]) => [heading, matchingCommands(choices, q)]);
 }
 
 function badgeOf({ stage, severity }: Match): ReactNode {
