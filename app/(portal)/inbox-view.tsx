@@ -84,7 +84,7 @@ export function InboxView(): ReactNode {
       <Skeleton className="h-64 rounded-lg" />
     );
   }
-  const { sections, gettingStarted } = data;
+  const { sections, decided, gettingStarted } = data;
   return (
     <div className="space-y-4">
       {error && (
@@ -110,6 +110,12 @@ export function InboxView(): ReactNode {
             }
           />
         </Card>
+      )}
+      {decided.length > 0 && (
+        <InboxSection
+          section={{ id: 'decided', title: 'Recently decided', total: decided.length, href: null, items: decided }}
+          now={dataUpdatedAt}
+        />
       )}
     </div>
   );

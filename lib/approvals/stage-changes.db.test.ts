@@ -108,6 +108,23 @@ test('a request moves between the inboxes of the owner and the reviewer', async 
   expect(await inboxes()).toEqual([['sent-back'], [], []]);
 });
 
+test('an owner sees for a week how their requests ended, though that awaits nobody', async () => {
+  const approved = await fleet.deployed();
+  const { id } = await fleet.hosted();
+  await fleet.owner.call(`POST /servers/${id}/requests`, { stage: 'sandbox' });
+  await fleet.reviewer.call(...act(id, 'rejections'));
+  expect(await fleet.owner.call('GET /inbox')).toMatchObject({
+    sections: [],
+    decided: [
+      { server: { id }, text: expect.stringContaining(`rejected the request for sandbox: ${reason}`) },
+      { server: { id: approved.id }, text: expect.stringContaining('approved the request for sandbox') },
+    ],
+  });
+  expect((await fleet.reviewer.call('GET /inbox')).decided).toEqual([]);
+  await later(8 * DAY);
+  expect((await fleet.owner.call('GET /inbox')).decided).toEqual([]);
+});
+
 test('a rejected server keeps its evidence and findings, and is audited no more until it is reinstated', async () => {
   const { id, remote } = await fleet.hosted({ tools: POISONED });
   const file = { name: 'report "final"; <b>é.html', base64: btoa('<script>1</script>') };

@@ -8,6 +8,7 @@ import { after, now } from '@/lib/platform/clock';
 import { db, type Prisma } from '@/lib/platform/db';
 import { readSettings } from '@/lib/settings/read-settings';
 import {
+  decidedRequests,
   expiringExceptions,
   findings,
   heldCalls,
@@ -45,7 +46,7 @@ function ownerSections({ id }: Actor): Section[] {
       'to-request',
       'Ready for a first request',
       `/servers?stage=intake&ownerId=${id}`,
-      servers(unasked, () => ({ text: 'Audited. Request sandbox when you are ready.', tab: '/review' })),
+      servers(unasked, () => ({ text: 'Audited. See what sandbox needs, then request it.', tab: '/review' })),
     ],
   ];
 }
@@ -111,13 +112,15 @@ export async function getInbox(actor: Actor): Promise<Inbox> {
       ...(owns ? [...ownerSections(actor), ...upkeepSections(reviews ? undefined : actor.id)] : []),
     ].map(async ([id, title, href, listed]) => ({ id, title, href, ...(await listed) })),
   );
-  const [serverCount, people, approvals] = await Promise.all([
+  const [decided, serverCount, people, approvals] = await Promise.all([
+    owns ? decidedRequests(actor.id) : [],
     db().server.count(),
     db().user.count(),
     db().approval.count(),
   ]);
   return {
     sections: sections.filter(({ total }) => total > 0),
+    decided,
     gettingStarted: { servers: serverCount, people, approvals },
   };
 }

@@ -5,7 +5,7 @@ import { addressOfRevision } from '@/lib/connections/address';
 import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
 import { findFindings, totalFindings, type FindingFilter } from '@/lib/findings/find-findings';
 import { stageName } from '@/lib/inventory/stages';
-import { after, isoOrNull, now } from '@/lib/platform/clock';
+import { after, DAY, isoOrNull, now } from '@/lib/platform/clock';
 import { factsOf, withStatus } from '@/lib/gateway/held/standing';
 import { db, type Prisma } from '@/lib/platform/db';
 import type { Ref } from '@/lib/platform/fields';
@@ -87,6 +87,21 @@ export async function sentBack(servers: Prisma.ServerWhereInput): Promise<Listed
       ),
   );
   return { total: items.length, items: items.slice(0, take) };
+}
+
+/** How the last week's requests for someone's servers ended. */
+export async function decidedRequests(ownerId: string): Promise<Item[]> {
+  const rows = await db().stageRequest.findMany({
+    where: { server: { ownerId }, status: { in: ['approved', 'rejected'] }, decidedAt: { gt: after(now(), -7 * DAY) } },
+    include: { server: ref },
+    orderBy: [{ decidedAt: 'desc' }, { id: 'desc' }],
+    take,
+  });
+  return rows.map(({ id, server, status, stage, decidedByName, decisionNote, decidedAt }) => {
+    const outcome = `${decidedByName} ${status} the request for ${stageName(stage)}`;
+    const text = decisionNote ? `${outcome}: ${decisionNote}` : `${outcome}.`;
+    return item(id, server, text, `/servers/${server.id}`, { since: decidedAt });
+  });
 }
 
 export async function pendingEvidence(server: Prisma.ServerWhereInput): Promise<Listed> {

@@ -125,6 +125,16 @@ export const repairSchema = z.object({
 });
 export type RepairView = z.infer<typeof repairSchema>;
 
+const inboxItemSchema = z.object({
+  id: z.string(),
+  server: refSchema,
+  text: z.string(),
+  href: z.string(),
+  severity: severitySchema.nullable(),
+  since: timeField.nullable(),
+  dueAt: timeField.nullable(),
+});
+
 export const inboxSchema = z.object({
   sections: z
     .array(
@@ -133,20 +143,15 @@ export const inboxSchema = z.object({
         title: z.string(),
         total: z.number(),
         href: z.string().nullable().describe('The portal page with all of them.'),
-        items: z.array(
-          z.object({
-            id: z.string(),
-            server: refSchema,
-            text: z.string(),
-            href: z.string(),
-            severity: severitySchema.nullable(),
-            since: timeField.nullable(),
-            dueAt: timeField.nullable(),
-          }),
-        ),
+        items: z.array(inboxItemSchema),
       }),
     )
     .describe('Most urgent first. Empty ones are left out.'),
+  decided: z
+    .array(inboxItemSchema)
+    .describe(
+      'The last week’s approvals and rejections of requests for the person’s servers, newest first. They await nobody.',
+    ),
   gettingStarted: z.object({ servers: z.number(), people: z.number(), approvals: z.number() }),
 });
 export type Inbox = z.infer<typeof inboxSchema>;
