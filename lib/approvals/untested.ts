@@ -75,7 +75,11 @@ function tools(coverage: Coverage): Gap[] {
         ...untestedNames.map(storable),
         ...more,
       ]),
-    partlyProbed > 0 && gap(`${counted(partlyProbed, 'tool')} only partly probed`, 'Not every probe could be tried.'),
+    partlyProbed > 0 &&
+      gap(
+        `${counted(partlyProbed, 'tool')} only partly probed`,
+        'Not every probe could be tried, so flaws may have been missed. Where time ran out, test again when the machine is less busy.',
+      ),
     !freshTest(facts) && gap('The sandbox test is old', `It ran more than ${policy.evidenceFreshDays} days ago.`),
     behaviourProblem !== null && gap('The latest sandbox test failed', behaviourProblem),
   ].filter((one) => one !== false);

@@ -108,3 +108,9 @@ export function evidenced(row: RowId, facts: Facts, ...objections: Objection[]):
   if (last) return { ...gap('stale', `The evidence ${objectionTo(last)}.`, 'evidence', add), links: linkTo(last) };
   return gap('missing', 'No audit observes this, and there is no evidence.', 'evidence', add);
 }
+
+/** Evidence that is offered after another way to meet the row, so that nobody does both. */
+export function asAlternative(evidence: Condition): Condition {
+  const { next } = evidence;
+  return { ...evidence, next: next && { ...next, text: next.text.replace(/^Add /, 'Or add ') } };
+}

@@ -1,7 +1,16 @@
 import { counted } from '@/lib/audit/text/shorten';
 import { rung, stageName, type DeployedStage } from '@/lib/inventory/stages';
 import type { RowId } from '@/lib/policy/rows';
-import { evidenced, freeOf, gap, met, ofThisSnapshot, type Condition, type Objection } from './conditions';
+import {
+  asAlternative,
+  evidenced,
+  freeOf,
+  gap,
+  met,
+  ofThisSnapshot,
+  type Condition,
+  type Objection,
+} from './conditions';
 import type { Facts } from './facts';
 
 export function auditLogging(facts: Facts): Condition[] {
@@ -20,7 +29,7 @@ export function auditLogging(facts: Facts): Condition[] {
           'Log those fields, and send it again',
         )
       : gap(status, `No marked test call is in the log${mark ? ' yet' : ''}.`, 'call-log', 'Send a marked test call');
-  return [marked, { ...evidence, detail: status === 'stale' ? evidence.detail : '' }];
+  return [marked, { ...asAlternative(evidence), detail: status === 'stale' ? evidence.detail : '' }];
 }
 
 /** Use in the stage, from the log or else from evidence, with nothing open against it. */
@@ -47,5 +56,7 @@ export function cleanUse(
     'wait',
     `Wait for ${counted(needed - calls, 'more call')}`,
   );
-  return short ? [progress, { ...evidence, detail: evidence.links ? evidence.detail : '' }, clean] : [evidence, clean];
+  return short
+    ? [progress, { ...asAlternative(evidence), detail: evidence.links ? evidence.detail : '' }, clean]
+    : [evidence, clean];
 }

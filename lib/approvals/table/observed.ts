@@ -5,7 +5,16 @@ import type { BehaviourSummary } from '@/lib/behaviour/summary';
 import { runsLocally } from '@/lib/inventory/kinds';
 import { DAY } from '@/lib/platform/clock';
 import { storable } from '@/lib/platform/fields';
-import { evidenced, fresh, gap, met, ofThisArtifact, ofThisSnapshot, type Condition } from './conditions';
+import {
+  asAlternative,
+  evidenced,
+  fresh,
+  gap,
+  met,
+  ofThisArtifact,
+  ofThisSnapshot,
+  type Condition,
+} from './conditions';
 import type { Facts } from './facts';
 
 const SANDBOX_TEST = { action: 'behaviour', text: 'Test it in the sandbox' } as const;
@@ -25,8 +34,10 @@ function untestedIn({ untested, untestedNames, tools }: BehaviourSummary): strin
 /** What an audit could not show, accepted evidence can. The two ways are offered side by side. */
 export function orEvidence(shortfall: Condition, evidence: Condition): Condition[] {
   if (evidence.status === 'met') return [met(`${shortfall.detail} Accepted evidence covers this.`, evidence.links)];
-  const next = evidence.next && { ...evidence.next, text: evidence.next.text.replace(/^Add /, 'Or add ') };
-  return [shortfall, { ...evidence, next, status: shortfall.status, detail: evidence.links ? evidence.detail : '' }];
+  return [
+    shortfall,
+    { ...asAlternative(evidence), status: shortfall.status, detail: evidence.links ? evidence.detail : '' },
+  ];
 }
 
 function notTested({ behaviour, policy }: Facts): Condition {
