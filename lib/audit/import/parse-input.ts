@@ -6,8 +6,8 @@ import { findEntries } from './formats/find-entries';
 import { typedEntries } from './formats/typed-lines';
 import { IMPORT_LIMITS, pastLimit } from './limits';
 import type { ImportResult } from './result';
-import { findTable } from './sheet/find-table';
 import { importTableOrDocument } from './sheet/table-or-document';
+import { findUnnamedTable } from './sheet/unnamed-table';
 
 /** How a JSON, TOML or YAML config, or a piece of one, begins. */
 const CONFIG_START = /^(?:[{[]|\/[/*]|---|- |"[^"]*"\s*:|(?!(?:npm|pypi|oci|git|a2a): +\S)[\w.-]+(?::(?:\s|$)| += ))/;
@@ -16,7 +16,7 @@ function entriesOf(text: string): Entry[] {
   const firstLine = text.split('\n').find((line) => /^\s*[^#\s]/.test(line)) ?? '';
   if (!CONFIG_START.test(firstLine.trim())) {
     // Any line reads as some command, so pasted cells have to be told apart first.
-    return findTable(text)?.rows.length ? [] : typedEntries(text);
+    return findUnnamedTable(text)?.rows.length ? [] : typedEntries(text);
   }
   return findEntries(readDocument(text, ''), { name: null, projectFolder: null });
 }

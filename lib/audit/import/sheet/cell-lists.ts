@@ -1,3 +1,4 @@
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { refuse, type Pair } from '../draft';
 import { splitLines } from '../launch/split-command';
 import { judge } from '../secrets/judge';
@@ -5,11 +6,7 @@ import { isFields, scalarText, splitOnce } from '../values';
 
 /** People paste a config's array or object into a cell. */
 function jsonIn(cell: string): unknown {
-  try {
-    return /^[[{]/.test(cell) ? JSON.parse(cell) : undefined;
-  } catch {
-    return undefined;
-  }
+  return /^[[{]/.test(cell) ? tryJson(cell) : undefined;
 }
 
 function textOf(value: unknown): string {

@@ -47,6 +47,27 @@ test('reads pasted cells and the template', () => {
 });
 
 test.each([
+  ['mcp-server-git\nmcp-server-time', 'npm:mcp-server-git npm:mcp-server-time'],
+  ['notes\ngit\nwiki', 'npm:notes npm:git npm:wiki'],
+  ['npx notes\n# docker\ndocker run images.example.test/a:2', 'npm:notes oci:images.example.test/a:2'],
+  ['npx notes --tools git,docker,url\nnpx wiki --tools a,b', 'npm:notes npm:wiki'],
+  [`npx notes \\\n  --url \\\n  ${TICKETS}`, 'npm:notes'],
+  [`# Name, URL\n${TICKETS}`, TICKETS],
+  [`url\n${TICKETS}`, TICKETS],
+  [`Our servers\nURL\n${TICKETS}`, TICKETS],
+  [`#\tName\tURL\n1\ttickets\t${TICKETS}`, TICKETS],
+])('tells typed lines from pasted cells: %j', (text, targets) => {
+  expect(Object.values(targetsOf(parseInput(text))).join(' ')).toBe(targets);
+});
+
+test.each([
+  ['Cargo.toml', '[package]\nname = "notes"\nversion = "1.0.0"\n'],
+  ['compose.yaml', 'services:\n  notes:\n    command:\n      - serve\n'],
+])('a line of %s is no heading', (name, text) => {
+  expect(() => readText(text, name)).toThrow(/^No servers were found/);
+});
+
+test.each([
   ['Package,Type,Version', 'notes,Python,v1.2', { type: 'pypi', name: 'notes', version: '1.2' }],
   ['Image,Tag', 'images.example.test:5000/a,2', { image: 'images.example.test:5000/a:2' }],
   ['Command,Args', 'npx,"[""-y"",""notes"",""a b""]"', { type: 'npm', name: 'notes', args: ['a b'] }],

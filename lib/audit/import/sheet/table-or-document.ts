@@ -6,6 +6,7 @@ import type { ImportResult } from '../result';
 import { findTable } from './find-table';
 import { importTable } from './import-table';
 import { isNamedAsCsv, refuseNoHeadings } from './refusals';
+import { findUnnamedTable } from './unnamed-table';
 
 /**
  * The servers in text that is either a spreadsheet or what `readEntries` reads. A line within a config can look like
@@ -26,7 +27,7 @@ export function importTableOrDocument(text: string, filename: string, readEntrie
   }
   if (entries.length > 0) return importEntries(entries);
   if (isCsv) refuseNoHeadings(text);
-  const table = findTable(text);
+  const table = findUnnamedTable(text);
   if (table) return importTable(table);
   if (failure) throw failure;
   return refuseNoServers(text);
