@@ -9,10 +9,10 @@ const PAGE_ROWS = 500;
 
 export const formatSchema = z.enum(['json', 'csv'], 'Ask for json or csv.');
 
-/** `format=csv`, or else an Accept header that puts CSV first. */
+/** `format=csv`, or else an Accept header that names nothing but CSV: a client that also takes JSON gets that. */
 export function wantsCsv(request: Request, query: Record<string, string>): boolean {
   const { format } = parseOrRefuse(z.object({ format: formatSchema.optional() }), query);
-  return format ? format === 'csv' : /^text\/csv\b/i.test(request.headers.get('accept') ?? '');
+  return format ? format === 'csv' : /^text\/csv\s*(?:;[^,]*)?$/i.test(request.headers.get('accept') ?? '');
 }
 
 /** Every page of a list, through the operation itself, so that its filters, order and permissions hold. */

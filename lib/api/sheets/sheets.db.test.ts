@@ -46,6 +46,9 @@ test('an export holds every page under the filter, in order', async () => {
   const { headers } = await send(fleet.viewer, 'GET /servers', undefined, { accept: 'text/csv' });
   expect(headers.get('content-type')).toBe('text/csv; charset=utf-8');
   expect(headers.get('content-disposition')).toMatch(/^attachment; filename="gatehouse-servers-[\d-]+\.csv"$/);
+  for (const accept of ['text/csv, application/json', 'text/csv;q=0.1, */*', 'text/csv-schema']) {
+    expect((await send(fleet.viewer, 'GET /servers', undefined, { accept })).body, accept).toHaveProperty('items');
+  }
   expect(await fleet.viewer.refused('GET /servers?format=xlsx')).toMatch(/^400 format: Ask for json or csv/);
   const { paths } = await fleet.viewer.call('GET /openapi.json');
   expect(paths['/findings'].get.responses[200].content['text/csv'].schema.description).toContain('Severity');
