@@ -14,9 +14,11 @@ import { Input } from '@/components/ui/input';
 import { PERMISSIONS, SCOPE_DESCRIPTIONS, TOKEN_SCOPES, type Role, type TokenScope } from '@/lib/access/permissions';
 
 function scopesOfUseTo(role: Role): TokenScope[] {
-  return TOKEN_SCOPES.filter((scope) =>
-    Object.values(PERMISSIONS).some((each) => each.scope === scope && role in each.roles),
+  // Repairing the demo's samples is no reason to offer every viewer the write scope.
+  const granted = Object.values(PERMISSIONS).filter(
+    (each) => role in each.roles && each !== PERMISSIONS['samples:repair'],
   );
+  return TOKEN_SCOPES.filter((scope) => granted.some((each) => each.scope === scope));
 }
 
 export function CreateTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
