@@ -2,7 +2,6 @@ import { createServer } from 'node:net';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { db } from '@/lib/platform/db';
-import { movePort } from '@/lib/platform/http/moved-port';
 import { drain, startFleet, type Fleet } from '@/test/portal/fleet';
 import { Company } from './history/company';
 import { serveSamples } from './samples/serve-samples';
@@ -44,15 +43,16 @@ test('a repair changes the server, and only its audit closes the finding', async
   expect(await fleet.viewer.refused('PATCH /demo/faults', { present: true, samples: ['handbook'] })).toMatch(/^400/);
 });
 
-test('after a restart the samples answer although their port is taken, and its new holder hears nothing', async () => {
+test('a restart serves the samples on their port, or says that it is taken', async () => {
   stop();
-  let heard = 0;
-  const holder = createServer((socket) => (heard++, socket.destroy()));
-  await once(holder.listen((await readDemoState(db())).port, '127.0.0.1'), 'listening');
-  stop = await serveSamples();
-  onTestFinished(() => void [stop(), holder.close(), movePort(0, 0)]);
+  const { port } = await readDemoState(db());
+  const holder = createServer();
+  await once(holder.listen(port, '127.0.0.1'), 'listening');
+  await expect(serveSamples()).rejects.toThrow(`Another program is using port ${port}`);
+  await once(holder.close(), 'close');
 
+  onTestFinished(await serveSamples());
   await setFault(false);
   await drain();
-  expect([await openRules(), (await sample()).server.lastRunProblem, heard]).toEqual([[], null, 0]);
+  expect([await openRules(), (await sample()).server.lastRunProblem]).toEqual([[], null]);
 });

@@ -10,7 +10,6 @@ import {
   literalAddresses,
   literalAddressRefusal,
 } from './address';
-import { followingMovedPort } from './moved-port';
 import { OutboundError } from './outbound-error';
 
 export interface AddressPolicy {
@@ -72,7 +71,7 @@ export function createGuardedRoutes(policy: AddressPolicy, tls?: TlsOptions): Gu
   const { allowedRanges, allowHint } = policy;
   const lookup = guardedLookup(policy);
   const connect = { lookup, autoSelectFamily: true };
-  const direct = new Agent({ connect: followingMovedPort({ ...tls, ...connect }) });
+  const direct = new Agent({ connect: { ...tls, ...connect } });
   const proxied = PROXY_VARIABLES.some((name) => process.env[name])
     ? new EnvHttpProxyAgent({ connect: { ...tls, ...connect }, requestTls: tls })
     : null;
