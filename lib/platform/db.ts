@@ -32,7 +32,10 @@ export function db(): PrismaClient {
       },
       {
         statementNameGenerator: statementName,
-        onPoolError: (error) => log.warn(`An idle database connection was lost: ${error.message}`),
+        onPoolError(error) {
+          // `closeDb` returns before the sockets have closed, and a database that stops next may get there first.
+          if (shared.gatehouseDb) log.warn(`An idle database connection was lost: ${error.message}`);
+        },
       },
     ),
     transactionOptions: { maxWait: 30_000, timeout: 120_000 },

@@ -42,9 +42,8 @@ export async function refuseSampleData(): Promise<void> {
   );
 }
 
-/** Serves the sample servers, and plays their history in a new demo. */
-export async function runDemo(folder: string, isNew: boolean, defer: Defer): Promise<void> {
-  defer(closeConnections);
+/** Returns how to stop. */
+async function startSamples(folder: string, isNew: boolean): Promise<() => void> {
   if (!isNew && !(await holdsSampleData())) {
     const fix = `If a real backup was restored here, delete ${join(folder, DEMO_FILE)} and start without --demo`;
     throw new AppError('conflict', `The database in ${folder} is not the demo’s. ${fix}; otherwise delete the folder.`);
@@ -54,19 +53,30 @@ export async function runDemo(folder: string, isNew: boolean, defer: Defer): Pro
     import('@/lib/settings/portal-address'),
   ]);
   await recordPortalAddress();
-  defer(await serveSamples());
-  if (!isNew) return;
+  return serveSamples();
+}
+
+async function playMonth(signal: AbortSignal): Promise<void> {
   const { playHistory } = await import('@/lib/demo/history/play-history');
+  signal.throwIfAborted();
   say('Auditing the sample servers through a month of history…');
-  const stopping = new AbortController();
-  const played = playHistory((day, of) => showProgress('day', day, of), stopping.signal);
-  // Otherwise a stop would take the database away in the middle of a step.
-  defer(() => {
-    stopping.abort();
-    return played.catch(() => {});
-  });
-  await played;
+  await playHistory((day, of) => showProgress('day', day, of), signal);
   await writeDataFile(DEMO_FILE, READY);
+}
+
+/** Serves the sample servers, and plays their history in a new demo. */
+export function runDemo(folder: string, isNew: boolean, defer: Defer): Promise<void> {
+  const stopping = new AbortController();
+  const serving = startSamples(folder, isNew);
+  const ready = serving.then(() => (isNew ? playMonth(stopping.signal) : undefined));
+  // A stop waits for the step in hand, which would otherwise connect again just as the database goes.
+  defer(async () => {
+    stopping.abort();
+    const [samples] = await Promise.allSettled([serving, ready]);
+    if (samples.status === 'fulfilled') samples.value();
+    await closeConnections();
+  });
+  return ready;
 }
 
 export function demoInvitation(folder: string): string[] {
