@@ -2,7 +2,7 @@ import { coverageCutoff, coveredSince, inFleet } from '@/lib/inventory/filter';
 import { STAGES } from '@/lib/inventory/stages';
 import { after, DAY, now } from '@/lib/platform/clock';
 import { db, Prisma } from '@/lib/platform/db';
-import { AppError } from '@/lib/platform/errors';
+import { fieldError } from '@/lib/platform/errors';
 import { among } from '@/lib/platform/sql';
 import { schedulerStatus } from '@/lib/runs/heartbeat';
 import { readSettings } from '@/lib/settings/read-settings';
@@ -31,11 +31,8 @@ function periodOf(query: PostureReportQuery): { first: Date; last: Date; days: n
   const last = query.to && new Date(query.to) < today ? new Date(query.to) : today;
   const first = query.from ? new Date(query.from) : after(last, -(DEFAULT_DAYS - 1) * DAY);
   const days = (last.getTime() - first.getTime()) / DAY + 1;
-  const refuse = (problem: string): never => {
-    throw new AppError('invalid', problem, { from: problem });
-  };
-  if (days < 1) refuse(`The period starts after it ends. Choose a first day up to ${dayOf(last)}.`);
-  if (days > MAX_DAYS) refuse(`The period has ${days} days. Choose one of at most ${MAX_DAYS}.`);
+  if (days < 1) throw fieldError('from', `The period starts after it ends. Choose a first day up to ${dayOf(last)}.`);
+  if (days > MAX_DAYS) throw fieldError('from', `The period has ${days} days. Choose one of at most ${MAX_DAYS}.`);
   return { first, last, days };
 }
 

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { DEMO_FILE } from '@/lib/demo/marker';
 import { KEY_FILE } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
+import { PUBLIC_KEY_FILE } from '@/lib/platform/signature';
 import { resolveDataDir } from '../data-dir';
 import { clusterLayout } from '../postgres/layout';
 
-/** One with its database and key elsewhere still has the last, whose module needs the database client. */
-const INSTALLATION_FILES = [KEY_FILE, 'signing-key.pub'];
+/** One with its database and key elsewhere still has the last. */
+const INSTALLATION_FILES = [KEY_FILE, PUBLIC_KEY_FILE];
 
 const isDemoFolder = (folder: string): boolean => existsSync(join(folder, DEMO_FILE));
 
