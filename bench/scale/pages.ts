@@ -1,5 +1,7 @@
 // What the portal's pages ask of its API, over HTTP, one request at a time, on a large installation.
+import { after, DAY, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
+import { dayOf } from '@/lib/posture/scope';
 import { drain } from '@/test/portal/fleet';
 import { startPortal, withInstallation } from '../installation';
 import { addServers, adoptAll } from './grow-fleet';
@@ -16,6 +18,8 @@ const REQUESTS = {
   'Dashboard, a year of one suite': '/api/v1/posture?days=365&suite=poisoning',
   'Dashboard, a year of one owner': '/api/v1/posture?days=365&ownerId=:owner',
   'Dashboard, a year of one server': '/api/v1/posture?days=365&serverId=:server',
+  'Posture report': '/api/v1/posture-report',
+  'Posture report, a year': `/api/v1/posture-report?from=${dayOf(after(now(), -364 * DAY))}`,
   'Failed checks': '/api/v1/results?counted=failed',
   Repairs: '/api/v1/repairs?days=365',
   Inbox: '/api/v1/inbox',
@@ -29,6 +33,7 @@ const REQUESTS = {
   'Search, a common word': '/api/v1/search?q=tool',
   'Search, a server': '/api/v1/search?q=billing100',
   'Search, no match': '/api/v1/search?q=zebra',
+  'Search, punctuation': '/api/v1/search?q=...',
   'Search, a digest': '/api/v1/search?q=0123456789ab',
   'Decision table': '/api/v1/servers/:server/decision',
   Metrics: '/metrics',

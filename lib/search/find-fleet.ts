@@ -14,6 +14,11 @@ import { INDEXED_FROM_CHARS, type Found, type SearchQuery } from './schemas';
 const CANDIDATES = 500;
 const IS_AUDITED = among(Prisma.sql`s.stage`, AUDITED_STAGES);
 
+/** Trigrams come from letters and digits, and a first character alone gives none. Without one, every row is read. */
+function isIndexed(q: string): boolean {
+  return q.length >= INDEXED_FROM_CHARS && /.[\p{L}\p{N}]/u.test(q);
+}
+
 export async function findServers({ q, limit }: SearchQuery): Promise<Found[]> {
   const text = likePattern(q);
   const servers = await db().$queryRaw<{ id: string; name: string; stage: Stage; target: string }[]>`
@@ -44,7 +49,7 @@ export async function findRequests({ q, limit }: SearchQuery): Promise<Found[]> 
 
 /** Of live revisions, the shortest names first. */
 export async function findTools({ q, limit }: SearchQuery): Promise<Found[]> {
-  if (q.length < INDEXED_FROM_CHARS) return [];
+  if (!isIndexed(q)) return [];
   const text = likePattern(q);
   const tools = await db().$queryRaw<{ id: string; name: string; tool: string }[]>`
     SELECT id, name, tool FROM (
@@ -62,7 +67,7 @@ export async function findTools({ q, limit }: SearchQuery): Promise<Found[]> {
 
 /** Open ones come first, and the worst of each. */
 export async function findFindingMatches({ q, limit }: SearchQuery): Promise<Found[]> {
-  if (q.length < INDEXED_FROM_CHARS) return [];
+  if (!isIndexed(q)) return [];
   const findings = await db().finding.findMany({ where: { OR: [{ id: q }, { fingerprint: q }] }, ...FINDING_SUMMARY });
   const everywhere = findingQuerySchema.parse({ q, revision: 'any' });
   for (const status of [OPEN_STATUSES, FINDING_STATUSES.filter((one) => !isOpen(one))]) {
@@ -88,7 +93,7 @@ export async function findRules({ q, limit }: SearchQuery): Promise<Found[]> {
 }
 
 export async function findPackages({ q, limit }: SearchQuery): Promise<Found[]> {
-  if (q.length < INDEXED_FROM_CHARS) return [];
+  if (!isIndexed(q)) return [];
   const named = (condition: Prisma.Sql, most: number): Prisma.Sql => Prisma.sql`(
     SELECT c.name, c.ecosystem FROM "ContainedPackage" c JOIN "Revision" v ON v.id = c."revisionId"
     JOIN "Server" s ON s.id = v."serverId" AND v.id IN (s."liveId", s."candidateId")

@@ -11,7 +11,7 @@ export const searchQuerySchema = z.object({
   q: textField(MAX_QUERY_CHARS)
     .default('')
     .describe(
-      `Plain text, or a whole id, or the start of a snapshot’s digest. Findings, tools and packages need ${INDEXED_FROM_CHARS} characters.`,
+      `Plain text, or a whole id, or the start of a snapshot’s digest. Findings, tools and packages need ${INDEXED_FROM_CHARS} characters that are more than punctuation.`,
     ),
   limit: z.coerce.number<number>().int().min(1).max(20).default(5).describe('Of each kind.'),
 });

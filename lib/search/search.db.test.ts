@@ -53,6 +53,8 @@ test('finds each kind of thing, takes the query as text, and shows each role onl
     expect(await search(viewer, q, kind), `${kind} by ${q}`).toContainEqual(expect.objectContaining({ path }));
   }
   for (const q of ['', '%%%', 'H_nd', '\\', "' OR 1=1 --", '.*.*']) expect(await search(admin, q), q).toEqual([]);
+  await db().finding.update({ where: { id: finding.id }, data: { message: 'It says ... a-b' } });
+  expect([await search(viewer, '...'), await search(viewer, 'a-b', 'finding')]).toMatchObject([[], [{}]]);
   expect(await viewer.refused('GET /search?q=a%00')).toMatch(/^400.*NUL/);
 
   const everyone = [admin, reviewer, owner, await person('owner', 'Another'), viewer];
