@@ -4,7 +4,7 @@ import { Command, Option } from 'commander';
 import { decode } from '@/lib/audit/import/document/decode';
 import { printable } from '@/lib/audit/text/invisible';
 import { counted, shorten } from '@/lib/audit/text/shorten';
-import { headlineOf } from '@/lib/packs/headline';
+import { headlineOf, SAMPLE_NOTICE } from '@/lib/packs/headline';
 import { verifyPack, type PackVerification } from '@/lib/packs/verify/verify-pack';
 import { AppError } from '@/lib/platform/errors';
 import { parsePublicKey, PUBLIC_KEY_FILE, type PublicKey } from '@/lib/platform/signature';
@@ -43,6 +43,7 @@ function intactLines({ decision, files, rechecked }: PackVerification): string[]
     rechecked.events > 0 && counted(rechecked.events, 'trail event'),
   ];
   return [
+    ...(decision.sampleData ? [SAMPLE_NOTICE] : []),
     `${server.name}: ${headlineOf(decision)}${by}, ${decidedAt}`,
     `Exported by ${exported.by}, ${exported.at}`,
     `Checked ${checked.filter(Boolean).join(', ')}.`,

@@ -49,6 +49,8 @@ export interface PackEvent {
 /** All that one person may have of one decision. A part that is null is explained by a caveat. */
 export interface Contents extends Omit<DecisionState, 'evidence'> {
   decision: PackDecision;
+  /** Exported from the demo. */
+  sampleData: boolean;
   exported: { at: string; by: string };
   caveats: Caveat[];
   policy: PolicyVersion | null;

@@ -25,9 +25,10 @@ function nameOf({ server, decision }: Contents, extension: string): string {
 }
 
 async function filesOf(contents: Contents): Promise<PackFiles> {
-  const { decision, server, revision, exported, caveats, audit, checks, findings, changes, evidence } = contents;
+  const { decision, server, revision, sampleData, exported, caveats } = contents;
+  const { audit, checks, findings, changes, evidence } = contents;
   const documents = {
-    [FILES.decision]: { ...decision, server, revision, exported, caveats },
+    [FILES.decision]: { ...decision, server, revision, sampleData, exported, caveats },
     [FILES.table]: contents.table,
     [FILES.policy]: contents.policy,
     [FILES.snapshot]: contents.snapshot,

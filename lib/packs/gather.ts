@@ -2,6 +2,7 @@ import { authorize } from '@/lib/access/authorize';
 import { can, type Actor } from '@/lib/access/permissions';
 import { keptState, type DecisionState } from '@/lib/approvals/decision-state';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
+import { isDemo } from '@/lib/demo/marker';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
@@ -79,6 +80,7 @@ export async function gather(actor: Actor, id: string): Promise<Contents> {
 
   return {
     ...{ ...state, decision, snapshot, evidence: evidence.evidence, trail: trail.trail },
+    sampleData: await isDemo(),
     exported: { at: now().toISOString(), by: nameOf(actor) },
     policy: (await listPolicies()).find(({ version }) => version === state.table?.policyVersion) ?? null,
     caveats: [...caveats, ...gapsIn(decision, state), ...evidence.caveats, ...trail.caveats],

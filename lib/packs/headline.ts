@@ -1,6 +1,8 @@
 import { stageName } from '@/lib/inventory/stages';
 import type { PackDecision } from './contents';
 
+export const SAMPLE_NOTICE = 'Sample data from the Gatehouse demo. This is no real decision.';
+
 export function headlineOf({ kind, stage }: Pick<PackDecision, 'kind' | 'stage'>): string {
   const place = stageName(stage ?? '');
   return {

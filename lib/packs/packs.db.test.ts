@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { rmSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { answer } from '@/lib/api/answer';
+import { DEMO_FILE } from '@/lib/demo/marker';
 import { rotateKey } from '@/lib/keys/rotate-key';
 import { after, DAY, moveClock, now } from '@/lib/platform/clock';
 import { dataPath } from '@/lib/platform/data-file';
@@ -111,6 +112,13 @@ test('adoptions, re-approvals and roll-backs have packs, whose reports keep a se
     expect.stringMatching(/Rolled back[^]*computes no table/),
   ]);
   expect(reports.join()).not.toMatch(/<(script|img|b)\b/);
+  expect(reports.join()).not.toContain('Sample');
+
+  writeFileSync(dataPath(DEMO_FILE), '');
+  onTestFinished(() => rmSync(dataPath(DEMO_FILE)));
+  const sample = await packOf((await fleet.get(id)).approval.id);
+  expect(sample.json('decision').sampleData).toBe(true);
+  expect(sample.text('report.html')).toMatch(/<title>Sample: [^]*Sample data from the Gatehouse demo/);
   expect(await fleet.viewer.refused('GET /decisions/unknown/report')).toMatch(/^404/);
 });
 

@@ -3,7 +3,7 @@ import { counted, shorten } from '@/lib/audit/text/shorten';
 import { printable } from '@/lib/audit/text/invisible';
 import type { Admits } from '@/lib/gateway/callers/audience';
 import type { Contents, PackDecision } from '../contents';
-import { headlineOf } from '../headline';
+import { headlineOf, SAMPLE_NOTICE } from '../headline';
 import { facts, inWords, moment, section, soft, type Cell } from './parts';
 import { SECTIONS } from './sections';
 import { STYLE } from './style';
@@ -72,14 +72,15 @@ function footerView({ decision, exported, caveats }: Contents): Markup {
 
 /** Without `portal`, one file with no script, which loads nothing. */
 export function renderReport(contents: Contents, portal?: InPortal): string {
-  const { server, decision } = contents;
+  const { server, decision, sampleData } = contents;
   return markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 ${!portal && LOADS_NOTHING}
-<title>${printable(server.name)}: ${headlineOf(decision)}, ${decision.decidedAt.slice(0, 10)}</title>
+<title>${sampleData && 'Sample: '}${printable(server.name)}: ${headlineOf(decision)}, ${decision.decidedAt.slice(0, 10)}</title>
 <style${portal && markup` nonce="${portal.nonce}"`}>${new Markup(STYLE)}</style></head>
 <body>${portal && toolbar(contents, portal)}<main>
+${sampleData && markup`<p class="sample">${SAMPLE_NOTICE}</p>`}
 <p class="kicker">Gatehouse decision report</p><h1>${server.name}</h1>
 ${outcomeView(decision)}
 ${summaryView(contents)}

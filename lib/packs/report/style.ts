@@ -20,6 +20,7 @@ h2 { margin: 2.2em 0 .5em; padding-bottom: .3em; border-bottom: 2px solid var(--
 h3 { margin: 0; font-size: 1em; }
 p, ul { margin: .4em 0; } ul { padding-left: 1.2em; }
 .kicker { color: var(--soft); font-size: .8em; font-weight: 600; letter-spacing: .08em; text-transform: uppercase; }
+.sample { margin: 0 0 1.2em; padding: .5em 1em; border: 2px dashed; color: var(--warn); font-weight: 600; }
 .outcome { margin: 1.2em 0; padding: .7em 1em; border-left: 4px solid; background: var(--tint); }
 .outcome strong { font-size: 1.25em; } .outcome p + p { color: var(--ink); }
 .prose { white-space: pre-wrap; }

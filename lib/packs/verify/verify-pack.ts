@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { AppError } from '@/lib/platform/errors';
 import type { PublicKey } from '@/lib/platform/signature';
-import type { Caveat, PackDecision } from '../contents';
+import type { Contents, PackDecision } from '../contents';
 import { FILES, isGenuineEntry, isGenuineManifest, manifestSchema, VERSION, type Manifest } from '../format';
 import type { Problem } from './problem';
 import { readPack, type ReadFile } from './read-pack';
@@ -12,9 +12,7 @@ export interface PackVerification {
   /** The fingerprint of the key that it was checked with. */
   key: string;
   /** Null unless the pack is intact: an altered one says nothing that can be believed. */
-  decision:
-    | (PackDecision & { server: { name: string }; exported: { at: string; by: string }; caveats: Caveat[] })
-    | null;
+  decision: (PackDecision & Pick<Contents, 'server' | 'sampleData' | 'exported' | 'caveats'>) | null;
   files: number;
   rechecked: Rechecked;
   problems: Problem[];
