@@ -52,28 +52,12 @@ async function ofApproval(approval: LoadedApproval): Promise<FoundDecision> {
   };
 }
 
-/** A rejection that names no snapshot had the one that its revision's last audit saw, if any did. */
-async function rejectedSnapshot(rejection: Rejection): Promise<{ id: string; digest: string } | null> {
-  const { serverId, revisionId, snapshotId, createdAt } = rejection;
-  const select = { id: true, digest: true };
-  if (snapshotId) return db().snapshot.findUnique({ where: { id: snapshotId }, select });
-  const run = await db().run.findFirst({
-    where: { revisionId, finishedAt: { lte: createdAt }, snapshotDigest: { not: null } },
-    orderBy: { finishedAt: 'desc' },
-  });
-  if (!run?.snapshotDigest) return null;
-  return db().snapshot.findFirst({
-    where: { serverId, digest: run.snapshotDigest, createdAt: { lte: createdAt } },
-    select,
-    orderBy: { createdAt: 'desc' },
-  });
-}
-
 async function ofRejection(actor: Actor, rejection: Rejection): Promise<FoundDecision> {
+  const { snapshotId } = rejection;
   const [request, event, snapshot] = await Promise.all([
     db().stageRequest.findUnique({ where: { id: rejection.id }, include: REQUEST_INCLUDE }),
     eventOf(rejection, rejection.scope === 'server' ? 'server.rejected' : 'request.closed'),
-    rejectedSnapshot(rejection),
+    snapshotId ? db().snapshot.findUnique({ where: { id: snapshotId }, select: { id: true, digest: true } }) : null,
   ]);
   const reason = rejection.reason ?? (event?.payload ? JSON.parse(event.payload).reason : null);
   const view = rejectionView(actor, { ...rejection, reason }, request !== null);

@@ -198,11 +198,16 @@ test('the posture report agrees with the page today, and with the record for a p
 });
 
 test('a pack outlasts key rotation, and says what retention erased', async () => {
-  const { id, change } = await fleet.hosted({ tools: POISONED });
-  await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
-  await fleet.reviewer.call(`POST /servers/${id}/reinstatements`, { reason });
-  await change(TOOLS);
-  const [rejection] = await rejectionsOf(id);
+  const { id, change } = await fleet.hosted({ tools: REWORDED });
+  const rejectAndChange = async (tools: unknown[]) => {
+    await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
+    await fleet.reviewer.call(`POST /servers/${id}/reinstatements`, { reason });
+    await change(tools);
+  };
+  await rejectAndChange(POISONED);
+  await asBeforePacks();
+  await rejectAndChange(TOOLS);
+  const [rejection, older] = await rejectionsOf(id);
   const { file } = await packOf(rejection.id);
   await rotateKey(GATEHOUSE);
   expect((await verifyPack(file, await publicKey())).intact).toBe(true);
@@ -215,4 +220,5 @@ test('a pack outlasts key rotation, and says what retention erased', async () =>
   expect(caveats).toEqual(['evidence erased', 'trail erased']);
   expect(json('snapshot').catalogue.tools).toEqual(POISONED);
   expect(text('report.html')).toContain('Retention has erased the details');
+  expect((await packOf(older.id)).json('snapshot').catalogue.tools).toEqual(REWORDED);
 });

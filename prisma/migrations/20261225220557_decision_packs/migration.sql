@@ -46,3 +46,12 @@ SELECT r.id, s.id, CASE WHEN r."candidateId" IS NULL THEN 'server' ELSE 'candida
     (SELECT v.id FROM "Revision" v WHERE v."serverId" = s.id ORDER BY v.number LIMIT 1)),
   r.name, r.reason, r.at
 FROM earlier r JOIN "Server" s ON s.id = r."serverId";
+
+-- Each had the snapshot that its revision's last audit saw. Retention folds that audit away, so it is noted now.
+UPDATE "Rejection" r SET "snapshotId" = (
+  SELECT n.id FROM "Snapshot" n
+  WHERE n."serverId" = r."serverId" AND n."createdAt" <= r."createdAt" AND n.digest = (
+    SELECT "snapshotDigest" FROM "Run"
+    WHERE "revisionId" = r."revisionId" AND "finishedAt" <= r."createdAt" AND "snapshotDigest" IS NOT NULL
+    ORDER BY "finishedAt" DESC LIMIT 1)
+  ORDER BY n."createdAt" DESC LIMIT 1);
