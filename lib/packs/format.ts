@@ -43,8 +43,12 @@ export type Manifest = z.infer<typeof manifestSchema>;
 
 export type PackFiles = Map<string, Buffer>;
 
+/** Indenting can make a deeply nested catalogue a hundred times as long. */
+const MAX_INDENTED_CHARS = 512 * 1024;
+
 export function jsonFile(value: unknown): Buffer {
-  return Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+  const compact = JSON.stringify(value);
+  return Buffer.from(`${compact.length > MAX_INDENTED_CHARS ? compact : JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Each entry is signed too, so that a file is still named when its line in the manifest was edited to match. */

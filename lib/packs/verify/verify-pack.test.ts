@@ -230,3 +230,8 @@ test('the command exits with 0, 1 or 2, and keeps names from the terminal', { ta
   expect(run(hostile)).toMatchObject({ status: 2, stderr: expect.stringContaining('History tab') });
   expect(run(hostile, '--public-key', join(hostile, 'key')).stderr).toContain('inside the pack');
 });
+
+test('a large and deeply nested catalogue does not outgrow a pack', () => {
+  const nested = `${'['.repeat(90)}${'0,'.repeat(300_000)}0${']'.repeat(90)}`;
+  expect(jsonFile(JSON.parse(nested)).length).toBe(nested.length + 1);
+});
