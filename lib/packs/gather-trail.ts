@@ -19,14 +19,14 @@ async function erasureCaveats(blank: bigint[]): Promise<Caveat[]> {
 }
 
 /** The server's own events, oldest first, up to the decision's. */
-export async function gatherTrail({
-  subject,
-  event,
-}: FoundDecision): Promise<{ trail: PackEvent[]; caveats: Caveat[] }> {
+export async function gatherTrail(
+  { subject, event }: FoundDecision,
+  most = MAX_EVENTS,
+): Promise<{ trail: PackEvent[]; caveats: Caveat[] }> {
   const upTo = event ? { seq: { lte: event.seq } } : { at: { lte: subject.createdAt } };
   const where = { serverId: subject.serverId, ...upTo };
   const [newestFirst, total] = await Promise.all([
-    db().trailEvent.findMany({ where, orderBy: { seq: 'desc' }, take: MAX_EVENTS }),
+    db().trailEvent.findMany({ where, orderBy: { seq: 'desc' }, take: most }),
     db().trailEvent.count({ where }),
   ]);
   const events = newestFirst.toReversed();

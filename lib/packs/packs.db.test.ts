@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { answer } from '@/lib/api/answer';
 import { DEMO_FILE } from '@/lib/demo/marker';
+import { storeSnapshot } from '@/lib/inventory/snapshots';
 import { rotateKey } from '@/lib/keys/rotate-key';
 import { after, DAY, moveClock, now } from '@/lib/platform/clock';
 import { dataPath } from '@/lib/platform/data-file';
@@ -14,11 +15,14 @@ import { byKind, RETAINED } from '@/lib/retention/kinds';
 import { sweepRetention } from '@/lib/retention/sweep';
 import { signCheckpoint } from '@/lib/trail/sign-checkpoint';
 import { GATEHOUSE } from '@/lib/trail/work';
-import { POISON, toolNamed } from '@/test/fixtures/snapshots';
+import { POISON, snapshotWith, toolNamed } from '@/test/fixtures/snapshots';
 import { person, type Caller } from '@/test/portal/caller';
 import { drain, inDays, later, MALFORMED, POISONED, REWORDED, TOOLS } from '@/test/portal/fleet';
 import { unzip } from '@/test/portal/packs';
 import { useFleet } from '@/test/portal/use-fleet';
+import { findDecision } from './find-decision';
+import { gatherEvidence } from './gather-evidence';
+import { gatherTrail } from './gather-trail';
 import { verifyPack } from './verify/verify-pack';
 
 const fleet = useFleet();
@@ -158,6 +162,37 @@ test('every kind of rejection has a pack, also one from before the upgrade', asy
     expect((await packOf(direct.id, fleet.viewer)).everything).not.toMatch(/Second reviewer|trail only/);
     expect((await rejectionsOf(id, fleet.viewer))[0]).toMatchObject({ decidedByName: null, reason: null });
   }
+});
+
+test('a lockfile is read like evidence, and a long trail keeps its end', async () => {
+  const { id } = await fleet.hosted();
+  const artifact = { type: 'npm' as const, name: 'notes', version: '1.0.0', hash: 'sha512-a', lockfile: 'Locked tree' };
+  const snapshotId = await storeSnapshot(db(), id, snapshotWith({ artifact }));
+  await db().revision.updateMany({ where: { serverId: id }, data: { snapshotId } });
+  await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
+  const [rejection] = await rejectionsOf(id);
+
+  expect((await packOf(rejection.id, fleet.owner)).json('snapshot')).toMatchObject({ artifact, withheldParts: [] });
+  const { json, everything } = await packOf(rejection.id, fleet.viewer);
+  expect(json('snapshot').withheldParts).toEqual(['artifact']);
+  expect(everything).not.toContain(artifact.lockfile);
+
+  expect(await gatherTrail(await findDecision(fleet.reviewer, rejection.id), 2)).toMatchObject({
+    trail: [{}, { type: 'server.rejected' }],
+    caveats: [{ kind: 'shortened' }],
+  });
+});
+
+test.each([
+  ['size', 3, 40 * 1024 ** 2],
+  ['number', 1001, 1],
+])('past the %s of evidence that a pack holds, what the table cites comes first', async (_, length, size) => {
+  const heads = Array.from({ length }, (_, index) => ({ id: String(index), filename: 'report.txt', size }));
+  const table = { rows: [{ links: [heads.at(-1)] }] };
+  const { evidence, caveats } = await gatherEvidence({ evidence: heads, table } as never);
+  expect(evidence[0]).toMatchObject({ ...heads.at(-1), cited: true, path: 'evidence/01-report.txt' });
+  expect(evidence.filter(({ path }) => path === null)).toMatchObject([heads.at(-2)]);
+  expect(caveats).toMatchObject([{ kind: 'shortened', text: expect.stringContaining('1 file is left out') }]);
 });
 
 test('the posture report agrees with the page today, and with the record for a past period', async () => {

@@ -77,6 +77,21 @@ test('no exception gets past a missing owner, an incomplete audit or an open cri
   expect(approved).toBeGreaterThan(50);
 });
 
+test.each([
+  ['sandbox', 'limited-production', false],
+  ['pilot', 'limited-production', true],
+  ['limited-production', 'production', true],
+  ['production', 'production', true],
+] as const)('calls logged in %s, asking for %s, meet the pilot row: %s', (standing, stage, meets) => {
+  const given = { ...fc.sample(facts, { seed: 1, numRuns: 1 })[0]!, standing, stage, stageSince: new Date(0) };
+  const isMet = (calls: number) =>
+    computeTable({ ...given, exceptions: [], log: { mark: null, calls } }).rows.some(
+      ({ id, status }) => id === 'pilot-record' && status === 'met',
+    );
+  const needed = DEFAULT_POLICY.pilotRecord.calls;
+  expect([isMet(needed - 1), isMet(needed)]).toEqual([false, meets]);
+});
+
 test('each stage asks for all that the one before does, and every unmet row says what to do', () => {
   fc.assert(
     fc.property(facts, (given) => {
