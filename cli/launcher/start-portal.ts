@@ -7,6 +7,7 @@ import { openDataDir, tryLockDataDir } from './data-dir';
 import { demoDataDir, refuseDemoFolder } from './demo/folder';
 import { isolateDemo } from './demo/isolate';
 import { claimDemoFolder, demoInvitation, emptyDatabase, refuseSampleData, runDemo } from './demo/run-demo';
+import { hasKey, warnOfMissingKeys } from './key';
 import { runUntilStopped, type Defer } from './lifetime';
 import { startCluster } from './postgres/cluster';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
@@ -102,9 +103,11 @@ export function startPortal(options: StartOptions): Promise<never> {
     if (isNewDemo) await emptyDatabase(databaseUrl);
     await prepareDatabase(databaseUrl);
     await checkRedis();
+    const hadKey = hasKey(dataDir);
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
     await ensureClient();
+    if (!hadKey && !isNewDemo) await warnOfMissingKeys();
     await Promise.all([demo ? runDemo(dataDir, isNewDemo, defer) : refuseSampleData(), ensurePortalBuild()]);
 
     const services = await Promise.all([

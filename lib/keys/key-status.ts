@@ -50,3 +50,6 @@ export function valuesUnder(keys: KeyUse[], state: KeyUse['state']): number {
   const counts = keys.filter((key) => key.state === state).flatMap((key) => Object.values(key.values));
   return counts.reduce((sum, count) => sum + count, 0);
 }
+
+export const missingKeys = ({ keys }: KeyStatus): string[] =>
+  keys.filter((key) => key.state === 'missing').map(({ id }) => id);

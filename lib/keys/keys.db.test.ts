@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { warnOfMissingKeys } from '@/cli/launcher/key';
 import { openSettings, sealSettings } from '@/lib/alerts/channel-settings';
 import { seal, unseal } from '@/lib/connections/sealed';
 import { hashPayload, loadHashKey } from '@/lib/gateway/held/payload';
@@ -128,7 +129,12 @@ test('a key in GATEHOUSE_KEY is rotated by naming the old one, and a lost one on
   await restartWith('n'.repeat(32));
   expect([valuesUnder((await keyStatus()).keys, 'missing'), await hashOfSample()]).toEqual([0, hash]);
 
+  const [said, lost] = [vi.spyOn(process.stderr, 'write').mockReturnValue(true), keyId()];
+  await warnOfMissingKeys();
   await restartWith('l'.repeat(32));
+  await warnOfMissingKeys();
+  expect(String(said.mock.calls).match(/needs the encryption key \w+/g)).toEqual([expect.stringContaining(lost)]);
+  said.mockRestore();
   await rotate(true);
   expect((await keyStatus()).keys[0]!.values).toHaveProperty('LastingSecret');
 });

@@ -9,7 +9,7 @@ import { writeValue } from '@/lib/settings/stored-values';
 import { doWork, type Author } from '@/lib/trail/work';
 import { encryptAgain } from './encrypt-again';
 import { ENCRYPTED_COLUMNS } from './encrypted-columns';
-import { keyStatus, valuesUnder, type KeyStatus } from './key-status';
+import { keyStatus, missingKeys, valuesUnder, type KeyStatus } from './key-status';
 import { storeLastingSecrets } from './lasting-secrets';
 
 export interface Rotation {
@@ -20,9 +20,6 @@ export interface Rotation {
 }
 
 const MAX_PASSES = 5;
-
-const missingKeys = ({ keys }: KeyStatus): string[] =>
-  keys.filter((key) => key.state === 'missing').map(({ id }) => id);
 
 function refuseIfUnsafe(status: KeyStatus, skipUnreadable: boolean): void {
   if (status.otherSources.length > 0) {
