@@ -17,6 +17,7 @@ import { checkGatewayPort, runGateway, runGatewayBeside } from './start-gateway'
 import type { Service } from './supervise';
 import { ensureSandboxPackages } from './system-packages';
 import { say } from './terminal';
+import { closeConnections } from './with-database';
 
 export interface StartOptions extends Address {
   dataDir?: string;
@@ -107,6 +108,7 @@ export function startPortal(options: StartOptions): Promise<never> {
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
     await ensureClient();
+    defer(closeConnections);
     if (!hadKey && !isNewDemo) await warnOfMissingKeys();
     await Promise.all([demo ? runDemo(dataDir, isNewDemo, defer) : refuseSampleData(), ensurePortalBuild()]);
 

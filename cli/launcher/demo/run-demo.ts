@@ -7,7 +7,6 @@ import { AppError } from '@/lib/platform/errors';
 import { withConnection } from '@/lib/platform/postgres-connection';
 import type { Defer } from '../lifetime';
 import { say, showProgress } from '../terminal';
-import { closeConnections } from '../with-database';
 
 const UNFINISHED = 'This folder holds the Gatehouse demo. Its history is not complete yet.\n';
 const READY = 'This folder holds the Gatehouse demo, and only sample data. Delete the folder to start afresh.\n';
@@ -74,7 +73,6 @@ export function runDemo(folder: string, isNew: boolean, defer: Defer): Promise<v
     stopping.abort();
     const [samples] = await Promise.allSettled([serving, ready]);
     if (samples.status === 'fulfilled') samples.value();
-    await closeConnections();
   });
   return ready;
 }
