@@ -54,7 +54,6 @@ async function asBeforePacks() {
 }
 
 test('an approval’s pack stays as things stood, and holds only what each role may read', async () => {
-  const other = await fleet.hosted();
   const { id, change } = await fleet.hosted({ tools: MALFORMED });
   const [finding] = await fleet.findings(id);
   const terms = { ownerId: fleet.owner.id, reason, expiresAt: inDays(9), evidenceDigest: finding.evidenceDigest };
@@ -75,7 +74,8 @@ test('an approval’s pack stays as things stood, and holds only what each role 
     expect(json('evidence')).toMatchObject([{ title: 'Pen test', status: 'pending' }, { kind: 'run' }]);
     expect(text('evidence/01-Pen-test.txt')).toBe('For few eyes.');
     expect(json('trail').at(-1)).toMatchObject({ type: 'approval.granted', payload: { approvalId: approval.id } });
-    for (const foreign of [other.id, POISON]) expect(everything).not.toContain(foreign);
+    expect(new Set(json('trail').map(({ serverId }: any) => serverId))).toEqual(new Set([id]));
+    expect(everything).not.toContain(POISON);
   };
   const pack = await packOf(approval.id);
   expectAsItStood(pack);
@@ -165,10 +165,12 @@ test('every kind of rejection has a pack, also one from before the upgrade', asy
 });
 
 test('a lockfile is read like evidence, and a long trail keeps its end', async () => {
-  const { id } = await fleet.hosted();
+  const { id } = await fleet.owner.call('POST /servers', { input: 'npm:notes@1.0.0' });
   const artifact = { type: 'npm' as const, name: 'notes', version: '1.0.0', hash: 'sha512-a', lockfile: 'Locked tree' };
   const snapshotId = await storeSnapshot(db(), id, snapshotWith({ artifact }));
   await db().revision.updateMany({ where: { serverId: id }, data: { snapshotId } });
+  // Which also ends its queued audit.
+  await fleet.admin.call(`POST /servers/${id}/retirements`, { reason });
   await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
   const [rejection] = await rejectionsOf(id);
 

@@ -11,7 +11,7 @@ import { meanHours, sum, type RepairGroup } from './signals';
 import { sumTallies } from './tallies';
 
 /** The OWASP MCP Top 10, by the ids that rules carry. */
-export const OWASP_NAMES: Record<string, string> = {
+const OWASP_NAMES: Record<string, string> = {
   'MCP01:2025': 'Token mismanagement and secret exposure',
   'MCP02:2025': 'Privilege escalation via scope creep',
   'MCP03:2025': 'Tool poisoning',

@@ -18,11 +18,13 @@ test('every paged list answers as CSV, with the rows and the refusals of its JSO
   expect(ROUTES.filter((route) => isPaged(route) && !route.sheet)).toEqual([]);
   const { id } = await fleet.hosted({ tools: MALFORMED });
   const snapshot = (await fleet.get(id)).live.snapshot.id;
-  for (const { path } of ROUTES.filter(({ sheet }) => sheet)) {
+  for (const { path, operation } of ROUTES.filter(({ sheet }) => sheet)) {
     const filled = path.replace('{id}', path.startsWith('/snapshots') ? snapshot : id).replace('{revision}', 'live');
-    for (const caller of [fleet.admin, fleet.viewer]) {
-      const json = await caller.attempt(`GET ${filled}`);
-      const csv = await caller.attempt(`GET ${filled}?format=csv`);
+    for (const caller of operation.permission === 'fleet:read' ? [fleet.viewer] : [fleet.admin, fleet.viewer]) {
+      const [json, csv] = await Promise.all([
+        caller.attempt(`GET ${filled}`),
+        caller.attempt(`GET ${filled}?format=csv`),
+      ]);
       expect(csv.status, path).toBe(json.status);
       if (csv.status !== 200) continue;
       expect(parse(csv.body).length - 1, path).toBe(json.body.total ?? (json.body.items ?? json.body.tools).length);
