@@ -169,7 +169,7 @@ test('a lockfile is read like evidence, and a long trail keeps its end', async (
   const artifact = { type: 'npm' as const, name: 'notes', version: '1.0.0', hash: 'sha512-a', lockfile: 'Locked tree' };
   const snapshotId = await storeSnapshot(db(), id, snapshotWith({ artifact }));
   await db().revision.updateMany({ where: { serverId: id }, data: { snapshotId } });
-  // Which also ends its queued audit.
+  // So that its queued audit fetches nothing.
   await fleet.admin.call(`POST /servers/${id}/retirements`, { reason });
   await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
   const [rejection] = await rejectionsOf(id);
