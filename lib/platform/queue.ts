@@ -63,7 +63,10 @@ function producerFor(name: QueueName): Queue {
   const existing = producers.get(name);
   if (existing) return existing;
   const producer = new Queue(name, selectBackend());
-  producer.on('error', warnOfConnection);
+  // A closed one's sockets linger, and may still hear the database stop.
+  producer.on('error', (error) => {
+    if (producers.get(name) === producer) warnOfConnection(error);
+  });
   producers.set(name, producer);
   return producer;
 }
