@@ -7,6 +7,7 @@ import { openDataDir, tryLockDataDir } from './data-dir';
 import { demoDataDir, refuseDemoFolder } from './demo/folder';
 import { isolateDemo } from './demo/isolate';
 import { claimDemoFolder, demoInvitation, emptyDatabase, refuseSampleData, runDemo } from './demo/run-demo';
+import { hasKey, warnOfMissingKeys } from './key';
 import { runUntilStopped, type Defer } from './lifetime';
 import { startCluster } from './postgres/cluster';
 import { checkRedis, outsideDatabaseUrl, prepareDatabase } from './prepare-database';
@@ -16,6 +17,7 @@ import { checkGatewayPort, runGateway, runGatewayBeside } from './start-gateway'
 import type { Service } from './supervise';
 import { ensureSandboxPackages } from './system-packages';
 import { say } from './terminal';
+import { closeConnections } from './with-database';
 
 export interface StartOptions extends Address {
   dataDir?: string;
@@ -102,9 +104,12 @@ export function startPortal(options: StartOptions): Promise<never> {
     if (isNewDemo) await emptyDatabase(databaseUrl);
     await prepareDatabase(databaseUrl);
     await checkRedis();
+    const hadKey = hasKey(dataDir);
     // Makes the key on the first start, and reports a damaged one before anything depends on it.
     keyId();
     await ensureClient();
+    defer(closeConnections);
+    if (!hadKey && !isNewDemo) await warnOfMissingKeys();
     await Promise.all([demo ? runDemo(dataDir, isNewDemo, defer) : refuseSampleData(), ensurePortalBuild()]);
 
     const services = await Promise.all([

@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { rmSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { answer } from '@/lib/api/answer';
+import { DEMO_FILE } from '@/lib/demo/marker';
+import { storeSnapshot } from '@/lib/inventory/snapshots';
 import { rotateKey } from '@/lib/keys/rotate-key';
 import { after, DAY, moveClock, now } from '@/lib/platform/clock';
 import { dataPath } from '@/lib/platform/data-file';
@@ -13,11 +15,14 @@ import { byKind, RETAINED } from '@/lib/retention/kinds';
 import { sweepRetention } from '@/lib/retention/sweep';
 import { signCheckpoint } from '@/lib/trail/sign-checkpoint';
 import { GATEHOUSE } from '@/lib/trail/work';
-import { POISON, toolNamed } from '@/test/fixtures/snapshots';
+import { POISON, snapshotWith, toolNamed } from '@/test/fixtures/snapshots';
 import { person, type Caller } from '@/test/portal/caller';
 import { drain, inDays, later, MALFORMED, POISONED, REWORDED, TOOLS } from '@/test/portal/fleet';
 import { unzip } from '@/test/portal/packs';
 import { useFleet } from '@/test/portal/use-fleet';
+import { findDecision } from './find-decision';
+import { gatherEvidence } from './gather-evidence';
+import { gatherTrail } from './gather-trail';
 import { verifyPack } from './verify/verify-pack';
 
 const fleet = useFleet();
@@ -49,7 +54,6 @@ async function asBeforePacks() {
 }
 
 test('an approval’s pack stays as things stood, and holds only what each role may read', async () => {
-  const other = await fleet.hosted();
   const { id, change } = await fleet.hosted({ tools: MALFORMED });
   const [finding] = await fleet.findings(id);
   const terms = { ownerId: fleet.owner.id, reason, expiresAt: inDays(9), evidenceDigest: finding.evidenceDigest };
@@ -70,7 +74,8 @@ test('an approval’s pack stays as things stood, and holds only what each role 
     expect(json('evidence')).toMatchObject([{ title: 'Pen test', status: 'pending' }, { kind: 'run' }]);
     expect(text('evidence/01-Pen-test.txt')).toBe('For few eyes.');
     expect(json('trail').at(-1)).toMatchObject({ type: 'approval.granted', payload: { approvalId: approval.id } });
-    for (const foreign of [other.id, POISON]) expect(everything).not.toContain(foreign);
+    expect(new Set(json('trail').map(({ serverId }: any) => serverId))).toEqual(new Set([id]));
+    expect(everything).not.toContain(POISON);
   };
   const pack = await packOf(approval.id);
   expectAsItStood(pack);
@@ -111,6 +116,13 @@ test('adoptions, re-approvals and roll-backs have packs, whose reports keep a se
     expect.stringMatching(/Rolled back[^]*computes no table/),
   ]);
   expect(reports.join()).not.toMatch(/<(script|img|b)\b/);
+  expect(reports.join()).not.toContain('Sample');
+
+  writeFileSync(dataPath(DEMO_FILE), '');
+  onTestFinished(() => rmSync(dataPath(DEMO_FILE)));
+  const sample = await packOf((await fleet.get(id)).approval.id);
+  expect(sample.json('decision').sampleData).toBe(true);
+  expect(sample.text('report.html')).toMatch(/<title>Sample: [^]*Sample data from the Gatehouse demo/);
   expect(await fleet.viewer.refused('GET /decisions/unknown/report')).toMatch(/^404/);
 });
 
@@ -152,6 +164,39 @@ test('every kind of rejection has a pack, also one from before the upgrade', asy
   }
 });
 
+test('a lockfile is read like evidence, and a long trail keeps its end', async () => {
+  const { id } = await fleet.owner.call('POST /servers', { input: 'npm:notes@1.0.0' });
+  const artifact = { type: 'npm' as const, name: 'notes', version: '1.0.0', hash: 'sha512-a', lockfile: 'Locked tree' };
+  const snapshotId = await storeSnapshot(db(), id, snapshotWith({ artifact }));
+  await db().revision.updateMany({ where: { serverId: id }, data: { snapshotId } });
+  // So that its queued audit fetches nothing.
+  await fleet.admin.call(`POST /servers/${id}/retirements`, { reason });
+  await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
+  const [rejection] = await rejectionsOf(id);
+
+  expect((await packOf(rejection.id, fleet.owner)).json('snapshot')).toMatchObject({ artifact, withheldParts: [] });
+  const { json, everything } = await packOf(rejection.id, fleet.viewer);
+  expect(json('snapshot').withheldParts).toEqual(['artifact']);
+  expect(everything).not.toContain(artifact.lockfile);
+
+  expect(await gatherTrail(await findDecision(fleet.reviewer, rejection.id), 2)).toMatchObject({
+    trail: [{}, { type: 'server.rejected' }],
+    caveats: [{ kind: 'shortened' }],
+  });
+});
+
+test.each([
+  ['size', 3, 40 * 1024 ** 2],
+  ['number', 1001, 1],
+])('past the %s of evidence that a pack holds, what the table cites comes first', async (_, length, size) => {
+  const heads = Array.from({ length }, (_, index) => ({ id: String(index), filename: 'report.txt', size }));
+  const table = { rows: [{ links: [heads.at(-1)] }] };
+  const { evidence, caveats } = await gatherEvidence({ evidence: heads, table } as never);
+  expect(evidence[0]).toMatchObject({ ...heads.at(-1), cited: true, path: 'evidence/01-report.txt' });
+  expect(evidence.filter(({ path }) => path === null)).toMatchObject([heads.at(-2)]);
+  expect(caveats).toMatchObject([{ kind: 'shortened', text: expect.stringContaining('1 file is left out') }]);
+});
+
 test('the posture report agrees with the page today, and with the record for a past period', async () => {
   const day = (offset: number) => dayOf(after(now(), offset * DAY));
   const report = (query: string) => fleet.viewer.call(`GET /posture-report?${query}`);
@@ -190,11 +235,16 @@ test('the posture report agrees with the page today, and with the record for a p
 });
 
 test('a pack outlasts key rotation, and says what retention erased', async () => {
-  const { id, change } = await fleet.hosted({ tools: POISONED });
-  await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
-  await fleet.reviewer.call(`POST /servers/${id}/reinstatements`, { reason });
-  await change(TOOLS);
-  const [rejection] = await rejectionsOf(id);
+  const { id, change } = await fleet.hosted({ tools: REWORDED });
+  const rejectAndChange = async (tools: unknown[]) => {
+    await fleet.reviewer.call(`POST /servers/${id}/rejections`, { reason });
+    await fleet.reviewer.call(`POST /servers/${id}/reinstatements`, { reason });
+    await change(tools);
+  };
+  await rejectAndChange(POISONED);
+  await asBeforePacks();
+  await rejectAndChange(TOOLS);
+  const [rejection, older] = await rejectionsOf(id);
   const { file } = await packOf(rejection.id);
   await rotateKey(GATEHOUSE);
   expect((await verifyPack(file, await publicKey())).intact).toBe(true);
@@ -207,4 +257,5 @@ test('a pack outlasts key rotation, and says what retention erased', async () =>
   expect(caveats).toEqual(['evidence erased', 'trail erased']);
   expect(json('snapshot').catalogue.tools).toEqual(POISONED);
   expect(text('report.html')).toContain('Retention has erased the details');
+  expect((await packOf(older.id)).json('snapshot').catalogue.tools).toEqual(REWORDED);
 });
