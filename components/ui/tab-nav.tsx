@@ -1,5 +1,7 @@
+'use client';
+
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { Badge } from './badge';
 import { cn } from './cn';
 
@@ -9,8 +11,21 @@ interface TabNavProps {
 }
 
 export function TabNav({ label, tabs }: TabNavProps): ReactNode {
+  const bar = useRef<HTMLElement>(null);
+  const current = tabs.findIndex(({ active }) => active);
+  useEffect(() => {
+    const nav = bar.current;
+    const tab = nav?.children[current];
+    // Not scrollIntoView, which would move the page as well.
+    if (nav && tab instanceof HTMLElement) nav.scrollLeft = tab.offsetLeft - (nav.clientWidth - tab.offsetWidth) / 2;
+  }, [current]);
+
   return (
-    <nav aria-label={label} className="flex gap-1 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+    <nav
+      ref={bar}
+      aria-label={label}
+      className="relative flex scroll-shades gap-x-1 shadow-[inset_0_-1px_var(--color-line)] [--behind:var(--color-canvas)] md:flex-wrap"
+    >
       {tabs.map((tab) => (
         <Link
           key={tab.href}
@@ -18,7 +33,7 @@ export function TabNav({ label, tabs }: TabNavProps): ReactNode {
           scroll={false}
           aria-current={tab.active ? 'page' : undefined}
           className={cn(
-            'flex h-10 shrink-0 items-center gap-1.5 border-b-2 px-2.5 text-[13px] font-medium -outline-offset-2',
+            'flex h-10 shrink-0 items-center gap-1 border-b-2 px-2 md:px-1.5 text-[13px] font-medium -outline-offset-2',
             tab.active ? 'border-accent' : 'border-transparent text-muted hover:text-fg',
           )}
         >
