@@ -32,7 +32,7 @@ export function DepthCard({ tools }: { tools: Tool[] }): ReactNode {
   const [shown, setShown] = useState(FIRST_SHOWN);
   const sorted = tools.toSorted((a, b) => urgency(a) - urgency(b));
   return (
-    <div id="depth" className="scroll-mt-16">
+    <div id="depth">
       <Card
         flush
         title="How deep the test got"

@@ -69,7 +69,7 @@ export function ReachCard({ part, reaches }: { part: keyof typeof PARTS; reaches
   );
 
   return (
-    <div id={part} className="grid min-w-0 scroll-mt-16">
+    <div id={part} className="grid min-w-0">
       <Card
         flush
         title={title}

@@ -104,7 +104,7 @@ export function Timeline({ tools }: { tools: string[] }): ReactNode {
   }, [loaded]);
 
   return (
-    <div id="timeline" className="scroll-mt-16">
+    <div id="timeline">
       <Card
         flush
         title="Timeline"

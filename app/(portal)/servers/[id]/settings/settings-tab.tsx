@@ -18,7 +18,7 @@ export function SettingsTab(): ReactNode {
     document.getElementById(window.location.hash.slice(1))?.scrollIntoView();
   }, []);
   return (
-    <div className="max-w-4xl space-y-5 *:scroll-mt-16">
+    <div className="max-w-4xl space-y-5">
       <RecordForm />
       <div id="revision">
         <RevisionCard />
