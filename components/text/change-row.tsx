@@ -40,7 +40,7 @@ export function ChangeRow({ change, startsOpen }: { change: Change; startsOpen: 
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="flex w-full items-center gap-x-2 px-3 py-1.5 text-left text-[13px] -outline-offset-2 hover:bg-subtle/70 max-sm:flex-wrap"
+        className="flex w-full items-center gap-x-2 gap-y-1 px-3 py-1.5 text-left text-[13px] -outline-offset-2 hover:bg-subtle/70 max-sm:flex-wrap"
       >
         <ChevronRight
           aria-hidden

@@ -102,7 +102,12 @@ export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProp
 
   return (
     <div role="group" aria-label="Decision" className="flex flex-wrap items-center justify-end gap-2">
-      <p className="min-w-0 flex-1 basis-56 text-[13px] wrap-anywhere text-muted">{status}</p>
+      <p
+        title={status}
+        className="line-clamp-2 min-w-0 grow basis-full text-xs wrap-anywhere text-muted sm:basis-56 sm:text-[13px]"
+      >
+        {status}
+      </p>
       {decides && verdict === 'roll-back' && isDeployed(server.stage) && (
         <>
           <Button variant="danger" onClick={open('roll-back')}>
@@ -135,7 +140,7 @@ export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProp
       {request && decides && (
         <>
           {decision.tools.length > 0 && verdict !== 'roll-back' && verdict !== 'reject' && (
-            <a href="#tools" className="link mr-1 text-[13px]">
+            <a href="#tools" className="link mr-1 text-[13px] max-sm:hidden">
               Allows {toolCount(decision, choice.allowedTools)}
             </a>
           )}

@@ -187,7 +187,7 @@ function Review({
         <MetRows decision={decision} />
       </Section>
       <LatestDecisionPack />
-      <div className="bottom-3 z-10 space-y-2 rounded-lg border bg-surface p-3 shadow-lg sticky">
+      <div className="sticky bottom-3 z-10 space-y-2 rounded-lg border border-line-strong bg-surface p-3 shadow-lg">
         {outdated && (
           <div role="alert">
             <Callout

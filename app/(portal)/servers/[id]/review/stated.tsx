@@ -18,7 +18,10 @@ type Statement = [question: string, answer: string | undefined];
 export function StatedList({ items, className }: { items: Statement[]; className?: string }): ReactNode {
   return (
     <DescriptionList
-      className={cn('gap-y-1.5 max-sm:grid-cols-1 sm:grid-cols-[minmax(0,1fr)_minmax(0,1fr)]', className)}
+      className={cn(
+        'max-sm:grid-cols-1 max-sm:gap-y-0 max-sm:[&>dd+dt]:mt-2.5 sm:gap-y-1.5 sm:grid-cols-[minmax(0,1fr)_minmax(0,1fr)]',
+        className,
+      )}
       items={items.map(([label, answer]) => ({
         label: <ServerText text={label} className="block" />,
         value: answer && <ServerText text={answer} className="block" />,
