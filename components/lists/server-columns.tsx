@@ -16,12 +16,12 @@ import { ServerLink } from './server-link';
 function expiryMark({ stage, approvalExpiresAt }: ServerSummary): ReactNode {
   if (!approvalExpiresAt || !isDeployed(stage)) return null;
   const left = Date.parse(approvalExpiresAt) - Date.now();
-  if (left <= 0) return <Badge tone="danger">Approval expired</Badge>;
+  if (left <= 0) return <span className="font-medium text-danger">Approval expired</span>;
   return (
     left < EXPIRY_WARNING && (
-      <Badge tone="warning">
+      <span className="font-medium text-warning">
         Expires <Time value={approvalExpiresAt} />
-      </Badge>
+      </span>
     )
   );
 }
@@ -29,17 +29,21 @@ function expiryMark({ stage, approvalExpiresAt }: ServerSummary): ReactNode {
 function stageCell(server: ServerSummary): ReactNode {
   const { stage, changed, hasCandidate, requestedStage, provisional } = server;
   return (
-    <div className="flex max-w-64 flex-wrap gap-1">
-      <StageBadge stage={stage} />
-      <EnforcementBadge server={server} />
-      {changed && <Badge tone="serious">Changed</Badge>}
-      {hasCandidate && <Badge tone="info">Candidate</Badge>}
-      {requestedStage && (
-        <Badge tone="accent">Requested {requestedStage === stage ? 're-approval' : stageName(requestedStage)}</Badge>
-      )}
-      {provisional && <Badge>Provisional</Badge>}
-      {expiryMark(server)}
-    </div>
+    <>
+      <div className="flex flex-wrap gap-1 xl:flex-nowrap">
+        <StageBadge stage={stage} />
+        <EnforcementBadge server={server} />
+      </div>
+      <div className="mt-1 flex max-w-64 flex-wrap gap-x-2 text-xs text-muted empty:hidden">
+        {changed && <span className="font-medium text-warning">Changed</span>}
+        {hasCandidate && <span>Candidate</span>}
+        {requestedStage && (
+          <span>Requested {requestedStage === stage ? 're-approval' : stageName(requestedStage)}</span>
+        )}
+        {provisional && <span>Provisional</span>}
+        {expiryMark(server)}
+      </div>
+    </>
   );
 }
 
@@ -81,7 +85,7 @@ export const SERVER_COLUMNS: Column<ServerSummary>[] = [
   {
     key: 'name',
     header: 'Server',
-    className: 'w-[28%]',
+    className: 'w-[24%]',
     cell: (server) => (
       <>
         <ServerLink server={server} />
@@ -94,7 +98,11 @@ export const SERVER_COLUMNS: Column<ServerSummary>[] = [
     key: 'owner',
     header: 'Owner',
     cell: ({ owner }) =>
-      owner ? <bdi>{owner.name}</bdi> : <span className="whitespace-nowrap text-muted">No owner</span>,
+      owner ? (
+        <bdi className="block w-max max-w-36 wrap-anywhere">{owner.name}</bdi>
+      ) : (
+        <span className="whitespace-nowrap text-muted">No owner</span>
+      ),
   },
   {
     key: 'tools',
