@@ -12,11 +12,13 @@ interface SignalCardProps {
   stale: boolean;
   /** What time the value is of, where that is not now. */
   when?: string;
+  /** Has a chart of its own for paper. */
+  printable?: boolean;
   chosen?: boolean;
   onChoose?: () => void;
 }
 
-export function SignalCard({ signal, posture, stale, when, chosen, onChoose }: SignalCardProps): ReactNode {
+export function SignalCard({ signal, posture, stale, when, printable, chosen, onChoose }: SignalCardProps): ReactNode {
   const nameId = useId();
   const { name, format, bound, basis } = SIGNALS[signal];
   const { value, target, met } = posture[signal];
@@ -40,7 +42,7 @@ export function SignalCard({ signal, posture, stale, when, chosen, onChoose }: S
         ) : (
           name
         )}
-        {when && <span className="font-normal text-muted"> {when}</span>}
+        {when && <span className="block text-xs font-normal text-muted"> {when}</span>}
       </h2>
       <div className="mt-2 flex flex-wrap items-center justify-between gap-x-2">
         <p
@@ -71,7 +73,7 @@ export function SignalCard({ signal, posture, stale, when, chosen, onChoose }: S
         {format(target)}
       </p>
       <p className="mt-0.5 mb-auto text-xs text-muted">{basis(posture)}</p>
-      <TrendChart signal={signal} posture={posture} />
+      <TrendChart signal={signal} posture={posture} printable={printable} />
     </section>
   );
 }

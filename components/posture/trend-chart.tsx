@@ -3,10 +3,13 @@
 import type { ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { CHART_AXIS, CHART_COLORS, CHART_GRID, CHART_TOOLTIP } from '@/components/ui/chart-theme';
+import { cn } from '@/components/ui/cn';
 import type { Posture, Signals } from '@/lib/posture/schemas';
 import { SIGNALS, type SignalId } from './signals';
 
 const HEIGHT = 128;
+/** Inside one of two cards across an A4 page. */
+const PAPER_WIDTH = 300;
 const AXIS = { ...CHART_AXIS, tick: { ...CHART_AXIS.tick, fontSize: 11 } };
 
 function formatDay(day: unknown): string {
@@ -22,7 +25,13 @@ function rangeOf(signal: SignalId, values: number[]): [number, number] {
 
 export type Trended = Signals & Pick<Posture, 'trend'>;
 
-export function TrendChart({ signal, posture }: { signal: SignalId; posture: Trended }): ReactNode {
+interface TrendChartProps {
+  signal: SignalId;
+  posture: Trended;
+  printable?: boolean;
+}
+
+export function TrendChart({ signal, posture, printable }: TrendChartProps): ReactNode {
   const { name, format } = SIGNALS[signal];
   const { trend } = posture;
   const values = trend.flatMap((point) => point[signal] ?? []);
@@ -38,59 +47,66 @@ export function TrendChart({ signal, posture }: { signal: SignalId; posture: Tre
   // A day with no data is a gap, so a point with no neighbour would be invisible without a dot.
   const dotted = (index: number): boolean => known(index) && !known(index + 1);
 
+  const chart = (
+    <LineChart data={trend} accessibilityLayer={false} margin={{ top: 8, right: 6, bottom: 0, left: 0 }}>
+      <CartesianGrid {...CHART_GRID} />
+      <XAxis
+        {...AXIS}
+        dataKey="day"
+        tickFormatter={formatDay}
+        interval="preserveStartEnd"
+        minTickGap={60}
+        height={24}
+        tickMargin={6}
+      />
+      <YAxis
+        {...AXIS}
+        domain={range}
+        ticks={range}
+        interval={0}
+        width={40}
+        tickFormatter={(tick) => (tick === 0 ? '0' : format(tick))}
+      />
+      <ReferenceLine y={posture[signal].target} stroke={CHART_COLORS.good} strokeDasharray="4 3" strokeWidth={1.5} />
+      <Tooltip
+        {...CHART_TOOLTIP}
+        labelFormatter={formatDay}
+        separator=": "
+        formatter={(value, _name, { payload }) => {
+          const shown = format(Number(value));
+          if (signal !== 'passRate' || payload.coverage === null) return [shown, name];
+          return [`${shown} at ${SIGNALS.coverage.format(payload.coverage)} coverage`, 'Passed'];
+        }}
+      />
+      <Line
+        dataKey={signal}
+        stroke={CHART_COLORS.accent}
+        strokeWidth={2}
+        isAnimationActive={false}
+        dot={({ cx, cy, index }) =>
+          dotted(index) && <circle key={index} cx={cx} cy={cy} r={3} fill={CHART_COLORS.accent} />
+        }
+      />
+    </LineChart>
+  );
+
   return (
     <div
       role="img"
       aria-label={`Daily trend, from ${format(values[0] ?? 0)} to ${format(values.at(-1) ?? 0)}`}
       className="mt-3"
     >
-      <ResponsiveContainer height={HEIGHT}>
-        <LineChart data={trend} accessibilityLayer={false} margin={{ top: 8, right: 6, bottom: 0, left: 0 }}>
-          <CartesianGrid {...CHART_GRID} />
-          <XAxis
-            {...AXIS}
-            dataKey="day"
-            tickFormatter={formatDay}
-            interval="preserveStartEnd"
-            minTickGap={60}
-            height={24}
-            tickMargin={6}
-          />
-          <YAxis
-            {...AXIS}
-            domain={range}
-            ticks={range}
-            interval={0}
-            width={40}
-            tickFormatter={(tick) => (tick === 0 ? '0' : format(tick))}
-          />
-          <ReferenceLine
-            y={posture[signal].target}
-            stroke={CHART_COLORS.good}
-            strokeDasharray="4 3"
-            strokeWidth={1.5}
-          />
-          <Tooltip
-            {...CHART_TOOLTIP}
-            labelFormatter={formatDay}
-            separator=": "
-            formatter={(value, _name, { payload }) => {
-              const shown = format(Number(value));
-              if (signal !== 'passRate' || payload.coverage === null) return [shown, name];
-              return [`${shown} at ${SIGNALS.coverage.format(payload.coverage)} coverage`, 'Passed'];
-            }}
-          />
-          <Line
-            dataKey={signal}
-            stroke={CHART_COLORS.accent}
-            strokeWidth={2}
-            isAnimationActive={false}
-            dot={({ cx, cy, index }) =>
-              dotted(index) && <circle key={index} cx={cx} cy={cy} r={3} fill={CHART_COLORS.accent} />
-            }
-          />
-        </LineChart>
+      <ResponsiveContainer height={HEIGHT} className={cn(printable && 'print:hidden')}>
+        {chart}
       </ResponsiveContainer>
+      {/* A browser prints without waiting for a chart to be drawn again at the paper's width. */}
+      {printable && (
+        <div className="not-print:hidden">
+          <ResponsiveContainer width={PAPER_WIDTH} height={HEIGHT}>
+            {chart}
+          </ResponsiveContainer>
+        </div>
+      )}
     </div>
   );
 }

@@ -55,7 +55,7 @@ export function FaultsCard({ samples, readAt }: { samples: Sample[]; readAt: num
           const [label, present] = sample.fault?.present ? ['Repair', false] : ['Break again', true];
           return (
             <SampleRow key={sample.name} sample={sample}>
-              <div className="flex w-48 items-center justify-between gap-3">
+              <div className="flex w-full md:w-44 items-center justify-between gap-3">
                 <FaultBadge sample={sample} />
                 <Button
                   variant={present ? 'ghost' : 'secondary'}

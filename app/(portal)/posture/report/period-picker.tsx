@@ -30,7 +30,11 @@ export function PeriodPicker({ period, today, onChange }: PeriodPickerProps): Re
   }
 
   return (
-    <form aria-label="Period" onSubmit={submit} className="flex flex-wrap items-end gap-2">
+    <form
+      aria-label="Period"
+      onSubmit={submit}
+      className="grid w-full grid-cols-2 items-end gap-2 max-sm:*:first:col-span-2 max-sm:*:last:col-span-2 sm:flex sm:w-auto"
+    >
       <Field label="Period">
         <Select value={name} onChange={({ target }) => choose(usual[target.value] ?? shown)}>
           {!name && <option value="">Other dates</option>}

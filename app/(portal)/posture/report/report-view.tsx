@@ -53,11 +53,11 @@ function Report({ report, ownersChosen }: { report: PostureReport; ownersChosen:
           {asOf ? ' The figures are from the last such day in the period.' : ' This period has no such day.'}
         </Callout>
       )}
-      {/* Charts keep the width that they were drawn at, so on paper they are scaled. */}
-      <div className="grid gap-4 sm:grid-cols-2 xl:not-print:grid-cols-4 print:grid-cols-2 print:[&_.recharts-wrapper]:max-w-[19rem]">
+      <div className="grid gap-4 sm:grid-cols-2 xl:not-print:grid-cols-4 print:grid-cols-2">
         {SIGNAL_IDS.map((id) => (
           <SignalCard
             key={id}
+            printable
             signal={id}
             posture={report}
             stale={isCurrent && !scheduler.running}
