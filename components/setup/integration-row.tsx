@@ -1,8 +1,8 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { RowActions } from '@/components/lists/row-actions';
 import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/form-dialog';
 
 interface IntegrationRowProps {
@@ -37,9 +37,18 @@ export function IntegrationRow(props: IntegrationRowProps): ReactNode {
           </div>
           {details}
         </div>
-        <RowActions {...{ name, enabled, toggling, onToggle }} onChoose={setDialog}>
+        <div role="group" aria-label={name} className="flex flex-wrap gap-2">
           {action}
-        </RowActions>
+          <Button size="sm" onClick={() => setDialog('edit')}>
+            Edit
+          </Button>
+          <Button size="sm" pending={toggling} onClick={onToggle}>
+            {enabled ? 'Pause' : 'Resume'}
+          </Button>
+          <Button size="sm" onClick={() => setDialog('remove')}>
+            Remove
+          </Button>
+        </div>
       </div>
       {children}
       {dialog === 'edit' && editDialog(close)}

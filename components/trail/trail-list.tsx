@@ -8,7 +8,7 @@ import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { ListToolbar } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

@@ -6,7 +6,7 @@ import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { CurlExample } from '@/components/shell/curl-example';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

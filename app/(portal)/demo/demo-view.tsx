@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import type { SignInAs } from '@/components/demo/use-role-switch';
 import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/lists/list-params';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Card } from '@/components/ui/card';
 import type { Demo } from '@/lib/demo/schemas';
 import { FaultsCard } from './faults-card';

@@ -4,7 +4,7 @@ import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { FieldChanges } from '@/components/trail/field-changes';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';

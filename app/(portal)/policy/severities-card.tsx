@@ -3,7 +3,7 @@
 import { use, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { describeBounds } from '@/components/findings/describe-bounds';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Card } from '@/components/ui/card';
 import { Select } from '@/components/ui/select';
 import type { SeverityBounds } from '@/lib/audit/evaluate/severity-bounds';

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { ExportRowsButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput } from '@/components/ui/search-input';

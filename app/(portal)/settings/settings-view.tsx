@@ -3,7 +3,7 @@
 import { useState, type ChangeEvent, type FormEvent, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { SaveBar } from '@/components/forms/save-bar';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';

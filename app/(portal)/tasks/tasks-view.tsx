@@ -5,7 +5,7 @@ import { useState, type ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
 import { toastError } from '@/components/api/toast-error';
 import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/lists/list-params';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';

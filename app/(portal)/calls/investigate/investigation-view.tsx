@@ -7,7 +7,7 @@ import { useApi } from '@/components/api/hooks';
 import { CallOutcome, CallSubject } from '@/components/calls/call-parts';
 import { EventFields } from '@/components/calls/event-fields';
 import { Disclosure } from '@/components/ui/disclosure';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Callout } from '@/components/ui/callout';

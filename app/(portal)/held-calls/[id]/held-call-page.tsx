@@ -6,7 +6,7 @@ import { useAction, useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { controlLabel, InvestigationLink } from '@/components/calls/call-parts';
 import { ServerLink } from '@/components/lists/server-link';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';

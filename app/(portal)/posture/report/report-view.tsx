@@ -10,7 +10,7 @@ import { choicesParam, idsParam } from '@/components/lists/list-params';
 import { Notices } from '@/components/posture/notices';
 import { SignalCard } from '@/components/posture/signal-card';
 import { SIGNAL_IDS, stagesInWords } from '@/components/posture/signals';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { cn } from '@/components/ui/cn';

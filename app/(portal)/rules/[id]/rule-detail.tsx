@@ -7,7 +7,7 @@ import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { describeBounds } from '@/components/findings/describe-bounds';
 import { RuleProse } from '@/components/findings/rule-prose';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';

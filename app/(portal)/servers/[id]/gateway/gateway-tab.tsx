@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useServer } from '@/components/servers/server-context';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Callout } from '@/components/ui/callout';
 import { AudienceCard } from './audience-card';
 import { CredentialsCard } from './credentials-card';
