@@ -46,7 +46,7 @@ function OpenFormDialog({
   const [error, setError] = useState<string | null>(null);
   const [typedName, setTypedName] = useState('');
   const unsaved = dirty ?? edited;
-  useUnsavedGuard(unsaved && !pending);
+  useUnsavedGuard(unsaved, pending);
   const blockedBy =
     disabledReason || (confirmName && typedName.trim() !== confirmName.trim() && 'Type the name to confirm.');
 

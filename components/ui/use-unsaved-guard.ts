@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 
 let formsWithEdits = 0;
+let formsThatAsk = 0;
 let listening: AbortController | undefined;
 
 export function hasUnsavedEdits(): boolean {
@@ -35,13 +36,21 @@ function listen(): AbortController {
   return controller;
 }
 
-/** Asks once, however many forms have edits, before a reload, a closed tab, a link or Back would lose them. */
-export function useUnsavedGuard(dirty: boolean): void {
+/**
+ * Asks once, however many forms have edits, before a reload, a closed tab, a link or Back would lose them. A form that
+ * is `sending` may lead to another page unasked, but its edits count as unsaved until the answer is in.
+ */
+export function useUnsavedGuard(dirty: boolean, sending = false): void {
   useEffect(() => {
     if (!dirty) return;
-    if (++formsWithEdits === 1) listening = listen();
-    return () => {
-      if (--formsWithEdits === 0) listening?.abort();
-    };
+    formsWithEdits++;
+    return () => void formsWithEdits--;
   }, [dirty]);
+  useEffect(() => {
+    if (!dirty || sending) return;
+    if (++formsThatAsk === 1) listening = listen();
+    return () => {
+      if (--formsThatAsk === 0) listening?.abort();
+    };
+  }, [dirty, sending]);
 }
