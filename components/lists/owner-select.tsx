@@ -9,10 +9,11 @@ interface OwnerSelectProps {
   defaultOwnerId?: string | null;
   required?: boolean;
   hint?: string;
+  onChange?: (ownerId: string) => void;
 }
 
 /** A form's `ownerId`; empty for no owner. */
-export function OwnerSelect({ defaultOwnerId, required, hint }: OwnerSelectProps): ReactNode {
+export function OwnerSelect({ defaultOwnerId, required, hint, onChange }: OwnerSelectProps): ReactNode {
   const { data, error } = useApi('GET /owners', {});
   const [chosen, setChosen] = useState(defaultOwnerId);
   return (
@@ -21,7 +22,10 @@ export function OwnerSelect({ defaultOwnerId, required, hint }: OwnerSelectProps
         name="ownerId"
         required={required}
         value={data?.items.find(({ id }) => id === chosen)?.id ?? ''}
-        onChange={(event) => setChosen(event.target.value)}
+        onChange={({ target }) => {
+          setChosen(target.value);
+          onChange?.(target.value);
+        }}
       >
         <option value="">{required ? 'Choose a person' : 'No owner'}</option>
         {data?.items.map(({ id, name }) => (

@@ -2,7 +2,7 @@
 
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { api, type ApiError } from '@/components/api/client';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
@@ -11,30 +11,34 @@ import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { isHosted } from '@/lib/inventory/kinds';
-import { CredentialFields, credentialsFrom } from './credential-fields';
-import { NewOwnerField, newOwnerFrom } from './new-owner';
+import { CredentialFields } from './credential-fields';
+import { NewOwnerField } from './new-owner';
 import { PlannedServer, type Planned } from './planned-server';
+import type { Details } from './use-details';
 
 interface AddOneFormProps {
   text: string;
   server: Planned | undefined;
   current: boolean;
+  details: Details;
 }
 
-export function AddOneForm({ text, server, current }: AddOneFormProps): ReactNode {
+export function AddOneForm({ text, server, current, details }: AddOneFormProps): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
-  const [name, setName] = useState<string | null>(null);
+  const { name, ownerId, credentials, change } = details;
   const hosted = isHosted(server?.kind ?? '');
+  const takesCredentials = server ? server.kind !== 'catalogue' : credentials.length > 0;
+  const secrets = Object.fromEntries(credentials.map((row) => [row.name.trim(), row.value]));
   // Not useAction: refreshing the preview would call the new server a duplicate of itself.
-  const add = useMutation<{ id: string }, ApiError, FormData>({
-    mutationFn: (form) =>
+  const add = useMutation<{ id: string }, ApiError>({
+    mutationFn: () =>
       api('POST /servers', {
         body: {
           input: text,
           name: name?.trim() || undefined,
-          ownerId: newOwnerFrom(form),
-          credentials: { [hosted ? 'headers' : 'env']: credentialsFrom(form) },
+          ownerId: ownerId || undefined,
+          credentials: { [hosted ? 'headers' : 'env']: takesCredentials ? secrets : {} },
         },
       }),
     onSuccess({ id }) {
@@ -54,7 +58,7 @@ export function AddOneForm({ text, server, current }: AddOneFormProps): ReactNod
       className="space-y-4"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!blocker) add.mutate(new FormData(event.currentTarget));
+        if (!blocker) add.mutate();
       }}
     >
       {server && (
@@ -71,12 +75,14 @@ export function AddOneForm({ text, server, current }: AddOneFormProps): ReactNod
                 autoComplete="off"
                 placeholder={server?.name}
                 value={name ?? server?.name ?? ''}
-                onChange={(event) => setName(event.target.value)}
+                onChange={(event) => change({ name: event.target.value })}
               />
             </Field>
-            <NewOwnerField />
+            <NewOwnerField details={details} />
           </div>
-          {server && server.kind !== 'catalogue' && <CredentialFields key={String(hosted)} hosted={hosted} />}
+          {takesCredentials && (
+            <CredentialFields hosted={hosted} rows={credentials} onChange={(rows) => change({ credentials: rows })} />
+          )}
         </div>
       </Card>
       {add.error && !nameError && (

@@ -2,6 +2,7 @@
 
 import { LoaderCircle } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { ApiError } from '@/components/api/client';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -15,6 +16,7 @@ import { AddOneForm } from './add-one-form';
 import { ImportForm } from './import-form';
 import { Notes, Problems } from './planned-server';
 import { TemplateLink } from './template-link';
+import { useDetails } from './use-details';
 import { useImportPreview, type Source } from './use-import-preview';
 
 const EXAMPLES = {
@@ -29,8 +31,9 @@ export function AddServerView(): ReactNode {
   const [text, setText] = useState('');
   const [upload, setUpload] = useState<Exclude<Source, string> | null>(null);
   const source = upload ?? text;
-  useUnsavedGuard(source !== '');
-  const { plan, error, current } = useImportPreview(source);
+  const details = useDetails();
+  useUnsavedGuard(source !== '' || Boolean(details.name) || details.credentials.length > 0);
+  const { plan, error, current, retry } = useImportPreview(source);
   const servers = plan?.servers ?? [];
   function type(next: string): void {
     setText(next);
@@ -96,7 +99,18 @@ export function AddServerView(): ReactNode {
         </p>
       )}
       {error && (
-        <Callout tone="warning" title="This could not be read">
+        <Callout
+          tone="warning"
+          title="This could not be read"
+          actions={
+            error instanceof ApiError &&
+            error.status >= 500 && (
+              <Button size="sm" onClick={retry}>
+                Try again
+              </Button>
+            )
+          }
+        >
           <ServerText text={error.message} />
         </Callout>
       )}
@@ -106,8 +120,10 @@ export function AddServerView(): ReactNode {
       {plan && <Problems problems={plan.problems} />}
       <Notes notes={plan?.notes} />
       {plan && (upload || plan.notes || servers.length + plan.problems.length > 1)
-        ? servers.length > 0 && <ImportForm key={upload?.chosenAt} source={source} plan={plan} current={current} />
-        : !upload && <AddOneForm text={text} server={servers[0]} current={current} />}
+        ? servers.length > 0 && (
+            <ImportForm key={upload?.chosenAt} source={source} plan={plan} current={current} details={details} />
+          )
+        : !upload && <AddOneForm text={text} server={servers[0]} current={current} details={details} />}
     </div>
   );
 }

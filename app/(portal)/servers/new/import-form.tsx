@@ -13,8 +13,9 @@ import { Card } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/checkbox';
 import { countOf } from '@/components/ui/format';
 import type { ImportPlan } from '@/lib/inventory/schemas';
-import { NewOwnerField, newOwnerFrom } from './new-owner';
+import { NewOwnerField } from './new-owner';
 import { PlannedServer, Problems } from './planned-server';
+import type { Details } from './use-details';
 import { bodyOf, type Source } from './use-import-preview';
 
 const NEWEST_SERVERS = '/servers?sort=-added';
@@ -23,10 +24,12 @@ export function ImportForm({
   source,
   plan,
   current,
+  details,
 }: {
   source: Source;
   plan: ImportPlan;
   current: boolean;
+  details: Details;
 }): ReactNode {
   const router = useRouter();
   const client = useQueryClient();
@@ -35,9 +38,9 @@ export function ImportForm({
   const only = addable.filter(({ name, existing }) => choices.get(name) ?? !existing).map(({ name }) => name);
 
   const add = useMutation({
-    async mutationFn(form: FormData) {
+    async mutationFn() {
       const { added, problems } = await api('POST /imports', {
-        body: { ...(await bodyOf(source)), only, ownerId: newOwnerFrom(form) },
+        body: { ...(await bodyOf(source)), only, ownerId: details.ownerId || undefined },
       });
       return {
         added,
@@ -58,7 +61,7 @@ export function ImportForm({
       className="space-y-4"
       onSubmit={(event) => {
         event.preventDefault();
-        add.mutate(new FormData(event.currentTarget));
+        add.mutate();
       }}
     >
       <Card
@@ -91,7 +94,7 @@ export function ImportForm({
         </ul>
       </Card>
       <div className="max-w-sm empty:hidden">
-        <NewOwnerField forTheRest={plan.servers.some(({ owner }) => owner)} />
+        <NewOwnerField details={details} forTheRest={plan.servers.some(({ owner }) => owner)} />
       </div>
       {add.error && (
         <Callout tone="danger">

@@ -19,6 +19,7 @@ interface Preview {
   error: Error | null;
   /** False while the plan is still that of an earlier source. */
   current: boolean;
+  retry: () => void;
 }
 
 export function useImportPreview(source: Source): Preview {
@@ -29,7 +30,7 @@ export function useImportPreview(source: Source): Preview {
   }, [source]);
 
   const isEmpty = (given: Source): boolean => typeof given === 'string' && given.trim() === '';
-  const { data, error, isPlaceholderData, isPending } = useQuery({
+  const { data, error, isPlaceholderData, isPending, refetch } = useQuery({
     queryKey: ['POST /import-previews', settled],
     queryFn: async ({ signal }) => api('POST /import-previews', { body: await bodyOf(settled) }, signal),
     enabled: !isEmpty(settled),
@@ -37,6 +38,7 @@ export function useImportPreview(source: Source): Preview {
     // A pasted config may hold secrets, so it does not stay in the cache.
     gcTime: 0,
   });
-  if (isEmpty(source) || isEmpty(settled)) return { plan: undefined, error: null, current: isEmpty(source) };
-  return { plan: data, error, current: settled === source && !isPlaceholderData && !isPending };
+  const retry = (): void => void refetch();
+  if (isEmpty(source) || isEmpty(settled)) return { plan: undefined, error: null, current: isEmpty(source), retry };
+  return { plan: data, error, current: settled === source && !isPlaceholderData && !isPending, retry };
 }
