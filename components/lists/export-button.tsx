@@ -24,9 +24,15 @@ function CsvButton({ isEmpty, read }: { isEmpty: boolean; read: () => Promise<Fi
     onError: ({ message }) => toast.error(`Nothing was exported. ${message}`),
   });
   return (
-    <Button pending={isPending} disabledReason={isEmpty && 'There is nothing to export.'} onClick={() => mutate()}>
+    <Button
+      variant="ghost"
+      className="max-sm:w-8 max-sm:px-0"
+      pending={isPending}
+      disabledReason={isEmpty && 'There is nothing to export.'}
+      onClick={() => mutate()}
+    >
       {!isPending && <Download aria-hidden />}
-      Export CSV
+      <span className="max-sm:sr-only">Export CSV</span>
     </Button>
   );
 }
@@ -55,8 +61,10 @@ export function ExportRowsButton<Row>({ name, columns, rows }: ExportRowsProps<R
 export function ListToolbar({ list, children }: { list: Exportable; children?: ReactNode }): ReactNode {
   return (
     <div className="flex flex-wrap items-end gap-2">
-      <div className="flex min-w-0 flex-1 basis-64 flex-wrap items-center gap-2">{children}</div>
-      <ExportButton list={list} />
+      <div className="flex min-w-0 flex-1 basis-64 flex-wrap items-center gap-2 max-sm:contents">{children}</div>
+      <div className="ml-auto">
+        <ExportButton list={list} />
+      </div>
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { Hand } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { ExportButton } from '@/components/lists/export-button';
+import { ListToolbar } from '@/components/lists/export-button';
 import { idParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { ServerLink } from '@/components/lists/server-link';
@@ -68,18 +68,15 @@ export function HeldCallList(): ReactNode {
       <PageHeader
         title="Held calls"
         description="Calls that cannot be undone, or that send outward after a read, wait here for a reviewer."
-        actions={
-          <>
-            <ExportButton list={query} />
-            <SegmentedControl
-              label="Show"
-              value={view}
-              options={VIEWS.map((value) => ({ value, label: LABELS[value] }))}
-              onValueChange={(next) => void setParams({ view: next, cursor: null })}
-            />
-          </>
-        }
       />
+      <ListToolbar list={query}>
+        <SegmentedControl
+          label="Show"
+          value={view}
+          options={VIEWS.map((value) => ({ value, label: LABELS[value] }))}
+          onValueChange={(next) => void setParams({ view: next, cursor: null })}
+        />
+      </ListToolbar>
       <PagedTable
         {...{ query, cursor, label: 'Held calls', noun: 'call', columns: COLUMNS }}
         onCursorChange={(next) => void setParams({ cursor: next })}

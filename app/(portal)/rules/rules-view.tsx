@@ -46,7 +46,7 @@ function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
   const matches = rules.filter((rule) => searchText(rule).includes(q.trim().toLowerCase()));
   return (
     <>
-      <div className="flex flex-wrap justify-between gap-2">
+      <div className="flex justify-between gap-2">
         <SearchInput label="Search rules" value={q} onChange={setQ} />
         <ExportRowsButton name="rules" columns={RULE_COLUMNS} rows={matches} />
       </div>

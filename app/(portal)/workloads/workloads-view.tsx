@@ -26,7 +26,7 @@ export function WorkloadsView(): ReactNode {
   );
   return (
     <div className="space-y-3">
-      <div className="flex flex-wrap justify-between gap-2">
+      <div className="flex justify-between gap-2">
         <SearchInput label="Search workloads" value={q} onChange={(text) => setParams({ q: text, cursor: null })} />
         <div className="flex gap-2">
           <ExportButton list={query} />

@@ -117,7 +117,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
 
   return (
     <div className="space-y-3">
-      <div className="flex flex-wrap justify-between gap-2">
+      <div className="flex justify-between gap-2">
         <SearchInput
           label="Search tools"
           placeholder="Search tools"
