@@ -25,7 +25,7 @@ export function ServerText({ text, mono, truncate, limit = 800, className }: Ser
       className={cn(
         CONTAINED,
         'max-w-full',
-        truncate ? 'line-clamp-1 whitespace-normal' : 'inline-block',
+        truncate ? 'line-clamp-1 whitespace-normal' : 'inline-block [baseline-source:first]',
         mono && 'font-mono text-[0.93em]',
         className,
       )}
