@@ -33,7 +33,7 @@ const COLUMNS: Column<ExceptionView>[] = [
   {
     key: 'subject',
     header: 'Accepted risk',
-    className: 'w-2/5 min-w-64',
+    className: 'w-1/3 min-w-52',
     cell: ({ finding, row, server, reason }) => (
       <>
         <Link
@@ -48,8 +48,17 @@ const COLUMNS: Column<ExceptionView>[] = [
     ),
   },
   { key: 'server', header: 'Server', cell: ({ server }) => <ServerLink server={server} /> },
-  { key: 'owner', header: 'Owner', cell: ({ owner }) => <bdi>{owner.name}</bdi> },
-  { key: 'granted', header: 'Granted by', className: 'max-xl:hidden', cell: (row) => <bdi>{row.grantedByName}</bdi> },
+  {
+    key: 'owner',
+    header: 'Owner',
+    cell: ({ owner }) => <bdi className="block w-max max-w-36 wrap-anywhere">{owner.name}</bdi>,
+  },
+  {
+    key: 'granted',
+    header: 'Granted by',
+    className: 'max-xl:hidden',
+    cell: (row) => <bdi className="block w-max max-w-36 wrap-anywhere">{row.grantedByName}</bdi>,
+  },
   { key: 'state', header: 'State', cell: (row) => <ExceptionState exception={row} /> },
 ];
 

@@ -20,15 +20,16 @@ export const FINDING_COLUMNS: Column<FindingSummary>[] = [
   {
     key: 'finding',
     header: 'Finding',
-    className: 'w-1/2',
+    className: 'w-1/2 max-sm:min-w-52!',
     cell: (row) => (
       <>
         <span className="font-medium">{row.title}</span> <RevisionBadge revision={row.revision} />
         <ServerText truncate text={row.message} className="text-xs text-muted" />
+        <ServerText truncate text={row.server.name} className="text-xs sm:hidden" />
       </>
     ),
   },
-  { key: 'server', header: 'Server', cell: (row) => <ServerLink server={row.server} /> },
+  { key: 'server', header: 'Server', className: 'max-sm:hidden', cell: (row) => <ServerLink server={row.server} /> },
   { key: 'suite', header: 'Suite', className: 'max-2xl:hidden', cell: (row) => suiteLabel(row.suite) },
   { key: 'status', header: 'Status', cell: (row) => <FindingStatusBadge status={row.status} /> },
   {

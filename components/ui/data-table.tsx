@@ -162,7 +162,7 @@ export function DataTable<Row>({
                       key={column.key}
                       className={cn(
                         CELL,
-                        'h-11 py-2 has-[.line-clamp-1]:min-w-44',
+                        'h-11 py-2 has-[.line-clamp-1]:min-w-36',
                         column.align && 'text-right',
                         column.className,
                       )}

@@ -35,7 +35,7 @@ const COLUMNS: Column<RequestView>[] = [
     header: 'Asks for',
     cell: ({ kind, stage, note }) => (
       <>
-        <span className="whitespace-nowrap">
+        <span className="sm:whitespace-nowrap">
           {kind === 'promotion' ? 'Promotion to' : 'Re-approval at'} {stageName(stage)}
         </span>
         {note && <ServerText truncate text={note} className="text-xs text-muted" />}
@@ -45,6 +45,7 @@ const COLUMNS: Column<RequestView>[] = [
   {
     key: 'by',
     header: 'Requested by',
+    className: 'max-sm:hidden',
     cell: ({ requestedBy }) => <bdi>{requestedBy?.name ?? 'Gatehouse, after a change'}</bdi>,
   },
   { key: 'when', header: 'Requested', cell: ({ createdAt }) => <Time value={createdAt} className="text-muted" /> },
