@@ -9,7 +9,7 @@ export const metadata: Metadata = { title: 'Rules' };
 export default async function RulesPage(): Promise<ReactNode> {
   await requirePage('fleet:read');
   return (
-    <div className="max-w-4xl space-y-6">
+    <div className="space-y-6">
       <PageHeader title="Rules" description="What an audit looks for, why it matters, and how to put it right." />
       <RulesView />
     </div>

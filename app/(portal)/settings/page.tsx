@@ -10,7 +10,7 @@ export const metadata: Metadata = { title: 'Settings' };
 export default async function SettingsPage(): Promise<ReactNode> {
   await requirePage('settings:manage');
   return (
-    <div className="max-w-3xl space-y-6">
+    <div className="max-w-4xl space-y-6">
       <PageHeader
         title="Settings"
         description="These apply to the whole installation. Every change goes into the trail."

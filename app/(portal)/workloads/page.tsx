@@ -9,7 +9,7 @@ export const metadata: Metadata = { title: 'Workloads' };
 export default async function WorkloadsPage(): Promise<ReactNode> {
   await requirePage('callers:manage');
   return (
-    <div className="max-w-4xl space-y-6">
+    <div className="space-y-6">
       <PageHeader
         title="Workloads"
         description="Agents and services that call through the gateway under their own name."

@@ -8,6 +8,7 @@ import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
 import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';
@@ -39,13 +40,15 @@ export function WorkloadsView(): ReactNode {
       <Loaded query={query}>
         {({ items, total, nextCursor }) =>
           total === 0 ? (
-            <EmptyState
-              icon={Bot}
-              title={q ? 'No workload matches' : 'No workloads'}
-              description={
-                q ? 'Try part of its name.' : 'Add one for each agent or service that needs a gateway token.'
-              }
-            />
+            <Card flush>
+              <EmptyState
+                icon={Bot}
+                title={q ? 'No workload matches' : 'No workloads'}
+                description={
+                  q ? 'Try part of its name.' : 'Add one for each agent or service that needs a gateway token.'
+                }
+              />
+            </Card>
           ) : (
             <>
               {items.map((workload) => (

@@ -108,7 +108,11 @@ export function ToolsTab(): ReactNode {
               value: snapshot.protocolVersion && <ServerText text={snapshot.protocolVersion} limit={100} />,
             },
             { label: 'Transport', value: snapshot.transport },
-            { label: 'Listed as', value: <ServerText text={snapshot.identity} /> },
+            {
+              label: 'Listed with',
+              value:
+                snapshot.identity === 'anonymous' ? 'No credentials' : <ServerText mono text={snapshot.identity} />,
+            },
             ...(artifact
               ? [
                   {
