@@ -101,6 +101,16 @@ export function WelcomeView(): ReactNode {
       </Doorway>
     );
   }
+  if (preview.error && (preview.error.status >= 500 || preview.error.status === 429)) {
+    return (
+      <Doorway title="Your link could not be checked">
+        <Callout tone="danger">{preview.error.message}</Callout>
+        <Button size="lg" className="w-full" onClick={() => void preview.refetch()}>
+          Try again
+        </Button>
+      </Doorway>
+    );
+  }
   if (token === '' || preview.error) {
     return (
       <Doorway title="This link does not work">

@@ -2,7 +2,7 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { SEVERITY_LOOKS } from '@/components/status/severity-badge';
 import { Button } from '@/components/ui/button';
@@ -22,12 +22,18 @@ export function suiteLabel(suite: Suite): string {
   return suite === 'a2a' ? 'A2A' : suite.charAt(0).toUpperCase() + suite.slice(1);
 }
 
+interface ChoiceFilterProps<Value>
+  extends FilterProps<Value>, Pick<ComponentProps<typeof FacetFilter>, 'label' | 'source'> {
+  values: readonly Value[];
+  labelOf: (value: Value) => string;
+}
+
 export function ChoiceFilter<Value extends string>({
   values,
   labelOf,
   counts,
   ...filter
-}: FilterProps<Value> & { label: string; values: readonly Value[]; labelOf: (value: Value) => string }): ReactNode {
+}: ChoiceFilterProps<Value>): ReactNode {
   const options = values.map((value) => ({ value, label: labelOf(value), count: counts && (counts[value] ?? 0) }));
   return <FacetFilter {...filter} options={options} />;
 }
@@ -47,14 +53,16 @@ export function SuiteFilter(props: FilterProps<Suite>): ReactNode {
 }
 
 export function OwnerFilter(props: FilterProps<string>): ReactNode {
-  const owners = useApi('GET /owners', {}).data?.items ?? [];
+  const query = useApi('GET /owners', {});
+  const owners = query.data?.items ?? [];
   const names = new Map([['none', 'No owner'], ...owners.map(({ id, name }) => [id, name] as const)]);
   return (
     <ChoiceFilter
       {...props}
       label="Owner"
+      source={query}
       values={[...new Set([...names.keys(), ...props.selected])]}
-      labelOf={(id) => names.get(id) ?? 'Former owner'}
+      labelOf={(id) => names.get(id) ?? (query.data ? 'Former owner' : '…')}
     />
   );
 }
@@ -62,7 +70,8 @@ export function OwnerFilter(props: FilterProps<string>): ReactNode {
 /** A fleet is too long to list, so the API searches it. */
 export function ServerFilter({ selected, onChange }: FilterProps<string>): ReactNode {
   const [q, setQ] = useState('');
-  const matches = useApi('GET /servers', { query: { q, limit: 20 } }, { placeholderData: keepPreviousData }).data;
+  const search = useApi('GET /servers', { query: { q, limit: 20 } }, { placeholderData: keepPreviousData });
+  const matches = search.data;
   const chosen = useApi(
     'GET /servers',
     { query: { serverId: selected, limit: 200 } },
@@ -73,6 +82,7 @@ export function ServerFilter({ selected, onChange }: FilterProps<string>): React
   return (
     <FacetFilter
       label="Server"
+      source={search}
       options={[...ids].map((id) => ({ value: id, label: names.get(id) ?? '…' }))}
       selected={selected}
       onChange={onChange}

@@ -27,6 +27,9 @@ export function RollBackDialog({ onClose }: { onClose: () => void }): ReactNode 
       (one.revision.id !== server.live.id ||
         (rung(one.stage) < reached && one.snapshotDigest === server.approval?.snapshotDigest)),
   );
+  const whyNoEarlier = approvals.data
+    ? 'No earlier approval can be restored.'
+    : (approvals.error?.message ?? 'Looking for earlier approvals…');
   const allowed = server.approval?.allowedTools ?? [];
 
   const [to, setTo] = useState<Rollback['to']>('stage');
@@ -65,10 +68,7 @@ export function RollBackDialog({ onClose }: { onClose: () => void }): ReactNode 
             value: 'approval',
             label: 'To an earlier approval',
             disabled: earlier.length === 0,
-            hint:
-              earlier.length === 0
-                ? 'No earlier approval can be restored.'
-                : 'Restores its revision, stage and allowed tools.',
+            hint: earlier.length === 0 ? whyNoEarlier : 'Restores its revision, stage and allowed tools.',
           },
           {
             value: 'fewer-tools',

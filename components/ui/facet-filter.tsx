@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { Badge } from './badge';
 import { Button } from './button';
 import { Checkbox } from './checkbox';
+import { Skeleton } from './skeleton';
 
 const SHOWN_BADGES = 2;
 
@@ -16,6 +17,8 @@ interface FacetFilterProps<Value> {
   onChange: (selected: Value[]) => void;
   /** Above the options, such as a box that searches them. */
   header?: ReactNode;
+  /** The query that the options come from, if any does. */
+  source?: { isPending: boolean; error: Error | null; refetch: () => unknown };
 }
 
 export function FacetFilter<Value extends string>({
@@ -24,6 +27,7 @@ export function FacetFilter<Value extends string>({
   selected,
   onChange,
   header,
+  source,
 }: FacetFilterProps<Value>): ReactNode {
   return (
     <Popover.Root>
@@ -68,7 +72,18 @@ export function FacetFilter<Value extends string>({
                 <span className="text-xs text-muted">{option.count?.toLocaleString('en')}</span>
               </label>
             ))}
-            {options.length === 0 && <p className="p-2 text-muted">Nothing to filter by.</p>}
+            {source?.isPending && <Skeleton className="m-2" />}
+            {source?.error && (
+              <p role="alert" className="p-2 text-danger">
+                {source.error.message}{' '}
+                <button type="button" className="link" onClick={() => source.refetch()}>
+                  Try again
+                </button>
+              </p>
+            )}
+            {options.length === 0 && !source?.isPending && !source?.error && (
+              <p className="p-2 text-muted">Nothing to filter by.</p>
+            )}
           </div>
           {selected.length > 0 && (
             <div className="border-t p-1">

@@ -22,7 +22,8 @@ function PlaceDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [search, setSearch] = useState('');
   const [server, setServer] = useState<Ref | null>(null);
   const query = { q: useDeferredValue(search), limit: 50 };
-  const { items = [], total = 0 } = useApi('GET /servers', { query }, { placeholderData: keepPreviousData }).data ?? {};
+  const { data, error } = useApi('GET /servers', { query }, { placeholderData: keepPreviousData });
+  const { items = [], total = 0 } = data ?? {};
   const offered: Ref[] = server && !items.some(({ id }) => id === server.id) ? [server, ...items] : items;
   return (
     <ReasonDialog
@@ -37,7 +38,7 @@ function PlaceDialog({ onClose }: { onClose: () => void }): ReactNode {
           <Input type="search" value={search} maxLength={200} onChange={(event) => setSearch(event.target.value)} />
         </Field>
       )}
-      <Field label="Covers">
+      <Field label="Covers" error={error?.message}>
         <Select
           value={server?.id ?? ''}
           onChange={(event) => setServer(offered.find(({ id }) => id === event.target.value) ?? null)}
