@@ -12,6 +12,7 @@ import { Toaster } from '@/components/ui/toaster';
 import { hasUnsavedEdits } from '@/components/ui/use-unsaved-guard';
 
 const MAX_RETRIES = 2;
+const SESSION_TOAST = 'session-ended';
 
 function shouldRetry(failures: number, error: Error): boolean {
   const refused = 'status' in error && typeof error.status === 'number' && error.status < 500;
@@ -25,17 +26,22 @@ function signInIfSessionEnded(error: Error): void {
   if (!hasUnsavedEdits())
     return window.location.assign(`/sign-in?next=${encodeURIComponent(pathname + search + hash)}`);
   toast.warning('Your session has ended', {
-    id: 'session-ended',
+    id: SESSION_TOAST,
     description: 'Sign in again in a new tab, then save here. What you typed is kept.',
     duration: Infinity,
     action: { label: 'Sign in', onClick: () => window.open('/sign-in', '_blank', 'noopener') },
   });
 }
 
+function withdrawSessionWarning(): void {
+  if (toast.getToasts().some(({ id }) => id === SESSION_TOAST)) toast.dismiss(SESSION_TOAST);
+}
+
 function createClient(): QueryClient {
+  const session = { onError: signInIfSessionEnded, onSuccess: withdrawSessionWarning };
   return new QueryClient({
-    queryCache: new QueryCache({ onError: signInIfSessionEnded }),
-    mutationCache: new MutationCache({ onError: signInIfSessionEnded }),
+    queryCache: new QueryCache(session),
+    mutationCache: new MutationCache(session),
     // Gatehouse often runs on this same machine, where it answers while the browser thinks itself offline.
     defaultOptions: { queries: { retry: shouldRetry, networkMode: 'always' }, mutations: { networkMode: 'always' } },
   });

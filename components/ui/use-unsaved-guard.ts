@@ -23,7 +23,9 @@ function guardLink(event: MouseEvent): void {
 
 /** Back and Forward stay in the document, so they bring no `beforeunload`. */
 function guardHistory(event: NavigateEvent): void {
-  const leavesPage = new URL(event.destination.url).pathname !== window.location.pathname;
+  const { pathname, search } = new URL(event.destination.url);
+  // The query counts too, since it opens the panels and revisions that hold forms.
+  const leavesPage = pathname + search !== window.location.pathname + window.location.search;
   if (event.navigationType === 'traverse' && event.cancelable && leavesPage && !mayLeave()) event.preventDefault();
 }
 
