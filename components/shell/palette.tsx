@@ -3,11 +3,12 @@
 import { Command } from 'cmdk';
 import { LoaderCircle, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { ServerText } from '@/components/text/server-text';
 import { cn } from '@/components/ui/cn';
 import { Kbd } from '@/components/ui/kbd';
 import { dialogClasses } from '@/components/ui/modal-frame';
+import { useReturnFocus } from '@/components/ui/use-return-focus';
 import { INDEXED_FROM_CHARS, MAX_QUERY_CHARS } from '@/lib/search/schemas';
 import { useCommands, useMatches, type Choice } from './palette-choices';
 
@@ -123,17 +124,15 @@ interface PaletteProps {
 }
 
 export function Palette({ open, onOpenChange, onShortcuts }: PaletteProps): ReactNode {
-  const opener = useRef<Element | null>(null);
+  const focus = useReturnFocus();
   return (
     <Dialog.Root open={open} onOpenChange={onOpenChange}>
       <Dialog.Portal>
         <Dialog.Overlay className="fixed inset-0 z-50 animate-appear bg-black/30 dark:bg-black/60" />
         <Dialog.Content
           aria-describedby={undefined}
-          onOpenAutoFocus={() => {
-            opener.current = document.activeElement;
-          }}
-          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          onOpenAutoFocus={focus.remember}
+          onCloseAutoFocus={focus.restore}
           className={`fixed z-50 overflow-hidden bg-surface shadow-2xl ${dialogClasses()}`}
         >
           <Dialog.Title className="sr-only">Search everything</Dialog.Title>

@@ -5,6 +5,7 @@ import { Dialog } from 'radix-ui';
 import { useRef, type ReactNode } from 'react';
 import { Button } from './button';
 import { cn } from './cn';
+import { useReturnFocus } from './use-return-focus';
 
 export interface ModalProps {
   open: boolean;
@@ -24,7 +25,7 @@ export function ModalFrame({
   className,
   children,
 }: ModalProps & { actions?: ReactNode; className: string }): ReactNode {
-  const opener = useRef<Element | null>(null);
+  const focus = useReturnFocus();
   const content = useRef<HTMLDivElement>(null);
   return (
     <Dialog.Root open={open} onOpenChange={onOpenChange}>
@@ -35,7 +36,7 @@ export function ModalFrame({
           {...(description ? {} : { 'aria-describedby': undefined })}
           onOpenAutoFocus={(event) => {
             event.preventDefault();
-            opener.current = document.activeElement;
+            focus.remember();
             (
               content.current?.querySelector<HTMLElement>(
                 'form :is(input, textarea, select):enabled:not([aria-hidden], [type=hidden])',
@@ -46,8 +47,7 @@ export function ModalFrame({
           onInteractOutside={(event) => {
             if (event.target instanceof Element && event.target.closest('[data-sonner-toast]')) event.preventDefault();
           }}
-          // Radix returns focus only to a trigger of its own, and these are opened from anywhere.
-          onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
+          onCloseAutoFocus={focus.restore}
           className={cn('fixed z-50 flex flex-col bg-surface shadow-2xl outline-none', className)}
         >
           <div className="flex items-start gap-2 border-b py-3 pr-3 pl-5">
