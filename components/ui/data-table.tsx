@@ -109,7 +109,7 @@ export function DataTable<Row>({
 
   return (
     <div className={cn('min-w-0', !bare && 'overflow-hidden rounded-lg border bg-surface shadow-xs')}>
-      <div tabIndex={0} className="relative scroll-shades -outline-offset-2">
+      <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2 max-lg:scroll-shades">
         <table aria-label={label} aria-busy={loading} className="w-full text-left text-[13px]">
           <thead className="border-b bg-canvas/60">
             <tr>
