@@ -26,13 +26,15 @@ function CsvButton({ isEmpty, read }: { isEmpty: boolean; read: () => Promise<Fi
   return (
     <Button
       variant="ghost"
-      className="max-sm:w-8 max-sm:px-0"
+      className="max-sm:px-2"
       pending={isPending}
       disabledReason={isEmpty && 'There is nothing to export.'}
       onClick={() => mutate()}
     >
       {!isPending && <Download aria-hidden />}
-      <span className="max-sm:sr-only">Export CSV</span>
+      <span>
+        <span className="max-sm:sr-only">Export </span>CSV
+      </span>
     </Button>
   );
 }
