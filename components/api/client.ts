@@ -51,6 +51,9 @@ async function request(url: string, init: RequestInit = {}): Promise<Response> {
     throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');
   });
   if (response.ok) return response;
+  // The API's own words are for scripts with a token. A spent one-time link is a 401 too, and says so itself.
+  if (response.status === 401 && !url.startsWith('/api/v1/invitation-'))
+    throw new ApiError(401, 'Your session has ended. Sign in again in a new tab, then try again here.');
   const reply = await response.json().catch(() => null);
   const { message = `Gatehouse answered with status ${response.status}.`, fields } = reply?.error ?? {};
   throw new ApiError(response.status, withFieldLabels(message, fields), fields);

@@ -17,7 +17,7 @@ export function OwnerSelect({ defaultOwnerId, required, hint, onChange }: OwnerS
   const { data, error } = useApi('GET /owners', {});
   const [chosen, setChosen] = useState(defaultOwnerId);
   return (
-    <Field label="Owner" hint={hint} error={error?.message}>
+    <Field label="Owner" hint={hint} error={data ? undefined : error?.message}>
       <Select
         name="ownerId"
         required={required}
