@@ -1,6 +1,6 @@
 'use client';
 
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { Button } from './button';
 import { Callout } from './callout';
 import { messageOf } from './error-message';
@@ -45,6 +45,7 @@ function OpenFormDialog({
   const [pending, setPending] = useState(false);
   const [error, setError] = useState<string | null>(null);
   const [typedName, setTypedName] = useState('');
+  const lastField = useRef<HTMLElement>(null);
   const unsaved = dirty ?? edited;
   useUnsavedGuard(unsaved, pending);
   const blockedBy =
@@ -54,6 +55,11 @@ function OpenFormDialog({
     if (pending) return;
     if (unsaved) setLeaving(true);
     else onOpenChange(false);
+  }
+
+  function keepEditing(): void {
+    setLeaving(false);
+    lastField.current?.focus();
   }
 
   async function submit(form: HTMLFormElement): Promise<void> {
@@ -75,7 +81,7 @@ function OpenFormDialog({
       <p role="alert" className="mr-auto font-medium">
         Discard your changes?
       </p>
-      <Button key="keep" autoFocus onClick={() => setLeaving(false)}>
+      <Button key="keep" autoFocus onClick={keepEditing}>
         Keep editing
       </Button>
       <Button key="discard" variant="danger" onClick={() => onOpenChange(false)}>
@@ -123,7 +129,11 @@ function OpenFormDialog({
       >
         <ModalBody footer={footer}>
           {children && (
-            <div className="space-y-4" onChange={() => setEdited(true)}>
+            <div
+              className="space-y-4"
+              onChange={() => setEdited(true)}
+              onFocus={({ target }) => void (lastField.current = target)}
+            >
               {children}
             </div>
           )}
