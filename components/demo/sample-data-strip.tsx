@@ -13,7 +13,7 @@ export function SampleDataStrip({ children }: { children?: ReactNode }): ReactNo
         <strong className="font-semibold">Sample data</strong>
         <span className="max-md:hidden">These servers and people are examples. The audits are real.</span>
       </p>
-      {children}
+      <div className="contents print:hidden">{children}</div>
     </aside>
   );
 }
