@@ -78,7 +78,7 @@ function Facts({ finding }: { finding: FindingView }): ReactNode {
     {
       label: 'Server',
       value: (
-        <span className="flex items-center gap-2">
+        <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
           <ServerLink server={server} />
           <StageBadge stage={server.stage} />
         </span>
