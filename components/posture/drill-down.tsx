@@ -2,10 +2,10 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
-import { ListToolbar } from '@/components/lists/export-button';
+import { ExportButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
 import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
@@ -55,14 +55,17 @@ const RESULT_COLUMNS: Column<CountedResult>[] = [
   { key: 'since', header: 'Since', cell: ({ since }) => <Time value={since} className="text-muted" /> },
 ];
 
+/** Two cells of the drill-down's grid: the export beside the heading, and the table below both. */
 function ExportedTable<Row extends { id: string }>(
   table: ComponentProps<typeof PagedTable<Row>> & { query: Exportable },
 ): ReactNode {
   return (
-    <div className="space-y-3">
-      <ListToolbar list={table.query} />
-      <PagedTable {...table} />
-    </div>
+    <>
+      <ExportButton list={table.query} />
+      <div className="col-span-2 min-w-0">
+        <PagedTable {...table} />
+      </div>
+    </>
   );
 }
 
@@ -179,9 +182,12 @@ const LISTS: Record<SignalId, { title: string; description: string; List: (props
 
 export function DrillDown({ signal, ...props }: ListProps & { signal: SignalId }): ReactNode {
   const { title, description, List } = LISTS[signal];
+  const heading = useRef<HTMLDivElement>(null);
+  // On a phone the list opens below all four cards, out of sight.
+  useEffect(() => void heading.current?.scrollIntoView({ block: 'nearest' }), [signal]);
   return (
-    <div className="space-y-3">
-      <div>
+    <div className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-3">
+      <div ref={heading}>
         <h2 className="font-semibold">{title}</h2>
         <p className="text-[13px] text-muted">{description}</p>
       </div>
