@@ -109,7 +109,7 @@ export function DataTable<Row>({
 
   return (
     <div className={cn('min-w-0', !bare && 'overflow-hidden rounded-lg border bg-surface shadow-xs')}>
-      <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2 max-lg:scroll-shades">
         <table aria-label={label} aria-busy={loading} className="w-full text-left text-[13px]">
           <thead className="border-b bg-canvas/60">
             <tr>
@@ -162,7 +162,7 @@ export function DataTable<Row>({
                       key={column.key}
                       className={cn(
                         CELL,
-                        'h-11 py-2 has-[.line-clamp-1]:min-w-44',
+                        'h-11 py-2 has-[.line-clamp-1]:min-w-36',
                         column.align && 'text-right',
                         column.className,
                       )}

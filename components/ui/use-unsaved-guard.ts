@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 
 let formsWithEdits = 0;
+let formsThatAsk = 0;
 let listening: AbortController | undefined;
 
 export function hasUnsavedEdits(): boolean {
@@ -22,7 +23,9 @@ function guardLink(event: MouseEvent): void {
 
 /** Back and Forward stay in the document, so they bring no `beforeunload`. */
 function guardHistory(event: NavigateEvent): void {
-  const leavesPage = new URL(event.destination.url).pathname !== window.location.pathname;
+  const { pathname, search } = new URL(event.destination.url);
+  // The query counts too, since it opens the panels and revisions that hold forms.
+  const leavesPage = pathname + search !== window.location.pathname + window.location.search;
   if (event.navigationType === 'traverse' && event.cancelable && leavesPage && !mayLeave()) event.preventDefault();
 }
 
@@ -35,13 +38,21 @@ function listen(): AbortController {
   return controller;
 }
 
-/** Asks once, however many forms have edits, before a reload, a closed tab, a link or Back would lose them. */
-export function useUnsavedGuard(dirty: boolean): void {
+/**
+ * Asks once, however many forms have edits, before a reload, a closed tab, a link or Back would lose them. A form that
+ * is `sending` may lead to another page unasked, but its edits count as unsaved until the answer is in.
+ */
+export function useUnsavedGuard(dirty: boolean, sending = false): void {
   useEffect(() => {
     if (!dirty) return;
-    if (++formsWithEdits === 1) listening = listen();
-    return () => {
-      if (--formsWithEdits === 0) listening?.abort();
-    };
+    formsWithEdits++;
+    return () => void formsWithEdits--;
   }, [dirty]);
+  useEffect(() => {
+    if (!dirty || sending) return;
+    if (++formsThatAsk === 1) listening = listen();
+    return () => {
+      if (--formsThatAsk === 0) listening?.abort();
+    };
+  }, [dirty, sending]);
 }

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { ExportRowsButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SearchInput } from '@/components/ui/search-input';
@@ -46,7 +46,7 @@ function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
   const matches = rules.filter((rule) => searchText(rule).includes(q.trim().toLowerCase()));
   return (
     <>
-      <div className="flex flex-wrap justify-between gap-2">
+      <div className="flex justify-between gap-2">
         <SearchInput label="Search rules" value={q} onChange={setQ} />
         <ExportRowsButton name="rules" columns={RULE_COLUMNS} rows={matches} />
       </div>

@@ -10,7 +10,7 @@ import { choicesParam, idsParam } from '@/components/lists/list-params';
 import { Notices } from '@/components/posture/notices';
 import { SignalCard } from '@/components/posture/signal-card';
 import { SIGNAL_IDS, stagesInWords } from '@/components/posture/signals';
-import { Loaded } from '@/components/shell/loaded';
+import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { cn } from '@/components/ui/cn';
@@ -53,11 +53,11 @@ function Report({ report, ownersChosen }: { report: PostureReport; ownersChosen:
           {asOf ? ' The figures are from the last such day in the period.' : ' This period has no such day.'}
         </Callout>
       )}
-      {/* Charts keep the width that they were drawn at, so on paper they are scaled. */}
-      <div className="grid gap-4 sm:grid-cols-2 xl:not-print:grid-cols-4 print:grid-cols-2 print:[&_.recharts-wrapper]:max-w-[19rem]">
+      <div className="grid gap-4 sm:grid-cols-2 xl:not-print:grid-cols-4 print:grid-cols-2">
         {SIGNAL_IDS.map((id) => (
           <SignalCard
             key={id}
+            printable
             signal={id}
             posture={report}
             stale={isCurrent && !scheduler.running}
