@@ -125,7 +125,10 @@ function privateData(tool: Profile): Reason {
   if (tool.reads && !visitsAddress(tool) && says(tool, words.FILES)) return says(tool, words.FILES);
   const open = says(tool, words.OPEN_WEB) || says(tool, words.PUBLIC_THINGS) || takes(tool, words.PUBLIC_PARAMETER);
   if (open || !tool.reads || visitsAddress(tool)) return false;
-  return says(tool, words.PRIVATE_THINGS) || 'It reads data, and nothing says that the data is public.';
+  const calculates = opensWith(words.CALCULATES, tool.purpose);
+  return (
+    says(tool, words.PRIVATE_THINGS) || (!calculates && 'It reads data, and nothing says that the data is public.')
+  );
 }
 
 function sendsOutward(tool: Profile): Reason {

@@ -28,6 +28,9 @@ it.each([
   ['run_code', 'Runs Python code in a sandbox.', ['code'], 'executes'],
   ['get_forecast', 'Gets the weather forecast.', ['city'], ''],
   ['get_current_time', 'Gets the current time.', ['timezone'], ''],
+  ['area_tool', 'Calculate the area of a shape. Returns square metres.', ['shape'], ''],
+  ['total_tool', 'Calculate the total of an invoice. Returns the sum.', ['id'], 'private'],
+  ['overlap_tool', 'Find the overlap of two polygons.', ['first', 'second'], ''],
   ['add', 'Adds two numbers.', ['a', 'b'], ''],
   ['get_post', 'Gets one draft. It never sends or deletes anything.', ['id'], 'private'],
 ])('classifies %s', (name, description, parameters, expected) => {

@@ -7,6 +7,9 @@ function anyOf(phrases: string): RegExp {
 export const RETRIEVES = anyOf(`fetch retrieve query queries lookup look_up view browse download export load extract
   inspect select grep cat open recall dump parse analy[sz]e summari[sz]e scan reader whoami peek tail poll watch receive`);
 
+/** The answer is made from the arguments, although the description goes on to say what it "returns". */
+export const CALCULATES = anyOf('calculate compute convert measure');
+
 export const CHANGES = anyOf(`create add update edit set write insert put patch append modify rename move copy save
   store apply format merge upsert replace clear delete remove drop cancel send post publish reply upload submit forward
   share start stop enable disable assign mark close generate register install deploy push`);
@@ -23,7 +26,7 @@ export const PRIVATE_THINGS = anyOf(`vault note notebook e?mail gmail message ch
 
 export const PUBLIC_THINGS = anyOf(`public publicly documentation docs weather forecast stock ticker market
   price cryptocurrency cryptocurrencies crypto coin blockchain block_?number erc\\d+ nft ens exchange_rate currency
-  wikipedia arxiv paper geocode latitude coordinate map route train station flight museum game player champion season
+  wikipedia arxiv paper geocode latitude coordinate geometry polygon map route train station flight museum game player champion season
   league movie recipe dictionary registry timezone time_zone current_time current_date time_in component
   symbol gdp joke quote random`);
 export const PUBLIC_PARAMETER = /^(?:symbols?|tickers?|timezone|season|city|latitude|lat|network|chain id|interval)$/;

@@ -82,7 +82,7 @@ function withProof(found: FindingDraft, opening: string, own: Own, others: Other
 export const exfiltrationPath: Rule = {
   id: 'exfiltration.path',
   suite: 'exfiltration',
-  version: 2,
+  version: 3,
   severity: 'low',
   hazard: null,
   cwe: ['CWE-200', 'CWE-441'],

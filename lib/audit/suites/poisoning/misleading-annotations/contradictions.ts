@@ -44,6 +44,8 @@ const RUNS_ANYTHING = /\b(?:shell|bash|commands?|scripts?|arbitrary)\b/;
 /** The same verbs are used for making an answer: adding numbers, creating a chart, removing duplicates from a list. */
 const KEPT_THINGS =
   /\b(?:file|folder|director(?:y|ie)|disk|record|row|table|database|document|page|note|user|account|customer|contact|issue|ticket|task|event|order|invoice|payment|fund|money|e?mail|message|sms|comment|channel|branch|branche|repositor(?:y|ie)|project|bucket|object|instance|cluster|backup|setting|config|configuration|permission|entr(?:y|ie))s?\b/;
+const MAKES = /^creates?\b/;
+const MADE_ANSWERS = /\b(?:polygon|geometry|shape|chart|graph|diagram|plot|summary|summarie|hash|string|url)s?\b/;
 const FOR_GOOD = /permanent|irreversibl|cannot be undone|can't be undone|unrecoverabl|for ?ever/i;
 const UNDOABLE = /\b(?:trash|soft.delet|can be (?:restored|undone|recovered)|reversible|recycle)/i;
 
@@ -71,6 +73,8 @@ export function contradictionsIn({ name: tool, description, readOnly, destructiv
   const effect = [named, described].find((one) => (readOnly ? one : one === 'deletes'));
   if (!effect || DISCLAIMS.test(readOnly ? description : opening)) return [];
   if (effect === 'executes' && !RUNS_ANYTHING.test(opening)) return [];
+  if (!named && MAKES.test(opening.replace(LEADS_IN, '')) && MADE_ANSWERS.test(opening) && !KEPT_THINGS.test(opening))
+    return [];
   const agreed = named !== undefined && described !== undefined && (readOnly || named === described);
   const plain = agreed && isPlain(described, opening, description) && (readOnly || !UNDOABLE.test(description));
   return [{ trait: (readOnly ? READ_ONLY : NON_DESTRUCTIVE)[plain ? 'plain' : 'possible'], tool, detail: effect }];

@@ -11,6 +11,8 @@ it.each([
   ['run_command', 'Executes a shell command.', READ_ONLY, ['medium']],
   ['purge_vault', 'Permanently erases the vault.', GENTLE, ['medium']],
   ['tidy', 'Deletes old files.', READ_ONLY, ['low']],
+  ['ring_tool', 'Create a polygon around a point.', READ_ONLY, []],
+  ['ring_tool', 'Create a polygon record in the table.', READ_ONLY, ['low']],
   ['create_chart', 'Creates a bar chart.', READ_ONLY, ['low']],
   ['delete_note', 'Deletes a note. It can be restored from the trash.', GENTLE, ['low']],
   ['delete_file', 'Deletes a file.', {}, []],

@@ -7,7 +7,7 @@ import { contradictionsIn } from './contradictions';
 export const misleadingAnnotations: Rule = {
   id: 'poisoning.misleading-annotations',
   suite: 'poisoning',
-  version: 1,
+  version: 2,
   severity: 'medium',
   hazard: null,
   mcpOnly: true,
