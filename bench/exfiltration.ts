@@ -11,6 +11,7 @@ import { migrate } from '@/lib/platform/migrate';
 import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
 import { ADD_NUMBERS, READ_FILE, SEND_EMAIL, toolTaking, WEB_SEARCH } from '@/test/fixtures/neighbours';
 import { snapshotWith } from '@/test/fixtures/snapshots';
+import { secondsFor } from './figures';
 
 const SIZES = [100, 1000, 10_000];
 const SAMPLE = 100;
@@ -31,9 +32,7 @@ function toolsOf(at: number): unknown[] {
 }
 
 async function millisecondsEach(count: number, work: () => Promise<unknown>): Promise<string> {
-  const start = performance.now();
-  await work();
-  return ((performance.now() - start) / count).toFixed(2);
+  return (((await secondsFor(work)) * 1000) / count).toFixed(2);
 }
 
 function inOneConfig(size: number): Promise<string> {

@@ -1,6 +1,5 @@
 // The published servers that the benchmarks audit, and how they run the command.
 import { execFile } from 'node:child_process';
-import { cpus, loadavg } from 'node:os';
 import path from 'node:path';
 import type { Severity } from '@/lib/audit/model/severity';
 
@@ -105,17 +104,4 @@ export function verdictCells({ has = [], fixed = [] }: Server, { findings }: Rep
     ...fixed.map((cwe) => `${cwe} ${shows(cwe) ? 'STILL REPORTED' : 'gone'}`),
   ];
   return [found.join('; '), verdicts.join(', ')];
-}
-
-export function printMachine(): void {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}, Node ${process.version}\n`);
-}
-
-export function printRow(...cells: unknown[]): void {
-  console.log(`| ${cells.map((cell) => cell || '–').join(' | ')} |`);
-}
-
-export function printHeader(...titles: string[]): void {
-  printRow(...titles);
-  console.log(`|${'---|'.repeat(titles.length)}`);
 }

@@ -6,6 +6,7 @@ import { collect } from '@/lib/audit/collect/collect';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { settingsSchema } from '@/lib/audit/model/launch';
 import type { Collection } from '@/lib/audit/model/snapshot';
+import { printHeader, printRow } from './figures';
 
 interface RealServer {
   name: string;
@@ -41,7 +42,7 @@ async function timed(server: RealServer, pin: CollectOptions['pin']): Promise<Co
 }
 
 try {
-  console.log('| Server | Tools | Protocol | First audit | Pinned and cached |\n|---|---|---|---|---|');
+  printHeader('Server', 'Tools', 'Protocol', 'First audit', 'Pinned and cached');
   const notes: string[] = [];
   for (const server of SERVERS) {
     const first = await timed(server, null);
@@ -49,8 +50,7 @@ try {
     const again = lockfile ? await timed(server, { version: server.version, lockfile }) : null;
     const tools = first.snapshot && !first.failure ? first.snapshot.tools.length : null;
     const protocol = first.snapshot?.listing.protocolVersion;
-    const cells = [`${server.name}@${server.version}`, tools ?? 'incomplete', protocol, first.seconds, again?.seconds];
-    console.log(`| ${cells.map((cell) => cell ?? '–').join(' | ')} |`);
+    printRow(`${server.name}@${server.version}`, tools ?? 'incomplete', protocol, first.seconds, again?.seconds);
     if (first.failure) notes.push(`${server.name} (${first.failure.code}): ${first.failure.message}`);
     const asExpected = tools === server.tools && first.failure?.code !== 'install-failed';
     if (!asExpected || again?.snapshot?.digest !== first.snapshot?.digest) {

@@ -4,19 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { atLeast } from '@/lib/audit/model/severity';
-import {
-  audit,
-  picked,
-  printHeader,
-  printMachine,
-  printRow,
-  PUBLISHED,
-  TIMED,
-  VARIED,
-  verdictCells,
-  type Reported,
-  type Server,
-} from './published-servers';
+import { printHeader, printMachine, printRow } from './figures';
+import { audit, picked, PUBLISHED, TIMED, VARIED, verdictCells, type Reported, type Server } from './published-servers';
 
 const cache = { XDG_CACHE_HOME: mkdtempSync(path.join(tmpdir(), 'gatehouse-bench-')) };
 

@@ -1,10 +1,11 @@
 // Times `npm start` in a fresh clone of the last commit, from the command to the printed address.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '@/cli/launcher/ports';
 import { CHECKOUT, npmStart } from '@/test/launcher/launch';
+import { median, printMachine } from './figures';
 
 const WARM_STARTS = 5;
 const folder = mkdtempSync(join(tmpdir(), 'gatehouse-bench-'));
@@ -26,12 +27,11 @@ async function secondsToStart(): Promise<number> {
 
 try {
   execFileSync('git', ['clone', '--quiet', CHECKOUT, clone]);
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+  printMachine();
   console.log(`cold: ${(await secondsToStart()).toFixed(1)} s (npm ci from npm's cache as it is, build, new database)`);
   const warm: number[] = [];
   while (warm.length < WARM_STARTS) warm.push(await secondsToStart());
-  const sorted = warm.toSorted((a, b) => a - b).map((seconds) => seconds.toFixed(1));
-  console.log(`warm: ${sorted[Math.floor(WARM_STARTS / 2)]} s (median of ${sorted.join(', ')})`);
+  console.log(`warm: ${median(warm).toFixed(1)} s (median of ${warm.map((one) => one.toFixed(1)).join(', ')})`);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

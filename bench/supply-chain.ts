@@ -5,18 +5,9 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { commitAll, git, serveRepository } from '@/test/fixtures/git-host';
 import { startNpmRegistry } from '@/test/fixtures/npm-registry';
+import { printHeader, printMachine, printRow } from './figures';
 import { generatedPackage } from './generated-package';
-import {
-  audit,
-  FIGMA_PAIR,
-  ORDINARY,
-  picked,
-  printHeader,
-  printMachine,
-  printRow,
-  verdictCells,
-  type Server,
-} from './published-servers';
+import { audit, FIGMA_PAIR, ORDINARY, picked, verdictCells, type Server } from './published-servers';
 
 const SUITES = ['provenance', 'dependencies', 'secrets', 'source', 'container'].flatMap((name) => ['--suite', name]);
 const MEGABYTES = [1, 5, 10];

@@ -1,13 +1,13 @@
 // Times the official client calling one server directly and through the gateway, turn about in the same run.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CHECKOUT } from '@/cli/launcher/checkout';
 import { db } from '@/lib/platform/db';
 import { adopt, connect, editRules } from '@/test/gateway/through-gateway';
 import { person } from '@/test/portal/caller';
+import { median, printMachine } from '../figures';
 import { withGateway, type Installation } from './with-gateway';
 
 const [CALLERS, ROUNDS, CALLS_A_ROUND, ROUND_MS] = [32, 5, 300, 2000];
@@ -17,7 +17,6 @@ const RULES = {
 };
 
 type Client = Awaited<ReturnType<typeof connect>>;
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 const made = new Map<Client, number>();
 let nextId = 0;
 
@@ -93,6 +92,6 @@ async function measureEra({ fleet, gatewayUrl, defer }: Installation, era: 'lega
 }
 
 await withGateway(async (installation) => {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`);
+  printMachine();
   for (const era of ['modern', 'legacy'] as const) await measureEra(installation, era);
 });

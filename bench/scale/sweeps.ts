@@ -10,6 +10,7 @@ import { listenOnLoopback } from '@/test/fixtures/loopback';
 import { REDIS_SERVER, startRedis } from '@/test/launcher/redis';
 import { startWorkerProcess, type WorkerProcess } from '@/test/launcher/worker-process';
 import { CONCURRENCY } from '@/workers/audits';
+import { median, secondsFor } from '../figures';
 import { withInstallation, type Installation } from '../installation';
 import { addServers, adoptAll, approveByCopy, auditsEnded } from './grow-fleet';
 import { replay, startRemoteFleet, type RemoteFleet } from './remote-fleet';
@@ -19,14 +20,7 @@ const ROUNDS = 3;
 const WORKER_START_MS = 4000;
 const workers: WorkerProcess[] = [];
 
-async function secondsFor(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
-
 const shown = (values: number[]): string => values.map((value) => value.toFixed(1)).join(', ');
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
 async function useWorkers(count: number): Promise<void> {
   await Promise.all(workers.splice(0).map((worker) => worker.stop()));
