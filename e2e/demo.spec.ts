@@ -1,10 +1,10 @@
 import { expect, type Page } from '@playwright/test';
 import { test } from './support/demo';
+import { button } from './support/portal';
 
 test.describe.configure({ mode: 'serial' });
 
 const SIGNALS = ['Audit pass rate', 'Critical findings open', 'MTTR', 'Coverage'];
-const button = (scope: Pick<Page, 'getByRole'>, name: string) => scope.getByRole('button', { name, exact: true });
 
 async function expectSignals(page: Page, verdict: string) {
   await page.goto('/posture');

@@ -2,6 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { POISON, toolNamed } from '@/test/fixtures/snapshots';
 import { ACCESS } from '@/test/portal/access-matrix';
 import { test } from './support/demo';
+import { drawn } from './support/page-checks';
 import { PAGES, pathOf } from './support/pages';
 import { audited, call, PASSWORD } from './support/portal';
 
@@ -58,19 +59,10 @@ test('nobody gets any page, in whole or as a navigation, or any API route', asyn
 for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O: 'an owner', V: 'a viewer' })) {
   test(`${role} opens just the pages and routes of that role`, async () => {
     const page = people[letter]!;
-    const refused: string[] = [];
-    page.on('response', (response) => {
-      if (response.url().includes('/api/') && response.status() >= 400 && !response.url().endsWith('/unknown'))
-        refused.push(response.url());
-    });
     for (const template of PAGES) {
-      // Each page is drawn once, for the role with the fewest rights that it lets in.
-      const draws = (RESTRICTED[template] ?? 'V').endsWith(letter);
-      const response = await (draws ? page.goto(pathOf(template, ids)) : page.request.get(pathOf(template, ids)));
-      expect(response!.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
-      if (draws) await expect(page.getByRole('heading', { level: 1 }), template).toBeVisible();
+      const response = await page.request.get(pathOf(template, ids));
+      expect(response.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
     }
-    expect(refused).toEqual([]);
 
     for (const [route, audience] of Object.entries(ACCESS)) {
       const [method, template] = route.split(' ');
@@ -82,6 +74,22 @@ for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O:
     }
   });
 }
+
+test('no page asks the API for more than the least of its roles may read', { tag: '@slow' }, async () => {
+  const refused: string[] = [];
+  for (const page of Object.values(people)) {
+    page.on('response', (response) => {
+      if (response.url().includes('/api/') && response.status() >= 400 && !response.url().endsWith('/unknown'))
+        refused.push(response.url());
+    });
+  }
+  for (const template of PAGES) {
+    const page = people[RESTRICTED[template]?.at(-1) ?? 'V']!;
+    await page.goto(pathOf(template, ids));
+    await drawn(page);
+  }
+  expect(refused).toEqual([]);
+});
 
 test('signing in returns to the page asked for, and a revoked session is out at its next request', async ({ demo }) => {
   const email = 'leaver@example.test';

@@ -3,7 +3,8 @@ import { expect, test, type Page } from '@playwright/test';
 import { startHttpServer, type HttpServer } from '@/test/fixtures/http-server';
 import { startNpmRegistry, type NpmRegistry } from '@/test/fixtures/npm-registry';
 import { inTags, POISON, toolNamed } from '@/test/fixtures/snapshots';
-import { audited, call, startPortal, type Portal } from './support/portal';
+import { faultsOf } from './support/page-checks';
+import { audited, button, call, startPortal, type Portal } from './support/portal';
 
 test.describe.configure({ mode: 'serial' });
 
@@ -22,7 +23,6 @@ let reviewer: Page;
 let manager: Page;
 let wikiPath: string;
 
-const button = (scope: Pick<Page, 'getByRole'>, name: string) => scope.getByRole('button', { name, exact: true });
 const tab = (page: Page, name: string) =>
   page
     .getByRole('main')
@@ -123,11 +123,15 @@ test('the admin adds a package and sees it audited, the owner requests sandbox, 
     .first()
     .click();
   await expect(steps.getByText('Arguments', { exact: true })).toBeVisible();
+  // The demo's servers are hosted, so its walk with axe finds this tab and the next two pages empty.
+  expect(await faultsOf(portal.admin)).toEqual([]);
 
   await tab(portal.admin, 'Supply chain').click();
   await expect(portal.admin.getByRole('list', { name: 'Not checked' })).toContainText('OSV advisories');
+  expect(await faultsOf(portal.admin)).toEqual([]);
   await portal.admin.getByRole('link', { name: 'left-example' }).click();
   await expect(portal.admin.getByRole('row', { name: /files.*1\.2\.0.*Direct dependency/ })).toBeVisible();
+  expect(await faultsOf(portal.admin)).toEqual([]);
 
   await requestAndApproveSandbox(path, 'files');
   await expectSignals({ 'Audit pass rate': /100%On target/, Coverage: /100%On target.*1 of 1 server/ });

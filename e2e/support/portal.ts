@@ -7,6 +7,9 @@ import { npmStart } from '@/test/launcher/launch';
 
 export const PASSWORD = 'a long enough password';
 
+export const button = (scope: Pick<Page, 'getByRole'>, name: string) =>
+  scope.getByRole('button', { name, exact: true });
+
 /** Gatehouse on a new data folder, started as a person would start it. */
 export async function launch(browser: Browser, flags: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'gatehouse-e2e-'));
