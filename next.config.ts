@@ -32,7 +32,14 @@ const config: NextConfig = {
   turbopack: { root: process.cwd() },
   // `npm test` checks types. Next rewrites the tsconfig it is given unless that one extends another.
   typescript: { ignoreBuildErrors: true, tsconfigPath: 'tsconfig.next.json' },
-  experimental: { agentUpgrade: false, authInterrupts: true, proxyClientMaxBodySize: '30mb' },
+  experimental: {
+    agentUpgrade: false,
+    authInterrupts: true,
+    proxyClientMaxBodySize: '30mb',
+    // Each slows a build. Nothing reads its maps, and a CI checkout is built only once.
+    turbopackSourceMaps: process.env.NODE_ENV !== 'production',
+    turbopackFileSystemCacheForBuild: !process.env.CI,
+  },
   headers: async () => [
     { source: '/:path*', headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
     ...['/api/v1/:path+', '/_next/static/:path+'].map((source) => ({ source, headers: [NOTHING_RUNS] })),

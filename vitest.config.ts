@@ -21,6 +21,8 @@ function project(database: boolean, isolate: boolean): TestProjectInlineConfigur
         .filter((file) => usesDatabase(file) === database && mocksModules(file) === isolate)
         .map((file) => file.replace(/[()[\]]/g, '\\$&')),
       isolate,
+      // With the cores full, V8's optimiser and parallel collector cost these short runs more than they save.
+      execArgv: ['--no-opt', '--single-threaded-gc', '--max-semi-space-size=64'],
       tags: [{ name: 'slow', description: 'Run only by `npm test -- --all`.', timeout: 300_000 }],
       // A test that wants an outside source turns it on, and points it at loopback.
       env: { GATEHOUSE_SOURCES_OFF: 'all' },
@@ -36,6 +38,8 @@ export default defineConfig({
   test: {
     // Tests mostly wait on the database and on child processes.
     maxWorkers: availableParallelism() + 1,
+    // Lets the projects share what one of them has compiled.
+    experimental: { fsModuleCache: true },
     projects: [true, false].flatMap((database) => [project(database, false), project(database, true)]),
   },
 });

@@ -16,8 +16,7 @@ import { ensureChromium } from './chromium';
 import { runSteps, type Step } from './steps';
 
 const NOBODY = 65534;
-/** The first runs a package in the sandbox and approves it. The second calls through the gateway. */
-/** Each with the data folder that it should make. */
+/** One runs a package in the sandbox and one calls through the gateway. Each has the data folder that it should make. */
 const BROWSER_TESTS = { 'the admin adds a package': 'gatehouse', 'a call is limited by a new rule': 'gatehouse-demo' };
 
 const LAYOUTS = {

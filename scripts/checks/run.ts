@@ -2,7 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { ensureClient, ensurePortalBuild } from '@/cli/launcher/build';
 import { CHECKOUT, TOOL_ENVIRONMENT } from '@/cli/launcher/checkout';
-import { findOnPath } from '@/cli/launcher/processes';
+import { findOnPath, isRoot } from '@/cli/launcher/processes';
 import { ensureSandboxPackages, installPackages } from '@/cli/launcher/system-packages';
 import { say } from '@/cli/launcher/terminal';
 import { SETTING_NAMES } from '@/lib/platform/config';
@@ -49,18 +49,26 @@ Object.assign(process.env, TOOL_ENVIRONMENT, {
 await ensureSandboxPackages();
 await ensureClient();
 
-// Before any check, since two installers cannot run at once.
 const isChosen = (name: string): boolean => chosen.length === 0 || chosen.includes(name);
-if (isChosen('vitest')) {
-  const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
-  if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
-  const missing = ['docker-registry', 'skopeo', 'zstd'].filter((program) => !findOnPath(program));
-  if (missing.length > 0) await installPackages(missing, 'for the tests of container images');
+
+/** One after the other, since two installers cannot run at once. */
+async function installTestTools(): Promise<void> {
+  if (isChosen('vitest')) {
+    const hasPip = spawnSync('python3', ['-m', 'pip', '--version']).status === 0;
+    if (!hasPip) await installPackages(['python3-pip', 'python3-venv'], 'for the tests of Python servers');
+    const missing = ['docker-registry', 'skopeo', 'zstd'].filter((program) => !findOnPath(program));
+    if (missing.length > 0) await installPackages(missing, 'for the tests of container images');
+  }
+  if (isChosen('browser')) {
+    process.env.CHROMIUM_PATH = await ensureChromium();
+    if (!findOnPath('ps')) await installPackages(['procps'], 'for the launcher tests');
+  }
 }
-if (isChosen('browser')) {
-  process.env.CHROMIUM_PATH = await ensureChromium();
-  if (!findOnPath('ps')) await installPackages(['procps'], 'for the launcher tests');
-}
+
+// Root is asked no questions, so the first checks need not wait.
+const testTools = installTestTools();
+if (isRoot()) testTools.catch(() => {});
+else await testTools;
 
 const summary: string[] = [];
 
@@ -70,6 +78,7 @@ async function runInOrder(...names: string[]): Promise<void> {
     const started = performance.now();
     let outcome = 'passed';
     try {
+      if (name === 'vitest' || name === 'browser') await testTools;
       await CHECKS.get(name)?.();
     } catch (error) {
       say(messageOf(error));
