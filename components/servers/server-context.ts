@@ -1,6 +1,6 @@
 import { createContext, use } from 'react';
 import type { Permission } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
+import type { RevisionChoice } from '@/lib/inventory/revision-choice';
 import type { RevisionView, ServerView } from '@/lib/inventory/schemas';
 
 export const TABS = {

@@ -3,7 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { requestRefusal } from '@/lib/access/request-guard';
 import { actorOfToken, bearerToken } from '@/lib/access/tokens';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
+import type { RevisionChoice } from '@/lib/inventory/revision-choice';
 import { config } from '@/lib/platform/config';
 import { AppError, ERROR_STATUS, isAppError, parseOrRefuse } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PERMISSIONS } from '@/lib/access/permissions';
+import { revisionChoiceSchema } from '@/lib/inventory/revision-choice';
 import { ERROR_STATUS } from '@/lib/platform/errors';
 import { EXPORT_ROWS } from '@/lib/sheets/limits';
 import { formatSchema } from './answer-csv';
@@ -41,7 +42,7 @@ function parameters({ path, operation, sheet }: Route): Json[] {
     name,
     in: 'path',
     required: true,
-    schema: name === 'revision' ? { type: 'string', enum: ['live', 'candidate'] } : { type: 'string' },
+    schema: name === 'revision' ? { type: 'string', enum: revisionChoiceSchema.options } : { type: 'string' },
   }));
   const query = {
     ...(operation.query && jsonSchema(operation.query, 'output').properties),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Actor, Permission } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
+import type { RevisionChoice } from '@/lib/inventory/revision-choice';
 
 export interface Call<Query, Body> {
   actor: Actor;

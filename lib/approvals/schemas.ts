@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { changeSchema } from '@/lib/audit/model/change';
 import { admitsSchema } from '@/lib/gateway/callers/audience';
+import { revisionChoiceSchema } from '@/lib/inventory/revision-choice';
 import { deployedStageSchema } from '@/lib/inventory/stages';
 import { worksheetSchema } from '@/lib/inventory/worksheet';
 import { idField, listParam, reasonField, refSchema, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { rowIdSchema } from '@/lib/policy/rows';
 import { tableRowSchema, verdictSchema } from './table/schemas';
-
-export const revisionChoiceSchema = z.enum(['live', 'candidate']);
-export type RevisionChoice = z.infer<typeof revisionChoiceSchema>;
 
 export const requestKindSchema = z.enum(['promotion', 're-approval']);
 export type RequestKind = z.infer<typeof requestKindSchema>;

@@ -5,12 +5,13 @@ import { refuseDeepJson } from '@/lib/audit/collect/limits';
 import { SEED_LIMITS, testSetupSchema, type TestSetup } from '@/lib/audit/model/test-setup';
 import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { db } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
-import { lockLocal, type Target } from './lock-local';
+import { lockLocal } from './lock-local';
 import type { samplesInputSchema, seedFileInputSchema, SetupView } from './schemas';
 import { readSetup, writeSetup } from './stored-setup';
 

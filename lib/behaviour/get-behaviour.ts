@@ -11,11 +11,11 @@ import {
   type LoadedRevision,
   type LoadedServer,
 } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { db } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { toPage } from '@/lib/platform/paging';
 import { growthOf } from './approved-footprint';
-import type { Target } from './lock-local';
 import { concernsStep, quotesStep, runtimeFindings } from './quoted-steps';
 import { readBehaviour } from './read-behaviour';
 import { STEP_KINDS, type BehaviourView, type Reach, type stepPageSchema, type stepQuerySchema } from './schemas';

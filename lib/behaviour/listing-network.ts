@@ -1,12 +1,13 @@
 import type { z } from 'zod';
 import { authorizeJudge, conflictOfInterest } from '@/lib/access/independence';
 import { parseHostPattern } from '@/lib/audit/collect/network/host-pattern';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { now } from '@/lib/platform/clock';
 import { Prisma } from '@/lib/platform/db';
 import { AppError, messageOf } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork, GATEHOUSE, type Work } from '@/lib/trail/work';
-import { lockLocal, type Target } from './lock-local';
+import { lockLocal } from './lock-local';
 import type { ListingNetwork, listingNetworkInputSchema } from './schemas';
 
 interface Networked {

@@ -1,6 +1,5 @@
 import { authorize } from '@/lib/access/authorize';
-import type { Actor, Permission } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
+import type { Permission } from '@/lib/access/permissions';
 import { runsLocally } from '@/lib/inventory/kinds';
 import {
   lockServer,
@@ -9,14 +8,9 @@ import {
   type LoadedRevision,
   type LoadedServer,
 } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
-
-export interface Target {
-  actor: Actor;
-  id: string;
-  revision: RevisionChoice;
-}
 
 /** For changes that only make sense on a revision that runs in the sandbox. */
 export async function lockLocal(

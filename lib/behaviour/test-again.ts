@@ -1,9 +1,10 @@
+import type { Target } from '@/lib/inventory/revision-choice';
 import { now } from '@/lib/platform/clock';
 import { getRun } from '@/lib/runs/list-runs';
 import { queueRun } from '@/lib/runs/queue-run';
 import type { RunView } from '@/lib/runs/schemas';
 import { doWork } from '@/lib/trail/work';
-import { lockLocal, type Target } from './lock-local';
+import { lockLocal } from './lock-local';
 
 /** Queues an audit that does not reuse the stored behaviour. */
 export async function testAgain(target: Target): Promise<RunView> {

@@ -1,14 +1,13 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
 import { isLoopback } from '@/lib/audit/collect/oauth/http';
 import { finishSignIn, registerClient, startSignIn, type PendingSignIn } from '@/lib/audit/collect/oauth/sign-in';
 import type { Who } from '@/lib/audit/collect/oauth/test-identity';
-import type { Target } from '@/lib/behaviour/lock-local';
 import { loadServer, lockServer, requireActive, type LoadedServer } from '@/lib/inventory/load-server';
+import type { RevisionChoice, Target } from '@/lib/inventory/revision-choice';
 import { after, MINUTE, now } from '@/lib/platform/clock';
 import { config } from '@/lib/platform/config';
 import { db, type SignInAttempt } from '@/lib/platform/db';

@@ -1,9 +1,9 @@
 import { authorize } from '@/lib/access/authorize';
 import { judgeRefusal } from '@/lib/access/independence';
 import { accessSchema } from '@/lib/audit/model/access';
-import type { Target } from '@/lib/behaviour/lock-local';
 import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf, settingsOf } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { unpack } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
 import { addressOf } from './address';

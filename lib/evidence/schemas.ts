@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { revisionChoiceSchema } from '@/lib/approvals/schemas';
+import { revisionChoiceSchema } from '@/lib/inventory/revision-choice';
 import { fileSchema } from '@/lib/inventory/schemas';
 import { listParam, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { revisionChoiceSchema } from '@/lib/approvals/schemas';
 import { capabilitySchema, classifiedToolSchema, LEGS } from '@/lib/audit/model/capability';
 import { LIKENESSES } from '@/lib/audit/model/neighbourhood';
+import { revisionChoiceSchema } from '@/lib/inventory/revision-choice';
 import { deployedStageSchema } from '@/lib/inventory/stages';
 import { outcomeAnswersSchema } from '@/lib/inventory/worksheet';
 import { reasonField, timeField } from '@/lib/platform/fields';

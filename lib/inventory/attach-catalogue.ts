@@ -1,14 +1,13 @@
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { parseFile } from '@/lib/audit/import/parse-file';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
-import { isEditable } from './edit-revision';
-import { lockServer, requireActive, revisionOf } from './load-server';
+import { isEditable, lockServer, requireActive, revisionOf } from './load-server';
+import type { RevisionChoice } from './revision-choice';
 import type { UploadedFile } from './schemas';
 import { pack } from './snapshots';
 

@@ -3,7 +3,6 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { dropCandidate } from '@/lib/approvals/drop-candidate';
 import { followLiveChange } from '@/lib/approvals/follow-live-change';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { sourceWithoutSecrets } from '@/lib/audit/import/secrets/source';
 import type { AuditSubject } from '@/lib/audit/model/snapshot';
 import type { Settings } from '@/lib/audit/model/launch';
@@ -18,7 +17,8 @@ import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
 import { parseOneServer, settingsColumns, settingsRefusal } from './check-settings';
 import { dropStrayCredentials, storeCredentials } from './credentials';
-import { lockServer, requireActive, revisionOf, settingsOf, type LoadedServer } from './load-server';
+import { isEditable, lockServer, requireActive, revisionOf, settingsOf, type LoadedServer } from './load-server';
+import type { RevisionChoice } from './revision-choice';
 import type { revisionInputSchema } from './schemas';
 import { pack } from './snapshots';
 
@@ -77,11 +77,6 @@ async function forkLive(tx: Tx, server: LoadedServer): Promise<Revision> {
   });
   await tx.server.update({ where: { id: server.id }, data: { candidateId: candidate.id } });
   return candidate;
-}
-
-export async function isEditable(tx: Tx, server: LoadedServer, revisionId: string): Promise<boolean> {
-  // Back in intake, a revision that was once approved may be worked on again; its approvals no longer restore it.
-  return server.approval === null || (await tx.approval.count({ where: { serverId: server.id, revisionId } })) === 0;
 }
 
 export async function editRevision(actor: Actor, id: string, choice: RevisionChoice, edit: Edit): Promise<void> {

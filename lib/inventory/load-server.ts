@@ -1,7 +1,7 @@
-import type { RevisionChoice } from '@/lib/approvals/schemas';
 import type { Settings } from '@/lib/audit/model/launch';
 import type { Prisma, Tx } from '@/lib/platform/db';
 import { AppError, found } from '@/lib/platform/errors';
+import type { RevisionChoice } from './revision-choice';
 import { isAudited, type Stage } from './stages';
 
 export const SNAPSHOT_HEAD = { select: { id: true, digest: true, parts: true, toolCount: true } } as const;
@@ -54,4 +54,9 @@ export function requireActive(server: LoadedServer): void {
   if (!isAudited(server.stage)) {
     throw new AppError('conflict', `${server.name} is ${server.stage}. A reviewer can reinstate it to intake.`);
   }
+}
+
+export async function isEditable(tx: Tx, server: LoadedServer, revisionId: string): Promise<boolean> {
+  // Back in intake, a revision that was once approved may be worked on again; its approvals no longer restore it.
+  return server.approval === null || (await tx.approval.count({ where: { serverId: server.id, revisionId } })) === 0;
 }

@@ -1,18 +1,17 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
 import { lapseListingNetwork } from '@/lib/behaviour/listing-network';
 import { lapsePermits } from '@/lib/connections/follow-address';
 import { AppError, fieldError } from '@/lib/platform/errors';
 import { auditAfresh } from '@/lib/runs/queue-run';
+import { readSettings } from '@/lib/settings/read-settings';
 import { doWork } from '@/lib/trail/work';
 import { requireHeaderValue, settingsColumns, settingsRefusal } from './check-settings';
 import { slotsOf, storeCredential } from './credentials';
-import { isEditable } from './edit-revision';
-import { lockServer, requireActive, revisionOf, settingsOf } from './load-server';
+import { isEditable, lockServer, requireActive, revisionOf, settingsOf } from './load-server';
+import type { RevisionChoice } from './revision-choice';
 import type { credentialInputSchema } from './schemas';
-import { readSettings } from '@/lib/settings/read-settings';
 
 /** A value can be rotated on any revision. A new name changes the settings, so only on one that is not approved. */
 export async function setCredential(

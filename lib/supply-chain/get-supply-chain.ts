@@ -1,6 +1,6 @@
 import { isObserved } from '@/lib/audit/model/unobserved';
-import type { Target } from '@/lib/behaviour/lock-local';
 import { loadServer, revisionOf } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { isoOrNull } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';

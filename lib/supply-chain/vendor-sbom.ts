@@ -1,9 +1,9 @@
 import { authorize } from '@/lib/access/authorize';
 import { readSbom, sbomText } from '@/lib/audit/sbom/read-sbom';
-import type { Target } from '@/lib/behaviour/lock-local';
 import { openEvidence, storeForReview } from '@/lib/evidence/store-evidence';
 import { isHosted } from '@/lib/inventory/kinds';
 import { lockServer, requireActive, revisionOf } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import type { UploadedFile } from '@/lib/inventory/schemas';
 import type { Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
