@@ -1,6 +1,6 @@
 import type { Behaviour } from '@/lib/audit/model/behaviour';
-import { unpack } from '@/lib/inventory/snapshots';
 import type { Tx } from '@/lib/platform/db';
+import { unpack } from '@/lib/platform/packed';
 
 /** What the revision did in its last test that finished. */
 export async function readBehaviour(tx: Tx, revisionId: string): Promise<Behaviour | null> {

@@ -1,10 +1,10 @@
 import { isBehaviour, type Footprint } from '@/lib/audit/model/behaviour';
 import { storeEvidence } from '@/lib/evidence/store-evidence';
 import type { LoadedRevision, LoadedServer } from '@/lib/inventory/load-server';
-import { pack } from '@/lib/inventory/snapshots';
 import { after, DAY, now } from '@/lib/platform/clock';
 import type { Revision } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
+import { pack } from '@/lib/platform/packed';
 import type { Work } from '@/lib/trail/work';
 import { summaryOf } from './summary';
 import type { Test } from './test-revision';

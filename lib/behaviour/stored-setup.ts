@@ -1,6 +1,6 @@
 import { NO_SETUP, type TestSetup } from '@/lib/audit/model/test-setup';
-import { pack, unpack } from '@/lib/inventory/snapshots';
 import type { Tx } from '@/lib/platform/db';
+import { pack, unpack } from '@/lib/platform/packed';
 
 export async function readSetup(tx: Tx, revisionId: string): Promise<TestSetup> {
   const stored = await tx.testSetup.findUnique({ where: { revisionId } });

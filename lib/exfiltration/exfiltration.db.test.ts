@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pack } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
+import { pack } from '@/lib/platform/packed';
 import { loadRevision } from '@/lib/runs/load-revision';
 import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
 import { behaviourOf, called, carrying, probeOf, requested } from '@/test/fixtures/behaviours';

@@ -5,10 +5,10 @@ import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { nameOf } from '@/lib/audit/snapshot/tools';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
 import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
-import { unpack } from '@/lib/inventory/snapshots';
 import type { OutcomeQuestion } from '@/lib/inventory/worksheet';
 import { db } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
+import { unpack } from '@/lib/platform/packed';
 import { correctionsOn } from './corrections';
 import type { Classification } from './schemas';
 

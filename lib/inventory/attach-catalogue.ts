@@ -4,12 +4,12 @@ import { parseFile } from '@/lib/audit/import/parse-file';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
+import { pack } from '@/lib/platform/packed';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { doWork } from '@/lib/trail/work';
 import { isEditable, lockServer, requireActive, revisionOf } from './load-server';
 import type { RevisionChoice } from './revision-choice';
 import type { UploadedFile } from './schemas';
-import { pack } from './snapshots';
 
 function readCatalogue(file: UploadedFile, kind: string): Catalogue {
   const saved = parseFile(Buffer.from(file.base64, 'base64'), file.name).servers[0]?.savedCatalogue;

@@ -2,11 +2,11 @@ import type { ImportedServer } from '@/lib/audit/import/result';
 import { now } from '@/lib/platform/clock';
 import type { Revision, Tx } from '@/lib/platform/db';
 import { storable, type Ref } from '@/lib/platform/fields';
+import { pack } from '@/lib/platform/packed';
 import { queueRun } from '@/lib/runs/queue-run';
 import type { Work } from '@/lib/trail/work';
 import { settingsColumns } from './check-settings';
 import { storeCredentials } from './credentials';
-import { pack } from './snapshots';
 
 export async function nameIsTaken(tx: Tx, name: string): Promise<boolean> {
   return (await tx.server.count({ where: { name } })) > 0;

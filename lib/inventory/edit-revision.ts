@@ -11,6 +11,7 @@ import { dropStrayConnections, lapsePermits } from '@/lib/connections/follow-add
 import { now } from '@/lib/platform/clock';
 import { Prisma, type Revision, type Tx } from '@/lib/platform/db';
 import { AppError } from '@/lib/platform/errors';
+import { pack } from '@/lib/platform/packed';
 import { auditAfresh } from '@/lib/runs/queue-run';
 import { readSettings } from '@/lib/settings/read-settings';
 import { fieldChanges } from '@/lib/trail/field-changes';
@@ -20,7 +21,6 @@ import { dropStrayCredentials, storeCredentials } from './credentials';
 import { isEditable, lockServer, requireActive, revisionOf, settingsOf, type LoadedServer } from './load-server';
 import type { RevisionChoice } from './revision-choice';
 import type { revisionInputSchema } from './schemas';
-import { pack } from './snapshots';
 
 type Edit = z.output<typeof revisionInputSchema>;
 

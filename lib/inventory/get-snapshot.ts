@@ -2,8 +2,8 @@ import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { db } from '@/lib/platform/db';
 import { found } from '@/lib/platform/errors';
+import { unpack } from '@/lib/platform/packed';
 import type { SnapshotView } from './schemas';
-import { unpack } from './snapshots';
 
 export async function getSnapshot(id: string): Promise<SnapshotView> {
   const stored = found(await db().snapshot.findUnique({ where: { id } }), 'snapshot');

@@ -1,23 +1,14 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { sameSnapshot } from '@/lib/audit/snapshot/same-snapshot';
 import { after, DAY, now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { digestOf } from '@/lib/platform/hash';
+import { pack, unpack } from '@/lib/platform/packed';
 
 /** Bounds what a server that changes on every call can make Gatehouse store. */
 export const MAX_SNAPSHOTS_A_DAY = 100;
 const SEARCHED_NAME_CHARS = 200;
-
-/** Bytes, because jsonb would reorder keys and refuse some of what servers send. */
-export function pack(value: unknown): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(gzipSync(JSON.stringify(value)));
-}
-
-export function unpack<Value>(bytes: Uint8Array): Value {
-  return JSON.parse(gunzipSync(bytes).toString());
-}
 
 export async function readSnapshot(tx: Tx, id: string): Promise<Snapshot> {
   return unpack((await tx.snapshot.findUniqueOrThrow({ where: { id }, select: { body: true } })).body);

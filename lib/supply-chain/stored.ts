@@ -1,7 +1,7 @@
 import type { Inspection, Traits } from '@/lib/audit/model/inspection';
-import { pack, unpack } from '@/lib/inventory/snapshots';
 import type { Tx } from '@/lib/platform/db';
 import { digestOf } from '@/lib/platform/hash';
+import { pack, unpack } from '@/lib/platform/packed';
 
 export interface InspectionKey {
   revisionId: string;
