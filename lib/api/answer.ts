@@ -78,15 +78,16 @@ async function dispatch(request: Request, readSession: SessionReader): Promise<R
   const actor = operation.permission === 'link-holder' ? NOBODY : await authenticate(request, readSession);
   if (operation.permission !== 'link-holder') authorize(actor, operation.permission);
 
+  const query = readQuery(url);
   const call = {
     actor,
     id: params.id ?? '',
     revision: (params.revision ?? 'live') as RevisionChoice,
-    query: operation.query && parseOrRefuse(operation.query, readQuery(url)),
+    query: operation.query && parseOrRefuse(operation.query, query),
     body: operation.body && parseOrRefuse(operation.body, await readBody(request, operation.largeBody ?? false)),
     bytes: (request.body ?? []) as AsyncIterable<Uint8Array>,
   };
-  if (!sheet || !wantsCsv(request, readQuery(url))) return replyTo(operation, await operation.run(call));
+  if (!sheet || !wantsCsv(request, query)) return replyTo(operation, await operation.run(call));
   const disposition = `attachment; filename="${csvFilename(sheet.name)}"`;
   return new Response(await listAsCsv(operation, sheet, call), {
     headers: { ...NO_STORE, 'content-type': CSV_TYPE, 'content-disposition': disposition },

@@ -1,3 +1,4 @@
+import type { Actor, Permission } from '@/lib/access/permissions';
 import { adoptServers } from '@/lib/approvals/adopt-servers';
 import { approveRequest } from '@/lib/approvals/approve-request';
 import { rejectRequest, requestChanges, withdrawRequest } from '@/lib/approvals/decline-request';
@@ -5,28 +6,14 @@ import { rejectServer, retireServer } from '@/lib/approvals/end-server';
 import { exceptRow } from '@/lib/approvals/except-row';
 import { getDecision } from '@/lib/approvals/get-decision';
 import { listApprovals, listRequests } from '@/lib/approvals/list-approvals';
+import { listRejections } from '@/lib/approvals/rejections';
 import { requestStage } from '@/lib/approvals/request-stage';
 import { rollBack } from '@/lib/approvals/roll-back';
-import {
-  adoptionInputSchema,
-  adoptionResultSchema,
-  approvalSchema,
-  approveInputSchema,
-  approveResultSchema,
-  decisionQuerySchema,
-  decisionSchema,
-  reasonInputSchema,
-  requestInputSchema,
-  requestQuerySchema,
-  requestSchema,
-  rollbackInputSchema,
-  signOffInputSchema,
-} from '@/lib/approvals/schemas';
+import { adoptionInputSchema, adoptionResultSchema, approvalSchema, approveInputSchema, approveResultSchema, decisionQuerySchema, decisionSchema, reasonInputSchema, rejectionSchema, requestInputSchema, requestQuerySchema, requestSchema, rollbackInputSchema, signOffInputSchema } from '@/lib/approvals/schemas';
 import { signOffRow } from '@/lib/approvals/sign-off-row';
 import { reinstateServer, suspendServer } from '@/lib/approvals/suspend-server';
 import { rowExceptionInputSchema } from '@/lib/findings/schemas';
 import { pageOf, pageQuerySchema } from '@/lib/platform/paging';
-import type { Actor, Permission } from '@/lib/access/permissions';
 import { nothing, operation } from '../operation';
 
 /** An action that takes nothing but a reason. */
@@ -106,6 +93,13 @@ export const approvalOperations = {
     query: pageQuerySchema,
     reply: pageOf(approvalSchema),
     run: ({ id, query }) => listApprovals(id, query),
+  }),
+  'GET /servers/{id}/rejections': operation({
+    summary: 'List the rejections of a server and its candidates, newest first',
+    permission: 'fleet:read',
+    query: pageQuerySchema,
+    reply: pageOf(rejectionSchema),
+    run: ({ actor, id, query }) => listRejections(actor, id, query),
   }),
   'POST /servers/{id}/suspensions': withReason('Suspend a server at once', 'stages:suspend', suspendServer),
   'POST /servers/{id}/reinstatements': withReason(

@@ -1,8 +1,8 @@
-import { accessOperations } from './access';
 import { alertOperations } from './alerts';
 import { approvalOperations } from './approvals';
 import { behaviourOperations } from './behaviour';
 import { callOperations } from './calls';
+import { connectionOperations } from './connections';
 import { demoOperations } from './demo';
 import { evidenceOperations } from './evidence';
 import { exfiltrationOperations } from './exfiltration';
@@ -27,7 +27,7 @@ export const OPERATIONS = {
   ...approvalOperations,
   ...packOperations,
   ...behaviourOperations,
-  ...accessOperations,
+  ...connectionOperations,
   ...evidenceOperations,
   ...exfiltrationOperations,
   ...supplyChainOperations,

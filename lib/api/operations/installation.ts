@@ -1,4 +1,3 @@
-import { pageOf } from '@/lib/platform/paging';
 import { currentPolicy, listPolicies } from '@/lib/policy/current-policy';
 import { publishPolicy } from '@/lib/policy/publish-policy';
 import {
@@ -12,8 +11,6 @@ import { changeSettings } from '@/lib/settings/change-settings';
 import { modelInUse } from '@/lib/settings/model-in-use';
 import { readSettings } from '@/lib/settings/read-settings';
 import { installationSettingsSchema, modelInUseSchema } from '@/lib/settings/schemas';
-import { listEvents } from '@/lib/trail/list-events';
-import { trailEventSchema, trailQuerySchema } from '@/lib/trail/schemas';
 import { listOf, operation } from '../operation';
 
 export const installationOperations = {
@@ -62,12 +59,5 @@ export const installationOperations = {
     permission: 'settings:manage',
     reply: modelInUseSchema,
     run: async () => modelInUse(),
-  }),
-  'GET /events': operation({
-    summary: 'Read the trail, newest first',
-    permission: 'trail:read',
-    query: trailQuerySchema,
-    reply: pageOf(trailEventSchema),
-    run: ({ actor, query }) => listEvents(actor, query),
   }),
 };

@@ -1,17 +1,7 @@
-import { listRejections } from '@/lib/approvals/rejections';
-import { rejectionSchema } from '@/lib/approvals/schemas';
 import { exportPack, exportPublicKey, exportReport } from '@/lib/packs/export-pack';
-import { pageOf, pageQuerySchema } from '@/lib/platform/paging';
 import { download, operation } from '../operation';
 
 export const packOperations = {
-  'GET /servers/{id}/rejections': operation({
-    summary: 'List the rejections of a server and its candidates, newest first',
-    permission: 'fleet:read',
-    query: pageQuerySchema,
-    reply: pageOf(rejectionSchema),
-    run: ({ actor, id, query }) => listRejections(actor, id, query),
-  }),
   'GET /decisions/{id}/pack': operation({
     summary: 'Download the signed archive of an approval or rejection, with the parts that the caller may read',
     permission: 'fleet:read',

@@ -21,12 +21,20 @@ import {
   streamSchema,
   streamTestSchema,
 } from '@/lib/streams/schemas';
-import { checkpointSchema, trailStandingSchema, verificationSchema } from '@/lib/trail/schemas';
+import { listEvents } from '@/lib/trail/list-events';
+import { checkpointSchema, trailEventSchema, trailQuerySchema, trailStandingSchema, verificationSchema } from '@/lib/trail/schemas';
 import { signCheckpoint, trailStanding } from '@/lib/trail/sign-checkpoint';
 import { verifyTrail } from '@/lib/trail/verify-trail';
 import { listOf, nothing, operation } from '../operation';
 
 export const recordOperations = {
+  'GET /events': operation({
+    summary: 'Read the trail, newest first',
+    permission: 'trail:read',
+    query: trailQuerySchema,
+    reply: pageOf(trailEventSchema),
+    run: ({ actor, query }) => listEvents(actor, query),
+  }),
   'GET /trail-checkpoint': operation({
     summary: 'Get the trail’s latest checkpoint and the public key',
     permission: 'trail:read',

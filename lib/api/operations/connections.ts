@@ -17,7 +17,7 @@ import {
 import { ownSignIn } from '@/lib/gateway/credentials/own-sign-in';
 import { nothing, operation } from '../operation';
 
-export const accessOperations = {
+export const connectionOperations = {
   'GET /servers/{id}/revisions/{revision}/access': operation({
     summary: 'Get a revision’s sign-in, test identities, set-up, probes and authorization matrix',
     permission: 'evidence:read',
