@@ -8,7 +8,7 @@ import { AppError } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { readSettings } from '@/lib/settings/read-settings';
 import { doWork } from '@/lib/trail/work';
-import { assess, type Assessment } from './assess';
+import { assess, requireBasis, type Assessment } from './assess';
 import { grantApproval } from './grant-approval';
 import { closeRequests, lockOpenRequest } from './requests';
 import type { approveInputSchema, approveResultSchema, RequestKind, Terms } from './schemas';
@@ -23,12 +23,6 @@ export function tableRefusal({ verdict, reasons }: Assessment): string | null {
   if (allowsApproval(verdict)) return null;
   const more = reasons.length > 1 ? ` (and ${reasons.length - 1} more)` : '';
   return `The table says ${verdict.replace('-', ' ')}. ${reasons[0]}${more}`;
-}
-
-export function requireBasis(assessment: Assessment, basis: string): void {
-  if (assessment.basis !== basis) {
-    throw new AppError('conflict', 'The server or its table changed while you were reading. Look at it again.');
-  }
 }
 
 function chooseTerms(offered: Terms, input: Partial<Terms>, assessment: Assessment): Terms {

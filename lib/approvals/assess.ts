@@ -21,6 +21,7 @@ import { isDeployed, type DeployedStage } from '@/lib/inventory/stages';
 import { worksheetSchema, type RiskTier } from '@/lib/inventory/worksheet';
 import { now } from '@/lib/platform/clock';
 import type { Tx } from '@/lib/platform/db';
+import { AppError } from '@/lib/platform/errors';
 import { digestOf } from '@/lib/platform/hash';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
@@ -184,4 +185,10 @@ export async function assess(
   const table = computeTable(facts);
   const basis = basisOf(server, revision, policyVersion, facts, table);
   return { ...table, revision, facts, policyVersion, changes, harmless, basis };
+}
+
+export function requireBasis(assessment: Assessment, basis: string): void {
+  if (assessment.basis !== basis) {
+    throw new AppError('conflict', 'The server or its table changed while you were reading. Look at it again.');
+  }
 }

@@ -2,23 +2,21 @@ import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
 import { lockServer } from '@/lib/inventory/load-server';
 import { DEPLOYED_STAGES } from '@/lib/inventory/stages';
 import { after, MINUTE, now } from '@/lib/platform/clock';
-import { db, type Finding, type Tx } from '@/lib/platform/db';
+import type { Finding, Tx } from '@/lib/platform/db';
 import { takeTurn } from '@/lib/platform/lock';
 import { currentPolicy } from '@/lib/policy/current-policy';
 import { readSettings } from '@/lib/settings/read-settings';
 import { doWork, GATEHOUSE } from '@/lib/trail/work';
 import { suspend } from './suspend-server';
 
-/** Oldest first. */
-function certainCriticals(tx: Tx, serverId?: string): Promise<Pick<Finding, 'serverId' | 'rule' | 'id'>[]> {
-  return tx.finding.findMany({
+function oldestCertainCritical(tx: Tx, serverId?: string): Promise<Pick<Finding, 'serverId' | 'rule'> | null> {
+  return tx.finding.findFirst({
     where: {
       ...{ serverId, severity: 'critical', confidence: 'certain', status: { in: OPEN_STATUSES } },
       revision: { liveOf: { stage: { in: [...DEPLOYED_STAGES] } } },
     },
-    select: { id: true, serverId: true, rule: true },
+    select: { serverId: true, rule: true },
     orderBy: { openedAt: 'asc' },
-    take: 1,
   });
 }
 
@@ -29,17 +27,17 @@ function suspendNext(cap: number): Promise<boolean> {
     await takeTurn(tx, 'auto-suspend');
     const since = after(now(), -(await readSettings(tx)).auditIntervalMinutes * MINUTE);
     const where = { type: 'server.suspended', actorId: null, at: { gt: since } };
-    const [first] = (await tx.trailEvent.count({ where })) < cap ? await certainCriticals(tx) : [];
+    const first = (await tx.trailEvent.count({ where })) < cap && (await oldestCertainCritical(tx));
     if (!first) return false;
     const server = await lockServer(tx, first.serverId);
     // It may have been triaged while this waited for the lock.
-    const [cause] = await certainCriticals(tx, server.id);
+    const cause = await oldestCertainCritical(tx, server.id);
     if (cause) await suspend(work, server, `Policy suspends a server on a certain, critical finding: ${cause.rule}.`);
     return true;
   });
 }
 
 export async function autoSuspend(): Promise<void> {
-  const { enabled, perSweep } = (await currentPolicy(db())).policy.autoSuspend;
+  const { enabled, perSweep } = (await currentPolicy()).policy.autoSuspend;
   if (enabled) while (await suspendNext(perSweep));
 }

@@ -6,8 +6,7 @@ import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
 import { ROWS } from '@/lib/policy/rows';
 import { doWork } from '@/lib/trail/work';
-import { requireBasis } from './approve-request';
-import { assess } from './assess';
+import { assess, requireBasis } from './assess';
 import type { signOffInputSchema } from './schemas';
 import { answersDigest } from './table/conditions';
 

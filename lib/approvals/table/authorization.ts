@@ -1,11 +1,9 @@
 import { atLeast } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
 import type { MatrixTally } from '@/lib/connections/summary';
-import { DAY } from '@/lib/platform/clock';
 import { storable } from '@/lib/platform/fields';
-import { evidenced, freeOf, fresh, gap, met, ofThisSnapshot, type Condition } from './conditions';
+import { evidenced, freeOf, fresh, gap, isFresh, met, ofThisSnapshot, orEvidence, type Condition } from './conditions';
 import type { Facts } from './facts';
-import { orEvidence } from './observed';
 
 const SET_UP = 'Add test identities and cases';
 
@@ -31,7 +29,8 @@ function shortfallOf(tally: MatrixTally, hasFindings: boolean): Condition | null
   return gap('missing', 'No case shows one identity refused what another may have.', 'access', SET_UP);
 }
 
-function matrixPasses({ access, now, policy }: Facts, hasFindings: boolean): Condition {
+function matrixPasses(facts: Facts, hasFindings: boolean): Condition {
+  const { access, policy } = facts;
   if (!access) return gap('missing', 'The matrix has not run on this snapshot and set-up.', 'audit', 'Audit it now');
   const { matrix, kept } = access;
   if ('reason' in matrix || !kept) {
@@ -39,7 +38,7 @@ function matrixPasses({ access, now, policy }: Facts, hasFindings: boolean): Con
     return gap('missing', `There is no matrix. ${reason}`.trim(), 'access', SET_UP);
   }
   const links = [{ type: 'evidence' as const, id: kept.id, name: 'Authorization matrix' }];
-  if (now.getTime() - Date.parse(kept.keptAt) > policy.evidenceFreshDays * DAY) {
+  if (!isFresh(kept.keptAt, facts)) {
     const detail = `The matrix is more than ${policy.evidenceFreshDays} days old.`;
     return { ...gap('stale', detail, 'audit', 'Audit it now'), links };
   }

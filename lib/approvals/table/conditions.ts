@@ -83,10 +83,12 @@ export const ofThisSnapshot: Objection = ({ snapshotDigest }, { equivalents }) =
 export const ofThisArtifact: Objection = ({ artifactPart }, { snapshot }) =>
   artifactPart === snapshot?.parts.artifact ? null : 'is for another version';
 
-export const fresh: Objection = ({ createdAt }, { now, policy }) =>
-  now.getTime() - createdAt.getTime() <= policy.evidenceFreshDays * DAY
-    ? null
-    : `is more than ${policy.evidenceFreshDays} days old`;
+export function isFresh(time: Date | string, { now, policy }: Facts): boolean {
+  return now.getTime() - new Date(time).getTime() <= policy.evidenceFreshDays * DAY;
+}
+
+export const fresh: Objection = ({ createdAt }, facts) =>
+  isFresh(createdAt, facts) ? null : `is more than ${facts.policy.evidenceFreshDays} days old`;
 
 /** Accepted evidence stands in for what no audit observes, and the row says so. */
 export function evidenced(row: RowId, facts: Facts, ...objections: Objection[]): Condition {
@@ -113,4 +115,13 @@ export function evidenced(row: RowId, facts: Facts, ...objections: Objection[]):
 export function asAlternative(evidence: Condition): Condition {
   const { next } = evidence;
   return { ...evidence, next: next && { ...next, text: next.text.replace(/^Add /, 'Or add ') } };
+}
+
+/** What an audit could not show, accepted evidence can. The two ways are offered side by side. */
+export function orEvidence(shortfall: Condition, evidence: Condition): Condition[] {
+  if (evidence.status === 'met') return [met(`${shortfall.detail} Accepted evidence covers this.`, evidence.links)];
+  return [
+    shortfall,
+    { ...asAlternative(evidence), status: shortfall.status, detail: evidence.links ? evidence.detail : '' },
+  ];
 }

@@ -1,6 +1,5 @@
 import { counted } from '@/lib/audit/text/shorten';
-import { DAY } from '@/lib/platform/clock';
-import { evidenced, fresh, gap, met, ofThisSnapshot, type Condition } from './conditions';
+import { evidenced, fresh, gap, isFresh, met, ofThisSnapshot, type Condition } from './conditions';
 import type { Facts } from './facts';
 
 const MAX_NAMED = 5;
@@ -11,12 +10,12 @@ const named = (tasks: Facts['defences']['tasks']): string =>
     .map(({ name }) => name)
     .join(', ') + (tasks.length > MAX_NAMED ? ' and more' : '');
 
-function fromTasks({ defences: { tasks, off }, now, policy }: Facts): Condition {
+function fromTasks(facts: Facts): Condition {
+  const { tasks, off } = facts.defences;
   if (tasks.length === 0) {
     return gap('missing', 'No task has tested the gateway that guards it.', 'tasks', 'Set up synthetic tasks');
   }
-  const since = now.getTime() - policy.evidenceFreshDays * DAY;
-  const unproven = tasks.filter(({ passedAt }) => !passedAt || passedAt.getTime() < since);
+  const unproven = tasks.filter(({ passedAt }) => !passedAt || !isFresh(passedAt, facts));
   if (unproven.length > 0) {
     const status = unproven.every(({ passedAt }) => passedAt) ? 'stale' : 'missing';
     return gap(status, `No fresh pass of ${named(unproven)}.`, 'tasks', 'Get the tasks to run');

@@ -3,41 +3,20 @@ import { listed } from '@/lib/audit/suites/runtime/sightings';
 import { counted } from '@/lib/audit/text/shorten';
 import type { BehaviourSummary } from '@/lib/behaviour/summary';
 import { runsLocally } from '@/lib/inventory/kinds';
-import { DAY } from '@/lib/platform/clock';
 import { storable } from '@/lib/platform/fields';
-import {
-  asAlternative,
-  evidenced,
-  fresh,
-  gap,
-  met,
-  ofThisArtifact,
-  ofThisSnapshot,
-  type Condition,
-} from './conditions';
+import { evidenced, fresh, gap, isFresh, met, ofThisArtifact, ofThisSnapshot, orEvidence, type Condition } from './conditions';
 import type { Facts } from './facts';
 
 const SANDBOX_TEST = { action: 'behaviour', text: 'Test it in the sandbox' } as const;
 
-export function freshTest({ behaviour, now, policy }: Facts): BehaviourSummary | null {
-  return behaviour && now.getTime() - Date.parse(behaviour.observedAt) <= policy.evidenceFreshDays * DAY
-    ? behaviour
-    : null;
+export function freshTest(facts: Facts): BehaviourSummary | null {
+  return facts.behaviour && isFresh(facts.behaviour.observedAt, facts) ? facts.behaviour : null;
 }
 
 function untestedIn({ untested, untestedNames, tools }: BehaviourSummary): string {
   const more = untested - untestedNames.length;
   const names = storable(untestedNames.join(', ')) + (more > 0 ? ` and ${more} more` : '');
   return `${tools - untested} of ${counted(tools, 'tool')} tested in the sandbox. Not tested: ${names}.`;
-}
-
-/** What an audit could not show, accepted evidence can. The two ways are offered side by side. */
-export function orEvidence(shortfall: Condition, evidence: Condition): Condition[] {
-  if (evidence.status === 'met') return [met(`${shortfall.detail} Accepted evidence covers this.`, evidence.links)];
-  return [
-    shortfall,
-    { ...asAlternative(evidence), status: shortfall.status, detail: evidence.links ? evidence.detail : '' },
-  ];
 }
 
 function notTested({ behaviour, policy }: Facts): Condition {

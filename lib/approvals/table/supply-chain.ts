@@ -5,9 +5,8 @@ import { isHosted } from '@/lib/inventory/kinds';
 import { storable } from '@/lib/platform/fields';
 import { SOURCE_TITLES } from '@/lib/platform/outside-sources';
 import { PART_TITLES, type PartState } from '@/lib/supply-chain/summary';
-import { evidenced, gap, met, ofThisArtifact, ofThisSnapshot, type Condition } from './conditions';
+import { evidenced, gap, met, ofThisArtifact, ofThisSnapshot, orEvidence, type Condition } from './conditions';
 import type { Facts } from './facts';
-import { orEvidence } from './observed';
 
 const REASON_CHARS = 160;
 
