@@ -5,10 +5,10 @@ import { startThrowawayCluster } from '@/cli/launcher/postgres/throwaway';
 import { classifyTools } from '@/lib/audit/suites/exfiltration/classify/classify-tools';
 import { neighbourhoodsAmong } from '@/lib/audit/suites/exfiltration/neighbours/among';
 import { writeFiling } from '@/lib/exfiltration/file-tools';
+import { neighbourhoodOf } from '@/lib/exfiltration/neighbourhood-of';
 import { closeDb, db, transaction } from '@/lib/platform/db';
 import { sha256 } from '@/lib/platform/hash';
 import { migrate } from '@/lib/platform/migrate';
-import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
 import { ADD_NUMBERS, READ_FILE, SEND_EMAIL, toolTaking, WEB_SEARCH } from '@/test/fixtures/neighbours';
 import { snapshotWith } from '@/test/fixtures/snapshots';
 

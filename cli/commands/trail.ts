@@ -5,8 +5,8 @@ import { parseOrRefuse } from '@/lib/platform/errors';
 import { reasonField } from '@/lib/platform/fields';
 import { parsePublicKey } from '@/lib/platform/signature';
 import { checkpointText, parseCheckpoint } from '@/lib/trail/checkpoint';
+import { coverageOf } from '@/lib/trail/coverage';
 import type { Verification } from '@/lib/trail/schemas';
-import { coverageOf } from '@/lib/trail/verdict';
 import { readInput } from '../audit/read-input';
 import { OPERATOR } from '../operator';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { ServerText } from '@/components/text/server-text';
 import { Callout } from '@/components/ui/callout';
+import { coverageOf } from '@/lib/trail/coverage';
 import type { Verification } from '@/lib/trail/schemas';
-import { coverageOf } from '@/lib/trail/verdict';
 
 export function VerificationResult({ report }: { report: Verification }): ReactNode {
   const { intact, problems, unlistedProblems, notes } = report;

@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { db } from '@/lib/platform/db';
 import { pack } from '@/lib/platform/packed';
 import { loadRevision } from '@/lib/runs/load-revision';
-import { neighbourhoodOf } from '@/lib/runs/neighbourhood-of';
 import { behaviourOf, called, carrying, probeOf, requested } from '@/test/fixtures/behaviours';
 import { ADD_NUMBERS, READ_FILE, SEND_EMAIL, toolTaking, WEB_SEARCH } from '@/test/fixtures/neighbours';
 import { snapshotWith } from '@/test/fixtures/snapshots';
 import { drain } from '@/test/portal/fleet';
 import { useFleet } from '@/test/portal/use-fleet';
 import { fileTools } from './file-tools';
+import { neighbourhoodOf } from './neighbourhood-of';
 
 const fleet = useFleet();
 const PATH = ['exfiltration.path'];

@@ -1,12 +1,13 @@
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
 import { classifyObserved } from '@/lib/audit/suites/exfiltration/proven-legs';
-import { RULES } from '@/lib/audit/suites/registry';
+import { ruleById } from '@/lib/audit/suites/registry';
 import { readBehaviour } from '@/lib/behaviour/read-behaviour';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { isDeployed } from '@/lib/inventory/stages';
 import type { Finding, Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { correctionsOn } from './corrections';
+import { SERVERS_NAMED } from './neighbourhood-of';
 import { stageIndex } from './stage-index';
 
 /** What a rule would report on the revision's snapshot on record, with today's neighbours and corrections. */
@@ -22,7 +23,7 @@ async function subjectsToday(tx: Tx, revisionId: string, ruleId: string): Promis
   const behaviour = (await readBehaviour(tx, revisionId)) ?? undefined;
   const tools = classifyObserved(catalogue, behaviour, corrections);
   const neighbours = isDeployed(server.stage)
-    ? await findNeighbours(catalogue, tools, stageIndex(tx, server.stage, server.id), 1)
+    ? await findNeighbours(catalogue, tools, stageIndex(tx, server.stage, server.id), SERVERS_NAMED)
     : null;
   const input = {
     settings,
@@ -32,7 +33,7 @@ async function subjectsToday(tx: Tx, revisionId: string, ruleId: string): Promis
     behaviour,
     neighbourhood: { corrections, neighbours },
   };
-  const answer = RULES.find(({ id }) => id === ruleId)?.check(input);
+  const answer = ruleById(ruleId)?.check(input);
   return new Set(Array.isArray(answer) ? answer.map(({ subject }) => storable(subject)) : []);
 }
 

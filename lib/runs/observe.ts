@@ -11,6 +11,7 @@ import { testRevision } from '@/lib/behaviour/test-revision';
 import { collectSignedIn, connectionsAt } from '@/lib/connections/collect-signed-in';
 import { probeRevision } from '@/lib/connections/probe-revision';
 import { accessSetupOf } from '@/lib/connections/stored-setup';
+import { neighbourhoodOf } from '@/lib/exfiltration/neighbourhood-of';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { readSnapshot } from '@/lib/inventory/snapshots';
@@ -23,7 +24,6 @@ import { judgeWithInspection } from '@/lib/supply-chain/judge-inspection';
 import { readTraits } from '@/lib/supply-chain/stored';
 import type { Observation } from './commit-run';
 import type { RevisionToAudit } from './load-revision';
-import { neighbourhoodOf } from './neighbourhood-of';
 import { isCurrent } from './record-results';
 
 export interface Watch extends Pick<CollectOptions, 'signal'> {

@@ -6,10 +6,10 @@ import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { findNeighbours } from '@/lib/audit/suites/exfiltration/neighbours/find-neighbours';
 import { namesMentionedIn } from '@/lib/audit/suites/exfiltration/neighbours/mentions';
 import { classifyObserved, type ObservedTool } from '@/lib/audit/suites/exfiltration/proven-legs';
-import { correctionsOn } from '@/lib/exfiltration/corrections';
-import { stageIndex } from '@/lib/exfiltration/stage-index';
 import { isDeployed } from '@/lib/inventory/stages';
 import { db } from '@/lib/platform/db';
+import { correctionsOn } from './corrections';
+import { stageIndex } from './stage-index';
 
 interface Placed {
   serverId: string;
@@ -18,7 +18,7 @@ interface Placed {
 }
 
 /** With more, each of the next arrivals would change the evidence of every server in the stage. */
-const SERVERS_NAMED = 1;
+export const SERVERS_NAMED = 1;
 
 interface Reading {
   tools: ObservedTool[];

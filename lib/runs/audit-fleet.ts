@@ -1,7 +1,7 @@
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
-import { enqueueRuns, queueFor } from '@/lib/runs/queue-run';
+import { enqueueRuns, queueFor } from './queue-run';
 
 /**
  * Call it once the version is committed: a run that still waits then will read it, and one under way may not have.
