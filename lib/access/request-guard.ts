@@ -9,14 +9,10 @@ function isKnownHost(host: URL, publicUrl: URL): boolean {
   return hostname === publicUrl.hostname || hostname === 'localhost' || isIP(hostOf(host)) !== 0;
 }
 
-function parse(url: string): URL | null {
-  return URL.canParse(url) ? new URL(url) : null;
-}
-
 /** Why a request must be refused for its Host or Origin, or null. */
 export function requestRefusal(request: Request, publicAddress: string): string | null {
   const publicUrl = new URL(publicAddress);
-  const host = parse(`${publicUrl.protocol}//${request.headers.get('host') ?? new URL(request.url).host}`);
+  const host = URL.parse(`${publicUrl.protocol}//${request.headers.get('host') ?? new URL(request.url).host}`);
   if (!host || !isKnownHost(host, publicUrl)) {
     return 'Gatehouse does not answer to this host name. Set GATEHOUSE_URL to the address that people use.';
   }

@@ -23,20 +23,10 @@ export function growthOf(revision: Summarised, approval: Approved): Footprint {
 
 /** Growth, for the diff that a re-approval decides on. No snapshot shows it. */
 export function growthChanges({ destinations, programs }: Footprint): Change[] {
-  const change = (area: Change['area'], summary: string, names: string[]): Change[] =>
-    names.length === 0
-      ? []
-      : [
-          {
-            area,
-            kind: 'added',
-            tool: null,
-            severity: 'high',
-            summary,
-            before: null,
-            after: storable(names.join('\n')),
-          },
-        ];
+  const change = (area: Change['area'], summary: string, names: string[]): Change[] => {
+    const after = storable(names.join('\n'));
+    return names.length > 0 ? [{ area, kind: 'added', tool: null, severity: 'high', summary, before: null, after }] : [];
+  };
   return [
     ...change('destinations', 'In the sandbox, it reached destinations that it had not when approved.', destinations),
     ...change('programs', 'In the sandbox, it started programs that it had not when approved.', programs),

@@ -4,6 +4,7 @@ import type { Behaviour } from '@/lib/audit/model/behaviour';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
 import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
 import { recordViewing } from '@/lib/evidence/read-evidence';
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import {
   loadServer,
   revisionOf,
@@ -22,7 +23,7 @@ import { STEP_KINDS, type BehaviourView, type Reach, type stepPageSchema, type s
 import { kindsOf } from './step-kinds';
 import { currentSummaryOf, summaryOf } from './summary';
 
-const STANDING = { status: { notIn: ['resolved', 'false-positive'] } };
+const STANDING = { status: { in: STANDING_STATUSES } };
 
 /** It holds results, logs and sample arguments, so it is as restricted as evidence. */
 async function open(

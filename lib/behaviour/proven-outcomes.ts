@@ -1,3 +1,4 @@
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import type { OutcomeQuestion } from '@/lib/inventory/worksheet';
 import type { Tx } from '@/lib/platform/db';
 
@@ -19,7 +20,7 @@ export async function provenOutcomes(tx: Tx, revisionId: string): Promise<Outcom
       revisionId,
       rule: { in: Object.keys(PROVES) },
       confidence: { in: ['certain', 'high'] },
-      status: { notIn: ['resolved', 'false-positive'] },
+      status: { in: STANDING_STATUSES },
     },
   });
   return [...new Set(proofs.flatMap(({ rule }) => PROVES[rule] ?? []))].sort();

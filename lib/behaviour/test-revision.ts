@@ -49,7 +49,8 @@ export async function testRevision(
   if (earlier && stored) return { observed: stored, summary: { ...earlier, snapshotDigest } };
 
   const observed = await observeBehaviour(subject, snapshot, {
-    ...{ ...options, setup },
+    ...options,
+    setup,
     formerTools: local && snapshot ? await formerTools(db(), serverId, snapshot.catalogue.tools) : [],
     suspectTools: local ? await suspectTools(db(), serverId) : [],
   });

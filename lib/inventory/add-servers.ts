@@ -14,7 +14,7 @@ import { takeTurn } from '@/lib/platform/lock';
 import { readSettings } from '@/lib/settings/read-settings';
 import { doWork, type Author } from '@/lib/trail/work';
 import { parseOneServer, requireHeaderValue, settingsColumns, settingsRefusal } from './check-settings';
-import { createServer, freeName, nameIsTaken } from './create-server';
+import { createServer, freeName, requireFreeName } from './create-server';
 import { KIND_OF_SOURCE } from './kinds';
 import { settingsOf } from './load-server';
 import { rowOwnerFinder } from './row-owners';
@@ -67,9 +67,7 @@ export async function addServer(actor: Actor, input: z.output<typeof addServerSc
 
   return doWork(actor, async (work) => {
     await takeTurn(work.tx, 'server-names');
-    if (input.name && (await nameIsTaken(work.tx, input.name))) {
-      throw fieldError('name', `There is a server named "${input.name}" already. Choose another name.`, 'conflict');
-    }
+    if (input.name) await requireFreeName(work.tx, input.name);
     const twin = input.name ? null : await findTwin(work.tx, server);
     if (twin)
       throw new AppError('conflict', `This is in the inventory as "${twin.name}". Give a name to add it again.`);

@@ -1,6 +1,7 @@
 import type { ImportedServer } from '@/lib/audit/import/result';
 import { now } from '@/lib/platform/clock';
 import type { Revision, Tx } from '@/lib/platform/db';
+import { fieldError } from '@/lib/platform/errors';
 import { storable, type Ref } from '@/lib/platform/fields';
 import { pack } from '@/lib/platform/packed';
 import { queueRun } from '@/lib/runs/queue-run';
@@ -10,6 +11,11 @@ import { storeCredentials } from './credentials';
 
 export async function nameIsTaken(tx: Tx, name: string): Promise<boolean> {
   return (await tx.server.count({ where: { name } })) > 0;
+}
+
+export async function requireFreeName(tx: Tx, name: string): Promise<void> {
+  if (!(await nameIsTaken(tx, name))) return;
+  throw fieldError('name', `There is a server named "${name}" already. Choose another name.`, 'conflict');
 }
 
 /** The name, or "name (2)" and so on: two people's configs often call different servers the same. */

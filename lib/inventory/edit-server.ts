@@ -4,12 +4,12 @@ import { authorizeJudge, judgeRefusal } from '@/lib/access/independence';
 import type { Actor } from '@/lib/access/permissions';
 import { requireOwner } from '@/lib/access/users';
 import type { Tx } from '@/lib/platform/db';
-import { AppError, fieldError } from '@/lib/platform/errors';
+import { AppError } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
 import { queueRuns } from '@/lib/runs/queue-run';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
-import { nameIsTaken } from './create-server';
+import { requireFreeName } from './create-server';
 import { lockServer, type LoadedServer } from './load-server';
 import type { serverChangeSchema } from './schemas';
 import { RISK_TIERS, riskTierOf, worksheetSchema, type RiskTier, type Worksheet } from './worksheet';
@@ -46,9 +46,7 @@ export async function editServer(actor: Actor, id: string, input: z.output<typeo
       edits[field] !== undefined && edits[field] !== before[field];
     if (changed('ownerId')) authorize(actor, 'servers:assign');
     if (changed('riskTier')) await authorizeJudge(tx, actor, 'servers:assign', server);
-    if (edits.name && changed('name') && (await nameIsTaken(tx, edits.name))) {
-      throw fieldError('name', `There is a server named "${edits.name}" already. Choose another name.`, 'conflict');
-    }
+    if (edits.name && changed('name')) await requireFreeName(tx, edits.name);
     const owner = edits.ownerId && changed('ownerId') ? await requireOwner(tx, edits.ownerId) : null;
     const outcomes = edits.worksheet?.outcomes;
     const reassessed = outcomes && fieldChanges(before.worksheet.outcomes, outcomes).length > 0;

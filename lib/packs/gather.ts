@@ -79,7 +79,8 @@ export async function gather(actor: Actor, id: string): Promise<Contents> {
     : await gatherTrail(found);
 
   return {
-    ...{ ...state, decision, snapshot, evidence: evidence.evidence, trail: trail.trail },
+    ...state,
+    ...{ decision, snapshot, evidence: evidence.evidence, trail: trail.trail },
     sampleData: await isDemo(),
     exported: { at: now().toISOString(), by: nameOf(actor) },
     policy: (await listPolicies()).find(({ version }) => version === state.table?.policyVersion) ?? null,

@@ -36,15 +36,8 @@ export async function getPosture(query: PostureQuery): Promise<Posture> {
 
   const counted = stages.filter((group) => group.counted);
   const [servers, covered] = [sum(counted, 'servers'), sum(counted, 'covered')];
-  const serversByStage = Object.fromEntries(
-    stages.map(({ stage }) => [
-      stage,
-      sum(
-        stages.filter((group) => group.stage === stage),
-        'servers',
-      ),
-    ]),
-  );
+  const serversByStage: Record<string, number> = {};
+  for (const group of stages) serversByStage[group.stage] = (serversByStage[group.stage] ?? 0) + group.servers;
   const anyListed = counted.some(({ stage }) => stage === 'intake');
   const current = { ...results, covered, servers, critical: open.critical };
   const shown = scope.severity.length > 0 ? scope.severity : SEVERITIES;

@@ -4,9 +4,10 @@ import { shorten } from '@/lib/audit/text/shorten';
 import { addressOfRevision } from '@/lib/connections/address';
 import { GATEWAY_PURPOSES } from '@/lib/connections/sealed';
 import { findFindings, totalFindings, type FindingFilter } from '@/lib/findings/find-findings';
+import { factsOf, withStatus } from '@/lib/gateway/held/standing';
+import { serverRefs } from '@/lib/inventory/server-refs';
 import { stageName } from '@/lib/inventory/stages';
 import { after, DAY, isoOrNull, now } from '@/lib/platform/clock';
-import { factsOf, withStatus } from '@/lib/gateway/held/standing';
 import { db, type Prisma } from '@/lib/platform/db';
 import type { Ref } from '@/lib/platform/fields';
 import type { Inbox } from './schemas';
@@ -128,11 +129,11 @@ export async function heldCalls(exceptOf: string | null): Promise<Listed> {
     OR: [{ personId: null }, { personId: { not: exceptOf ?? '' } }],
   };
   const rows = await db().heldCall.findMany({ where, orderBy: { id: 'asc' }, take });
-  const named = await db().server.findMany({ where: { id: { in: rows.map(({ serverId }) => serverId) } }, ...ref });
+  const serverOf = await serverRefs(rows);
   return {
     total: await db().heldCall.count({ where }),
     items: rows.flatMap((held) => {
-      const server = named.find(({ id }) => id === held.serverId);
+      const server = serverOf(held.serverId);
       const text = `${factsOf(held).identity.name} called ${held.tool}.`;
       return server ? item(held.id, server, text, `/held-calls/${held.id}`, { dueAt: held.expiresAt }) : [];
     }),

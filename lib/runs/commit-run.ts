@@ -1,7 +1,7 @@
 import { followLiveChange } from '@/lib/approvals/follow-live-change';
 import type { Footprint } from '@/lib/audit/model/behaviour';
 import type { Traits } from '@/lib/audit/model/inspection';
-import { isComplete, isUnfinished, type RuleResult } from '@/lib/audit/model/rule';
+import { isUnfinished, type RuleResult } from '@/lib/audit/model/rule';
 import type { Collection, Snapshot } from '@/lib/audit/model/snapshot';
 import { completeApproval, recordTest } from '@/lib/behaviour/record-test';
 import type { Test } from '@/lib/behaviour/test-revision';
@@ -116,7 +116,7 @@ export async function commitRun(claim: Claim, asRead: RevisionToAudit, observati
     if (firstTraits) await completeTraits(work, server, firstTraits);
     const unfinished = results.find(isUnfinished);
     const cause = failure?.message ?? probed?.problem ?? (unstored ? TOO_MANY_SNAPSHOTS : unfinished?.reason);
-    const problem = cause || !isComplete(results) ? storable(cause ?? 'A rule could not finish.') : null;
+    const problem = cause || unfinished ? storable(cause ?? 'A rule could not finish.') : null;
     const status = problem ? 'incomplete' : 'complete';
     const resultSetDigest = await storeResultSet(tx, observation);
     const snapshotDigest = snapshot?.digest ?? null;
@@ -149,13 +149,8 @@ export async function commitRun(claim: Claim, asRead: RevisionToAudit, observati
     const snapshotChanged = updated.snapshotId !== revision.snapshotId;
     const changed = snapshotChanged || tested?.changed;
     const isLive = revision.id === server.live.id;
-    const unjudged = results.filter(({ outcome }) => outcome === 'skipped' || outcome === 'error');
-    if (isLive)
-      await countFindingsOf(
-        tx,
-        revision.id,
-        unjudged.map(({ rule }) => rule),
-      );
+    const unjudged = results.flatMap(({ rule, outcome }) => (outcome === 'skipped' || outcome === 'error' ? rule : []));
+    if (isLive) await countFindingsOf(tx, revision.id, unjudged);
     // A server with no approval has nothing filed, and nothing to differ from.
     const isApproved = isLive && server.approval !== null;
     if (isApproved && (changed || classifiedAnew(results, asRead.results))) await fileTools(tx, server.id);

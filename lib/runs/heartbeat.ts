@@ -1,4 +1,4 @@
-import { isoOrNull, MINUTE, now } from '@/lib/platform/clock';
+import { MINUTE, now } from '@/lib/platform/clock';
 import { db } from '@/lib/platform/db';
 import { readValue, writeValue } from '@/lib/settings/stored-values';
 
@@ -9,10 +9,6 @@ export async function beat(): Promise<void> {
 }
 
 export async function schedulerStatus(): Promise<{ running: boolean; lastSeenAt: string | null }> {
-  const stored = await readValue<string>(db(), 'scheduler-heartbeat');
-  const lastSeen = stored === null ? null : new Date(stored);
-  return {
-    running: lastSeen !== null && now().getTime() - lastSeen.getTime() < SILENCE_LIMIT,
-    lastSeenAt: isoOrNull(lastSeen),
-  };
+  const lastSeenAt = await readValue<string>(db(), 'scheduler-heartbeat');
+  return { running: lastSeenAt !== null && now().getTime() - Date.parse(lastSeenAt) < SILENCE_LIMIT, lastSeenAt };
 }

@@ -61,17 +61,10 @@ export async function loadRevision(id: string): Promise<RevisionToAudit> {
     WHERE v.id = ${id}`;
   return {
     ...row,
-    results: (row.results ?? []).map(([rule, outcome, reason, exhaustive, inputDigest, ruleVersion, expiry]) => {
-      return {
-        rule,
-        outcome,
-        reason,
-        exhaustive,
-        inputDigest,
-        ruleVersion,
-        expiresAt: expiry ? new Date(expiry) : null,
-      };
-    }),
+    results: (row.results ?? []).map(([rule, outcome, reason, exhaustive, inputDigest, ruleVersion, expiry]) => ({
+      ...{ rule, outcome, reason, exhaustive, inputDigest, ruleVersion },
+      expiresAt: expiry ? new Date(expiry) : null,
+    })),
     installation: settingsFrom(row.installation),
     policy: row.policy ? policySchema.parse(row.policy) : DEFAULT_POLICY,
   };

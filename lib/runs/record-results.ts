@@ -91,12 +91,8 @@ export async function recordResults(
     if (ruleById(rule)?.reads.includes('approvedTraits')) {
       await markComparisons(tx, revisionId, result, result.comparisons ?? []);
     } else if (rule === 'a2a.card-drift') {
-      await markComparisons(
-        tx,
-        revisionId,
-        result,
-        result.findings.map(({ subject }) => subject),
-      );
+      const all = result.findings.map(({ subject }) => subject);
+      await markComparisons(tx, revisionId, result, all);
     }
   }
   if (written.length > 0) await writeResults(tx, written);

@@ -19,8 +19,10 @@ export async function describeSso(actor: Actor): Promise<SingleSignOn> {
   const { oidc, passwords } = configuredSignIn();
   const mappings = await readMappings(db());
   const provider = oidc && {
-    ...{ issuer: oidc.issuer, clientId: oidc.clientId },
-    ...{ groupsClaim: oidc.groupsClaim, adminGroups: oidc.adminGroups },
+    issuer: oidc.issuer,
+    clientId: oidc.clientId,
+    groupsClaim: oidc.groupsClaim,
+    adminGroups: oidc.adminGroups,
   };
   return { provider, redirectUri: redirectUri(), passwords, mappings, basis: digestOf(mappings) };
 }

@@ -1,7 +1,6 @@
 import { prepareToEvaluate } from '@/lib/audit/evaluate/evaluate';
 import { after, DAY, HOUR, MINUTE, moveClock, now } from '@/lib/platform/clock';
 import { currentPolicy } from '@/lib/policy/current-policy';
-import { db } from '@/lib/platform/db';
 import { publishPolicy } from '@/lib/policy/publish-policy';
 import { recordToday } from '@/lib/posture/history';
 import { scheduleRuns } from '@/lib/runs/schedule-runs';
@@ -20,7 +19,7 @@ const AUDIT_LASTS = 2 * DAY - 2 * HOUR;
 
 async function setUp({ admin }: People): Promise<void> {
   await changeSettings(admin, { allowedRanges: [`${SAMPLE_HOST}/32`], auditIntervalMinutes: DAY / MINUTE });
-  const { version, policy } = await currentPolicy(db());
+  const { version, policy } = await currentPolicy();
   const pilotRecord = { ...policy.pilotRecord, calls: CALLS_NEEDED };
   const limitedRecord = { ...policy.limitedRecord, calls: CALLS_NEEDED };
   const note = `The sample company is small, so ${CALLS_NEEDED} calls show that a stage was used.`;

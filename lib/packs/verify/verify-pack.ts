@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { AppError } from '@/lib/platform/errors';
 import type { PublicKey } from '@/lib/platform/signature';
 import type { Contents, PackDecision } from '../contents';
@@ -24,11 +25,7 @@ const MAX_PROBLEMS = 100;
 const SEAL: string[] = [FILES.manifest, FILES.signature];
 
 function documentOf<Value>(file: ReadFile | undefined, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(file?.bytes?.toString() ?? ''));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(tryJson(file?.bytes?.toString() ?? '')).data;
 }
 
 function sealProblems(files: Map<string, ReadFile>, manifest: Manifest | undefined, key: PublicKey): Problem[] {
