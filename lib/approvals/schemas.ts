@@ -9,7 +9,7 @@ import { pageQuerySchema } from '@/lib/platform/paging';
 import { rowIdSchema } from '@/lib/policy/rows';
 import { tableRowSchema, verdictSchema } from './table/schemas';
 
-export const requestKindSchema = z.enum(['promotion', 're-approval']);
+const requestKindSchema = z.enum(['promotion', 're-approval']);
 export type RequestKind = z.infer<typeof requestKindSchema>;
 export const requestStatusSchema = z.enum(['open', 'approved', 'changes-requested', 'rejected', 'withdrawn']);
 export type RequestStatus = z.infer<typeof requestStatusSchema>;
@@ -41,7 +41,7 @@ export const requestInputSchema = z.strictObject({
   note: textField(2000).default(''),
 });
 
-export const approvalKindSchema = z.enum([...requestKindSchema.options, 'adoption', 'rollback']);
+const approvalKindSchema = z.enum([...requestKindSchema.options, 'adoption', 'rollback']);
 export type ApprovalKind = z.infer<typeof approvalKindSchema>;
 
 export const approvalSummarySchema = z.object({
@@ -78,7 +78,7 @@ export const rejectionSchema = z.object({
 });
 export type RejectionView = z.infer<typeof rejectionSchema>;
 
-export const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string(), admits: admitsSchema });
+const termsSchema = z.object({ allowedTools: z.array(z.string()), audience: z.string(), admits: admitsSchema });
 export type Terms = z.infer<typeof termsSchema>;
 
 export const decisionQuerySchema = z.object({

@@ -36,7 +36,7 @@ export type BehaviourView = z.infer<typeof behaviourViewSchema>;
 export type TestView = NonNullable<BehaviourView['test']>;
 
 export const STEP_KINDS = ['active', 'process', 'file', 'network', 'decoy', 'finding'] as const;
-export const stepKindSchema = z.enum(STEP_KINDS);
+const stepKindSchema = z.enum(STEP_KINDS);
 export type StepKind = z.infer<typeof stepKindSchema>;
 
 export const stepQuerySchema = pageQuerySchema.extend({
@@ -47,7 +47,7 @@ export const stepQuerySchema = pageQuerySchema.extend({
     .describe('Steps with such an event; `active` is any event or decoy, and `finding` a step that one quotes.'),
   findingId: idField.optional().describe('The steps that a runtime finding quotes, or else those of its tool.'),
 });
-export const stepViewSchema = stepSchema.extend({
+const stepViewSchema = stepSchema.extend({
   id: z.string().describe('Its position in the test, from 1.'),
   findings: z.array(findingRefSchema),
 });

@@ -5,8 +5,8 @@ import { listParam, requiredText, textField, timeField } from '@/lib/platform/fi
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { rowIdSchema, ROWS } from '@/lib/policy/rows';
 
-export const evidenceKindSchema = z.enum(['upload', 'statement', 'run']);
-export const evidenceStatusSchema = z.enum(['pending', 'accepted', 'declined']);
+const evidenceKindSchema = z.enum(['upload', 'statement', 'run']);
+const evidenceStatusSchema = z.enum(['pending', 'accepted', 'declined']);
 
 export const evidenceSchema = z.object({
   id: z.string(),

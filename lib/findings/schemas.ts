@@ -35,7 +35,7 @@ export const ruleSchema = z.object({
 });
 export type RuleView = z.infer<typeof ruleSchema>;
 
-export const exceptionEndSchema = z.enum(['expired', 'evidence-changed', 'revoked', 'finding-closed']);
+const exceptionEndSchema = z.enum(['expired', 'evidence-changed', 'revoked', 'finding-closed']);
 export type ExceptionEnd = z.infer<typeof exceptionEndSchema>;
 
 export const exceptionSchema = z.object({
@@ -70,7 +70,7 @@ export const falsePositiveInputSchema = z.strictObject({ reason: reasonField, ev
 export const acknowledgeInputSchema = z.strictObject({ note: textField(4000).default('') });
 export const commentInputSchema = z.strictObject({ text: requiredText(4000) });
 
-export const findingSummarySchema = z.object({
+const findingSummarySchema = z.object({
   id: z.string(),
   server: refSchema.extend({ stage: stageSchema, ownerId: z.string().nullable() }),
   revision: z.enum(['live', 'candidate', 'earlier']),
@@ -93,7 +93,7 @@ export const findingSummarySchema = z.object({
 });
 export type FindingSummary = z.infer<typeof findingSummarySchema>;
 
-export const noteKindSchema = z.enum([
+const noteKindSchema = z.enum([
   'opened',
   'changed',
   'comment',

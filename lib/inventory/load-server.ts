@@ -4,7 +4,7 @@ import { AppError, found } from '@/lib/platform/errors';
 import type { RevisionChoice } from './revision-choice';
 import { isAudited, type Stage } from './stages';
 
-export const SNAPSHOT_HEAD = { select: { id: true, digest: true, parts: true, toolCount: true } } as const;
+const SNAPSHOT_HEAD = { select: { id: true, digest: true, parts: true, toolCount: true } } as const;
 const REVISION = { omit: { savedCatalogue: true }, include: { snapshot: SNAPSHOT_HEAD } } as const;
 
 export const APPROVAL_INCLUDE = {

@@ -21,7 +21,7 @@ export const fileSchema = z.strictObject({
 });
 export type UploadedFile = z.infer<typeof fileSchema>;
 
-export const serverNameField = requiredText(100, 'Give the server a name.');
+const serverNameField = requiredText(100, 'Give the server a name.');
 
 export const identitySchema = z.strictObject({ name: requiredText(200), owner: textField(200) });
 export const identitiesSchema = z.array(identitySchema).max(100);
@@ -66,9 +66,9 @@ export const serverPageSchema = pageOf(serverSummarySchema).extend({
   facets: z.object({ stage: facetSchema, kind: facetSchema, ownerId: facetSchema }),
 });
 
-export const credentialLocationSchema = z.enum(['env', 'headers', 'inline']);
+const credentialLocationSchema = z.enum(['env', 'headers', 'inline']);
 
-export const revisionSchema = z.object({
+const revisionSchema = z.object({
   id: z.string(),
   number: z.number(),
   kind: serverKindSchema,

@@ -3,11 +3,11 @@ import { outcomeSchema, suiteSchema } from '@/lib/audit/model/rule';
 import { idField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 
-export const runStatusSchema = z.enum(['queued', 'running', 'complete', 'incomplete', 'superseded']);
+const runStatusSchema = z.enum(['queued', 'running', 'complete', 'incomplete', 'superseded']);
 export type RunStatus = z.infer<typeof runStatusSchema>;
 export const UNFINISHED: RunStatus[] = ['queued', 'running'];
 
-export const triggerSchema = z.enum(['schedule', 'manual', 'change']);
+const triggerSchema = z.enum(['schedule', 'manual', 'change']);
 export type Trigger = z.infer<typeof triggerSchema>;
 
 export const checkSchema = z.object({

@@ -44,7 +44,7 @@ export const trailStandingSchema = z.object({
   problem: z.string().nullable().describe('Why no new checkpoint can be signed.'),
 });
 
-export const trailProblemSchema = z.object({
+const trailProblemSchema = z.object({
   kind: z.enum(['edited', 'removed', 'inserted', 'truncated', 'rewritten', 'erased', 'checkpoint', 'key']),
   from: z.number().nullable().describe('The first event concerned.'),
   to: z.number().nullable(),

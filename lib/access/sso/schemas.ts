@@ -5,7 +5,7 @@ import { roleSchema } from '../permissions';
 
 export const MAX_GROUP_LENGTH = 200;
 
-export const groupMappingSchema = z.strictObject({
+const groupMappingSchema = z.strictObject({
   group: requiredText(MAX_GROUP_LENGTH).describe('Exactly as the provider sends it.'),
   role: roleSchema,
   audiences: groupsField.default([]).describe('Further groups that its members get, for a stage’s audience to name.'),

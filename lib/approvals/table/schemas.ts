@@ -3,14 +3,14 @@ import { refSchema } from '@/lib/platform/fields';
 import { rowIdSchema } from '@/lib/policy/rows';
 import { deployedStageSchema } from '@/lib/inventory/stages';
 
-export const rowStatusSchema = z.enum(['met', 'met-by-exception', 'not-met', 'missing', 'stale', 'not-applicable']);
+const rowStatusSchema = z.enum(['met', 'met-by-exception', 'not-met', 'missing', 'stale', 'not-applicable']);
 export type RowStatus = z.infer<typeof rowStatusSchema>;
 
 export const verdictSchema = z.enum(['approve', 'approve-with-exceptions', 'hold', 'reject', 'roll-back']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 /** Where the next step is taken. */
-export const nextActionSchema = z.enum([
+const nextActionSchema = z.enum([
   'record',
   'worksheet',
   'audit',
