@@ -25,7 +25,7 @@ export async function lockLocal(
   if (!runsLocally(revision.kind)) {
     throw new AppError(
       'conflict',
-      `Only packages and local commands run in the sandbox, and ${server.name} is neither.`,
+      `Only packages, images and local commands run in the sandbox, and ${server.name} is none of these.`,
     );
   }
   return { server, revision };
