@@ -3,7 +3,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { requestRefusal } from '@/lib/access/request-guard';
 import { actorOfToken, bearerToken } from '@/lib/access/tokens';
-import type { RevisionChoice } from '@/lib/approvals/schemas';
+import type { RevisionChoice } from '@/lib/inventory/revision-choice';
 import { config } from '@/lib/platform/config';
 import { AppError, ERROR_STATUS, isAppError, parseOrRefuse } from '@/lib/platform/errors';
 import { log } from '@/lib/platform/log';
@@ -78,15 +78,16 @@ async function dispatch(request: Request, readSession: SessionReader): Promise<R
   const actor = operation.permission === 'link-holder' ? NOBODY : await authenticate(request, readSession);
   if (operation.permission !== 'link-holder') authorize(actor, operation.permission);
 
+  const query = readQuery(url);
   const call = {
     actor,
     id: params.id ?? '',
     revision: (params.revision ?? 'live') as RevisionChoice,
-    query: operation.query && parseOrRefuse(operation.query, readQuery(url)),
+    query: operation.query && parseOrRefuse(operation.query, query),
     body: operation.body && parseOrRefuse(operation.body, await readBody(request, operation.largeBody ?? false)),
     bytes: (request.body ?? []) as AsyncIterable<Uint8Array>,
   };
-  if (!sheet || !wantsCsv(request, readQuery(url))) return replyTo(operation, await operation.run(call));
+  if (!sheet || !wantsCsv(request, query)) return replyTo(operation, await operation.run(call));
   const disposition = `attachment; filename="${csvFilename(sheet.name)}"`;
   return new Response(await listAsCsv(operation, sheet, call), {
     headers: { ...NO_STORE, 'content-type': CSV_TYPE, 'content-disposition': disposition },

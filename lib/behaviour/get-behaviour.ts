@@ -4,6 +4,7 @@ import type { Behaviour } from '@/lib/audit/model/behaviour';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
 import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
 import { recordViewing } from '@/lib/evidence/read-evidence';
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import {
   loadServer,
   revisionOf,
@@ -11,18 +12,18 @@ import {
   type LoadedRevision,
   type LoadedServer,
 } from '@/lib/inventory/load-server';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { db } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
 import { toPage } from '@/lib/platform/paging';
 import { growthOf } from './approved-footprint';
-import type { Target } from './lock-local';
 import { concernsStep, quotesStep, runtimeFindings } from './quoted-steps';
 import { readBehaviour } from './read-behaviour';
 import { STEP_KINDS, type BehaviourView, type Reach, type stepPageSchema, type stepQuerySchema } from './schemas';
 import { kindsOf } from './step-kinds';
 import { currentSummaryOf, summaryOf } from './summary';
 
-const STANDING = { status: { notIn: ['resolved', 'false-positive'] } };
+const STANDING = { status: { in: STANDING_STATUSES } };
 
 /** It holds results, logs and sample arguments, so it is as restricted as evidence. */
 async function open(

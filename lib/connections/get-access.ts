@@ -1,11 +1,11 @@
 import { authorize } from '@/lib/access/authorize';
 import { judgeRefusal } from '@/lib/access/independence';
 import { accessSchema } from '@/lib/audit/model/access';
-import type { Target } from '@/lib/behaviour/lock-local';
 import { recordViewing } from '@/lib/evidence/read-evidence';
 import { loadServer, revisionOf, settingsOf } from '@/lib/inventory/load-server';
-import { unpack } from '@/lib/inventory/snapshots';
+import type { Target } from '@/lib/inventory/revision-choice';
 import { db } from '@/lib/platform/db';
+import { unpack } from '@/lib/platform/packed';
 import { addressOf } from './address';
 import { failedSignInOf, redirectUriFor } from './browser-sign-in';
 import { connectionsAt } from './collect-signed-in';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { revisionChoiceSchema } from '@/lib/approvals/schemas';
+import { revisionChoiceSchema } from '@/lib/inventory/revision-choice';
 import { fileSchema } from '@/lib/inventory/schemas';
 import { listParam, requiredText, textField, timeField } from '@/lib/platform/fields';
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { rowIdSchema, ROWS } from '@/lib/policy/rows';
 
-export const evidenceKindSchema = z.enum(['upload', 'statement', 'run']);
-export const evidenceStatusSchema = z.enum(['pending', 'accepted', 'declined']);
+const evidenceKindSchema = z.enum(['upload', 'statement', 'run']);
+const evidenceStatusSchema = z.enum(['pending', 'accepted', 'declined']);
 
 export const evidenceSchema = z.object({
   id: z.string(),

@@ -11,18 +11,19 @@ import { testRevision } from '@/lib/behaviour/test-revision';
 import { collectSignedIn, connectionsAt } from '@/lib/connections/collect-signed-in';
 import { probeRevision } from '@/lib/connections/probe-revision';
 import { accessSetupOf } from '@/lib/connections/stored-setup';
+import { neighbourhoodOf } from '@/lib/exfiltration/neighbourhood-of';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
-import { readSnapshot, unpack } from '@/lib/inventory/snapshots';
+import { readSnapshot } from '@/lib/inventory/snapshots';
 import { config, configuredModel } from '@/lib/platform/config';
 import { db } from '@/lib/platform/db';
+import { unpack } from '@/lib/platform/packed';
 import { completedTraits } from '@/lib/supply-chain/approved-traits';
 import { inspectRevision } from '@/lib/supply-chain/inspect-revision';
 import { judgeWithInspection } from '@/lib/supply-chain/judge-inspection';
 import { readTraits } from '@/lib/supply-chain/stored';
 import type { Observation } from './commit-run';
 import type { RevisionToAudit } from './load-revision';
-import { neighbourhoodOf } from './neighbourhood-of';
 import { isCurrent } from './record-results';
 
 export interface Watch extends Pick<CollectOptions, 'signal'> {
