@@ -3,13 +3,9 @@ import type { KeyStatus } from '@/lib/keys/key-status';
 import { configuredKey } from '@/lib/platform/config';
 import { KEY_FILE, PREVIOUS_KEYS_FILE } from '@/lib/platform/keyring';
 import { OPERATOR } from '../operator';
+import { withInstallation } from './with-installation';
 
 const dataDirOption = (): Option => new Option('--data-dir <dir>', 'the data folder of the installation');
-
-async function withKey<T>(dataDir: string | undefined, fn: () => Promise<T>): Promise<T> {
-  (await import('../launcher/installation')).requireKey(dataDir);
-  return (await import('../launcher/with-database')).withDatabase(dataDir, fn);
-}
 
 function describe({ keys, unfinished, otherSources }: KeyStatus): string {
   const lines = keys.map(({ id, state, values }) => {
@@ -22,13 +18,13 @@ function describe({ keys, unfinished, otherSources }: KeyStatus): string {
 }
 
 async function status({ dataDir, format }: { dataDir?: string; format: string }): Promise<void> {
-  const found = await withKey(dataDir, async () => (await import('@/lib/keys/key-status')).keyStatus());
+  const found = await withInstallation(dataDir, async () => (await import('@/lib/keys/key-status')).keyStatus());
   console.log(format === 'json' ? JSON.stringify(found, null, 2) : describe(found));
   if (found.keys.some(({ state }) => state === 'missing')) process.exitCode = 1;
 }
 
 async function rotate({ dataDir, skipUnreadable }: { dataDir?: string; skipUnreadable?: boolean }): Promise<void> {
-  const { keyId, madeKey, moved, left } = await withKey(dataDir, async () =>
+  const { keyId, madeKey, moved, left } = await withInstallation(dataDir, async () =>
     (await import('@/lib/keys/rotate-key')).rotateKey(OPERATOR, { skipUnreadable }),
   );
   console.log(

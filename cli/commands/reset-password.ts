@@ -1,5 +1,12 @@
 import { Command } from 'commander';
 import { OPERATOR } from '../operator';
+import { withInstallation } from './with-installation';
+
+async function resetPassword(email: string): Promise<{ link: string }> {
+  const { lastPortalAddress } = await import('@/lib/settings/portal-address');
+  process.env.GATEHOUSE_URL ||= (await lastPortalAddress()) ?? '';
+  return (await import('@/lib/access/invitations')).resetPasswordAsOperator(OPERATOR, email);
+}
 
 export function resetPasswordCommand(): Command {
   return new Command('reset-password')
@@ -7,13 +14,7 @@ export function resetPasswordCommand(): Command {
     .argument('<email>', 'whose password to void')
     .option('--data-dir <dir>', 'the data folder of the installation')
     .action(async (email: string, options: { dataDir?: string }) => {
-      (await import('../launcher/installation')).requireDatabase(options.dataDir);
-      const { withDatabase } = await import('../launcher/with-database');
-      const { link } = await withDatabase(options.dataDir, async () => {
-        const { lastPortalAddress } = await import('@/lib/settings/portal-address');
-        process.env.GATEHOUSE_URL ||= (await lastPortalAddress()) ?? '';
-        return (await import('@/lib/access/invitations')).resetPasswordAsOperator(OPERATOR, email);
-      });
+      const { link } = await withInstallation(options.dataDir, () => resetPassword(email), { needsKey: false });
       console.error(
         'The password, sessions and API tokens are void. This link sets a new password, once, within a day:',
       );

@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { SweepOptions } from '../sweep/run-sweep';
+import { withInstallation } from './with-installation';
 
 function parseMinutes(text: string): number {
   if (Number(text) > 0 && Number(text) <= 1440) return Number(text);
@@ -15,10 +16,6 @@ export function sweepCommand(): Command {
     .addOption(new Option('--format <format>', 'of the summary').choices(['text', 'json']).default('text'))
     .option('--data-dir <dir>', 'the data folder of the installation')
     .action(async ({ dataDir, ...options }: SweepOptions & { dataDir?: string }) => {
-      const { requireDatabase, requireKey } = await import('../launcher/installation');
-      requireDatabase(dataDir);
-      requireKey(dataDir);
-      const { withDatabase } = await import('../launcher/with-database');
-      await withDatabase(dataDir, async () => (await import('../sweep/run-sweep')).runSweep(options));
+      await withInstallation(dataDir, async () => (await import('../sweep/run-sweep')).runSweep(options));
     });
 }

@@ -9,6 +9,7 @@ import type { Verification } from '@/lib/trail/schemas';
 import { coverageOf } from '@/lib/trail/verdict';
 import { readInput } from '../audit/read-input';
 import { OPERATOR } from '../operator';
+import { withInstallation } from './with-installation';
 
 const EXIT_ALTERED = 1;
 const MAX_FILE_BYTES = 1024 ** 2;
@@ -18,13 +19,6 @@ interface VerifyOptions {
   checkpoint?: string[];
   publicKey?: string;
   format: 'text' | 'json';
-}
-
-async function withTrail<T>(dataDir: string | undefined, fn: () => Promise<T>, { needsKey = true } = {}): Promise<T> {
-  const { requireDatabase, requireKey } = await import('../launcher/installation');
-  requireDatabase(dataDir);
-  if (needsKey) requireKey(dataDir);
-  return (await import('../launcher/with-database')).withDatabase(dataDir, fn);
 }
 
 function read<Value>(file: string, flag: string, parse: (text: string, origin: string) => Value): Promise<Value> {
@@ -49,7 +43,7 @@ async function verify({ dataDir, checkpoint = [], publicKey: keyFile, format }: 
   const checkpoints = await Promise.all(checkpoint.map((file) => read(file, '--checkpoint', parseCheckpoint)));
   const publicKey = keyFile === undefined ? undefined : await read(keyFile, '--public-key', parsePublicKey);
   const check = async () => (await import('@/lib/trail/verify-trail')).verifyTrail({ checkpoints, publicKey });
-  const report = await withTrail(dataDir, check, { needsKey: !publicKey });
+  const report = await withInstallation(dataDir, check, { needsKey: !publicKey });
   console.log(format === 'json' ? JSON.stringify(report, null, 2) : reportText(report));
   if (!report.intact) process.exitCode = EXIT_ALTERED;
 }
@@ -71,7 +65,7 @@ export function trailCommand(): Command {
 
   subcommand('checkpoint', 'sign the trail’s head and print the checkpoint').action(
     async ({ dataDir }: { dataDir?: string }) => {
-      process.stdout.write(checkpointText(await withTrail(dataDir, async () => (await signing()).signCheckpoint())));
+      process.stdout.write(checkpointText(await withInstallation(dataDir, async () => (await signing()).signCheckpoint())));
     },
   );
 
@@ -79,7 +73,7 @@ export function trailCommand(): Command {
     .requiredOption('--reason <text>', 'what happened; it goes into the trail')
     .action(async (options: { dataDir?: string; reason: string }) => {
       const reason = parseOrRefuse(reasonField, options.reason);
-      const checkpoint = await withTrail(options.dataDir, async () => (await signing()).resumeTrail(OPERATOR, reason));
+      const checkpoint = await withInstallation(options.dataDir, async () => (await signing()).resumeTrail(OPERATOR, reason));
       console.error('The trail records what was wrong, and is signed again from here.');
       process.stdout.write(checkpointText(checkpoint));
     });

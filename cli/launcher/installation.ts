@@ -5,6 +5,7 @@ import { resolveDataDir } from './data-dir';
 import { hasKey } from './key';
 import { clusterLayout } from './postgres/layout';
 import { outsideDatabaseUrl } from './prepare-database';
+import { withDatabase } from './with-database';
 
 export function hasDatabase(givenDataDir: string | undefined): boolean {
   return Boolean(outsideDatabaseUrl()) || existsSync(clusterLayout(resolveDataDir(givenDataDir)).data);
@@ -17,9 +18,17 @@ export function requireDatabase(givenDataDir: string | undefined): void {
   throw new AppError('not-found', `There is no database in ${dataDir}. Give --data-dir, or set DATABASE_URL.`);
 }
 
-/** Any use of the key would otherwise make a new one, which reads nothing that is stored. */
-export function requireKey(givenDataDir: string | undefined): void {
+/** Runs a command's work on an installation that is there, making neither a database nor a key. */
+export function withInstallation<T>(
+  givenDataDir: string | undefined,
+  fn: () => Promise<T>,
+  { needsKey = true } = {},
+): Promise<T> {
+  requireDatabase(givenDataDir);
   const dataDir = resolveDataDir(givenDataDir);
-  if (hasKey(dataDir)) return;
-  throw new AppError('invalid', `There is no ${KEY_FILE} in ${dataDir}. Check --data-dir, or set GATEHOUSE_KEY.`);
+  // Any use of the key would otherwise make a new one, which reads nothing that is stored.
+  if (needsKey && !hasKey(dataDir)) {
+    throw new AppError('invalid', `There is no ${KEY_FILE} in ${dataDir}. Check --data-dir, or set GATEHOUSE_KEY.`);
+  }
+  return withDatabase(dataDir, fn);
 }
