@@ -44,7 +44,7 @@ async function behindEdge() {
       .map(({ rule, severity }: any) => `${rule} ${severity}`)
       .sort();
   }
-  return { ...server, event, post, signals };
+  return { ...server, source, event, post, signals };
 }
 
 test('another gateway’s events are mapped, stored once, given their approval, and kept free of payloads', async () => {
@@ -156,6 +156,15 @@ test('events become telemetry findings, which hold promotion, call for a roll-ba
   );
   expect((await signals()).join()).toMatch(/^telemetry.new-destination (high|critical)$/);
   expect((await decision()).verdict).toBe('roll-back');
+});
+
+test('removing a silent source resolves its finding in the next sweep', async () => {
+  const { source, event, post, signals } = await behindEdge();
+  await post(event());
+  moveClock(2 * HOUR);
+  expect(await signals()).toEqual(['telemetry.missing-delivery medium']);
+  await fleet.admin.call(`DELETE /call-sources/${source.id}`);
+  expect(await signals()).toEqual([]);
 });
 
 test('policy can suspend on a certain, critical finding, but only so many servers in a sweep', async () => {

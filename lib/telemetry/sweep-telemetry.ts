@@ -1,8 +1,9 @@
 import { recordVerifiedMarks } from '@/lib/calls/marks';
 import { now } from '@/lib/platform/clock';
-import { db } from '@/lib/platform/db';
+import { db, Prisma } from '@/lib/platform/db';
 import { log } from '@/lib/platform/log';
 import { judgeServer } from './judge-server';
+import { markDue } from './mark-due';
 import { tallyEvents } from './tally-events';
 
 const SERVERS_A_SWEEP = 500;
@@ -15,10 +16,7 @@ async function watchSources(): Promise<void> {
       WHERE silent <> coalesce(coalesce("lastBatchAt", "createdAt") + "silenceMinutes" * interval '1 minute' < ${now()}::timestamptz, false)
       RETURNING name
     )
-    INSERT INTO "TelemetryDue" ("serverId", "dueAt")
-    SELECT "serverId", ${now()}::timestamptz FROM "OutsideGateway"
-    WHERE coalesce("seenAs", name) IN (SELECT name FROM turned) ORDER BY 1
-    ON CONFLICT ("serverId") DO UPDATE SET "dueAt" = least("TelemetryDue"."dueAt", excluded."dueAt")`;
+    ${markDue(Prisma.sql`"OutsideGateway" WHERE coalesce("seenAs", name) IN (SELECT name FROM turned)`)}`;
 }
 
 /** Reads only new events and the servers that they name, so an idle server costs nothing. */

@@ -2,7 +2,8 @@ import { ACCESS_DAYS } from '@/lib/audit/model/telemetry';
 import { settledSeq } from '@/lib/calls/insert-events';
 import { IS_USE } from '@/lib/calls/used';
 import { after, DAY, now } from '@/lib/platform/clock';
-import { db, transaction, type Tx } from '@/lib/platform/db';
+import { db, Prisma, transaction, type Tx } from '@/lib/platform/db';
+import { markDue } from './mark-due';
 
 const READER = 'telemetry';
 const STEP = 50_000n;
@@ -25,7 +26,7 @@ async function tally(tx: Tx, from: bigint, to: bigint): Promise<void> {
         ('destination', outcome = 'ok' AND destination IS NOT NULL, tool, destination, NULL, 1),
         ('refused', outcome = 'denied' AND control = 'destination-list' AND tool IS NULL AND destination IS NOT NULL,
           NULL, destination, NULL, 1),
-        ('scope', kind = 'scope-change' AND outcome = 'ok' AND credential IS DISTINCT FROM 'audit',
+        ('scope', kind = 'scope-change' AND outcome = 'ok',
           NULL, scope, CASE WHEN credential = 'shared' THEN NULL ELSE coalesce(actor, workload) END, 1)
       ) AS signals (signal, applies, of_tool, detail, caller, amount)
       WHERE seq > ${from} AND seq <= ${to} AND applies AND outcome <> 'started' AND NOT synthetic AND "serverId" IS NOT NULL
@@ -36,9 +37,7 @@ async function tally(tx: Tx, from: bigint, to: bigint): Promise<void> {
         "traceId" = excluded."traceId"
       RETURNING "serverId"
     )
-    INSERT INTO "TelemetryDue" ("serverId", "dueAt")
-    SELECT DISTINCT "serverId", ${now()}::timestamptz FROM tallied ORDER BY 1
-    ON CONFLICT ("serverId") DO UPDATE SET "dueAt" = least("TelemetryDue"."dueAt", excluded."dueAt")`;
+    ${markDue(Prisma.sql`tallied`)}`;
 }
 
 /** Folds new events into hourly counts, and marks their servers as due. The cursor's lock makes workers take turns. */
@@ -47,9 +46,8 @@ export async function tallyEvents(): Promise<void> {
   await db().callCursor.createMany({ data: { name: READER, seq: 0 }, skipDuplicates: true });
   for (let more = true; more;) {
     more = await transaction(async (tx) => {
-      const [{ seq }] = await tx.$queryRaw<
-        [{ seq: bigint }]
-      >`SELECT seq FROM "CallCursor" WHERE name = ${READER} FOR UPDATE`;
+      const [{ seq }] = await tx.$queryRaw<[{ seq: bigint }]>`
+        SELECT seq FROM "CallCursor" WHERE name = ${READER} FOR UPDATE`;
       if (seq >= settled) return false;
       const to = seq + STEP < settled ? seq + STEP : settled;
       await tally(tx, seq, to);

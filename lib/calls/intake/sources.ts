@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
 import { isoOrNull, now } from '@/lib/platform/clock';
-import { db, type CallSource, type Tx } from '@/lib/platform/db';
+import { db, Prisma, type CallSource } from '@/lib/platform/db';
 import { fieldError, found } from '@/lib/platform/errors';
 import { takeTurn } from '@/lib/platform/lock';
+import { markDue } from '@/lib/telemetry/mark-due';
 import { fieldChanges } from '@/lib/trail/field-changes';
 import { doWork } from '@/lib/trail/work';
 import { mappingSchema, type sourceInputSchema, type SourceView } from './schemas';
@@ -23,15 +24,6 @@ export function sourceView({ id, name, mapping, silenceMinutes, lastBatchAt, sil
 export async function listSources(actor: Actor): Promise<{ items: SourceView[] }> {
   authorize(actor, 'settings:manage');
   return { items: (await db().callSource.findMany({ orderBy: { name: 'asc' } })).map(sourceView) };
-}
-
-/** So that a finding about its silence resolves. */
-async function judgeItsServers(tx: Tx, name: string): Promise<void> {
-  const served = await tx.outsideGateway.findMany({ where: { OR: [{ name }, { seenAs: name }] } });
-  await tx.telemetryDue.createMany({
-    data: served.map(({ serverId }) => ({ serverId, dueAt: now() })),
-    skipDuplicates: true,
-  });
 }
 
 /** Without an id, adds one. */
@@ -68,7 +60,8 @@ export function removeSource(actor: Actor, id: string): Promise<void> {
     await takeTurn(tx, 'call-sources');
     const { name } = found(await tx.callSource.findUnique({ where: { id } }), 'source');
     await tx.callSource.delete({ where: { id } });
-    await judgeItsServers(tx, name);
+    // So that a finding about its silence resolves.
+    await tx.$executeRaw(markDue(Prisma.sql`"OutsideGateway" WHERE ${name} IN (name, "seenAs")`));
     record('call-source.removed', null, { name });
   });
 }
