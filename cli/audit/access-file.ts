@@ -5,8 +5,8 @@ import { accessSetupSchema } from '@/lib/audit/model/access-setup';
 import { BAD_TOKEN_KINDS } from '@/lib/audit/model/matrix';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { parseOrRefuse } from '@/lib/platform/errors';
+import { readInput } from '../io/read-input';
 import { isHeader } from './flags';
-import { readInput } from './read-input';
 
 // A value here may be a secret, so no message quotes one.
 

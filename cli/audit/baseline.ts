@@ -13,7 +13,7 @@ import { fromReported, keepParts } from '@/lib/audit/report/reported-snapshot';
 import { buildSnapshot } from '@/lib/audit/snapshot/build-snapshot';
 import { memberOf } from '@/lib/audit/snapshot/json';
 import { parseOrRefuse } from '@/lib/platform/errors';
-import { readInput } from './read-input';
+import { readInput } from '../io/read-input';
 
 export interface BaselineEntry {
   name: string;

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { advisoryDirIn } from '@/lib/audit/collect/dependencies/advisory-dir';
 import type { InspectOptions } from '@/lib/audit/collect/inspect-context';
 import { configuredSources } from '@/lib/platform/config';
+import { tell } from '../io/output';
 import { resolveDataDir } from '../launcher/data-dir';
-import { tell } from './output';
 
 /** A person chose the target, so it may be on this machine or its network. No range opens a link-local address. */
 export const EVERY_RANGE = ['0.0.0.0/0', '::/0'];

@@ -6,9 +6,9 @@ import type { AuditedServer } from '@/lib/audit/report/build-report';
 import { counted } from '@/lib/audit/text/shorten';
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
+import { prepareOutput, tell, writeReport } from '../io/output';
 import { readBaseline, type Baseline, type BaselineEntry, type GateFile } from './baseline';
 import { matchBaselines } from './match-baselines';
-import { prepareOutput, tell, writeReport } from './output';
 import type { Standard } from './standard';
 import type { Target } from './targets';
 

@@ -4,7 +4,7 @@ import { readSarif, type ImportedScan } from '@/lib/audit/import/sarif/read-sari
 import type { RuleResult } from '@/lib/audit/model/rule';
 import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import { AppError } from '@/lib/platform/errors';
-import { readInput } from './read-input';
+import { readInput } from '../io/read-input';
 
 /** What others have written about the audited server. */
 export interface OutsideEvidence {

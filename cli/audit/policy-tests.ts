@@ -8,9 +8,9 @@ import { parseTasks } from '@/lib/audit/synthetic/parse-tasks';
 import { runTask } from '@/lib/audit/synthetic/run-task';
 import { MAX_TASK_FILE } from '@/lib/audit/synthetic/task-schema';
 import { AppError } from '@/lib/platform/errors';
+import { tell } from '../io/output';
+import { readInput } from '../io/read-input';
 import { EVERY_RANGE } from './collect-options';
-import { tell } from './output';
-import { readInput } from './read-input';
 
 export type PolicyTests = (signal: AbortSignal) => Promise<RuleResult[]>;
 

@@ -7,7 +7,7 @@ import { fromReported } from '@/lib/audit/report/reported-snapshot';
 import { VERDICT_WORDS, verdictOf } from '@/lib/audit/report/summary';
 import { now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
-import { tell } from './output';
+import { tell } from '../io/output';
 import type { AskPortal } from './portal-client';
 import type { HeldTarget, Standard } from './standard';
 import type { Target } from './targets';

@@ -3,7 +3,7 @@ import { counted } from '@/lib/audit/text/shorten';
 import { takeBackup } from '@/lib/backup/take-backup';
 import { configuredKey } from '@/lib/platform/config';
 import { KEY_FILE, keyId } from '@/lib/platform/encryption';
-import { tell } from '../audit/output';
+import { tell } from '../io/output';
 import { resolveDataDir } from '../launcher/data-dir';
 import { requireDatabase } from '../launcher/installation';
 import { hasKey } from '../launcher/key';

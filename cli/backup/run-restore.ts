@@ -3,7 +3,7 @@ import { counted } from '@/lib/audit/text/shorten';
 import { openBackup } from '@/lib/backup/open-backup';
 import { restoreBackup } from '@/lib/backup/restore-backup';
 import { idOfKey, KEY_FILE, keyring } from '@/lib/platform/keyring';
-import { tell } from '../audit/output';
+import { tell } from '../io/output';
 import { resolveDataDir } from '../launcher/data-dir';
 import { hasKey } from '../launcher/key';
 import { explainDatabaseError } from '../launcher/prepare-database';

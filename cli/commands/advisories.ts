@@ -4,8 +4,8 @@ import { advisoryDirIn } from '@/lib/audit/collect/dependencies/advisory-dir';
 import { printable } from '@/lib/audit/text/invisible';
 import { counted } from '@/lib/audit/text/shorten';
 import { AppError } from '@/lib/platform/errors';
-import { interruptibly } from '../audit/interrupt';
-import { tell } from '../audit/output';
+import { interruptibly } from '../io/interrupt';
+import { tell } from '../io/output';
 import { openDataDir, resolveDataDir } from '../launcher/data-dir';
 
 const HELP = `

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { isObserved, reasonOf } from '@/lib/audit/model/unobserved';
 import { AppError } from '@/lib/platform/errors';
-import { interruptibly } from '../audit/interrupt';
-import { prepareOutput, tell, writeReport } from '../audit/output';
+import { interruptibly } from '../io/interrupt';
+import { prepareOutput, tell, writeReport } from '../io/output';
 
 const TIMEOUT_MS = 30_000;
 

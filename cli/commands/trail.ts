@@ -7,7 +7,7 @@ import { parsePublicKey } from '@/lib/platform/signature';
 import { checkpointText, parseCheckpoint } from '@/lib/trail/checkpoint';
 import type { Verification } from '@/lib/trail/schemas';
 import { coverageOf } from '@/lib/trail/verdict';
-import { readInput } from '../audit/read-input';
+import { readInput } from '../io/read-input';
 import { OPERATOR } from '../operator';
 import { withInstallation } from './with-installation';
 

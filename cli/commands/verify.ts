@@ -8,7 +8,7 @@ import { headlineOf, SAMPLE_NOTICE } from '@/lib/packs/headline';
 import { verifyPack, type PackVerification } from '@/lib/packs/verify/verify-pack';
 import { AppError } from '@/lib/platform/errors';
 import { parsePublicKey, PUBLIC_KEY_FILE, type PublicKey } from '@/lib/platform/signature';
-import { readInput } from '../audit/read-input';
+import { readInput } from '../io/read-input';
 
 const EXIT_ALTERED = 1;
 const MAX_KEY_BYTES = 1024 ** 2;

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printable } from '@/lib/audit/text/invisible';
 import { counted } from '@/lib/audit/text/shorten';
 import { AUDITED_STAGES } from '@/lib/inventory/stages';
 import { MINUTE, now } from '@/lib/platform/clock';
@@ -10,10 +9,10 @@ import { sumTallies } from '@/lib/posture/tallies';
 import { readDueRegistries } from '@/lib/registries/read-due';
 import { currentSlot, requeueLostRuns, scheduleRuns } from '@/lib/runs/schedule-runs';
 import { countUnfinishedRuns, finishSweeps } from '@/lib/runs/sweeps';
-import { interruptibly } from '../audit/interrupt';
+import { interruptibly } from '../io/interrupt';
+import { tell } from '../io/output';
 import { eventually } from '../launcher/processes';
 import { startWorkerService } from '../launcher/services';
-import { say } from '../launcher/terminal';
 
 export interface SweepOptions {
   all?: boolean;
@@ -38,7 +37,7 @@ async function waitForAudits({ wait, work }: SweepOptions, signal: AbortSignal):
         `After ${wait} min, ${counted(left, 'audit')} had not ended. They stay queued. ${fix}`,
       );
     }
-    if (waited >= reports * REPORT_EVERY_MS && ++reports) say(`${counted(left, 'audit')} to go…`);
+    if (waited >= reports * REPORT_EVERY_MS && ++reports) tell(`${counted(left, 'audit')} to go…`);
   }
 }
 
@@ -59,7 +58,7 @@ async function printSummary(queued: number, format: SweepOptions['format']): Pro
     where: { enabled: true, problem: { not: null } },
     select: { name: true, problem: true },
   });
-  for (const { name, problem } of failed) say(printable(`The registry ${name} could not be read: ${problem}`));
+  for (const { name, problem } of failed) tell(`The registry ${name} could not be read: ${problem}`);
   const { open } = await sumTallies({ stage: AUDITED_STAGES, ownerId: [], serverId: [], suite: [] });
   console.log(
     format === 'json'
@@ -91,6 +90,6 @@ async function sweep(options: SweepOptions, signal: AbortSignal): Promise<number
 export async function runSweep(options: SweepOptions): Promise<void> {
   // Left to itself, Ctrl-C would stop the embedded database under the worker.
   const [queued] = (await interruptibly((signal) => [sweep(options, signal)])) ?? [];
-  if (queued === undefined) say('Audits that have not ended stay queued.');
+  if (queued === undefined) tell('Audits that have not ended stay queued.');
   else await printSummary(queued, options.format);
 }
