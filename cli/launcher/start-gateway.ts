@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { configuredGateway, DEFAULT_GATEWAY_PORT } from '@/lib/platform/config';
+import { configuredGatewayUrl, DEFAULT_GATEWAY_PORT } from '@/lib/platform/config';
 import { AppError } from '@/lib/platform/errors';
 import { checkAddressIsFree, isEveryInterface, isHealthy, localOrigin, type Address } from './address';
 import { joinPortal } from './join-portal';
@@ -25,7 +25,7 @@ function gatewayUrl(address: Address): string {
 
 /** Its public address once it answers, or null if it stopped instead. */
 async function tryGateway(address: Address, defer: Defer): Promise<string | null> {
-  const [url, launch] = [configuredGateway().url ?? gatewayUrl(address), randomUUID()];
+  const [url, launch] = [configuredGatewayUrl() ?? gatewayUrl(address), randomUUID()];
   const service = await startGatewayService(address, url, launch);
   defer(service.stop);
   const answers = (): Promise<boolean> => isHealthy(address, url, `/health?launch=${launch}`);

@@ -241,7 +241,7 @@ export function configuredPreviousKeys(): string[] {
 }
 
 /** The origin at which clients reach this process's gateway, if one is set. */
-export function configuredGateway(): { url: string | null } {
+export function configuredGatewayUrl(): string | null {
   const url = parse(environmentSchema.pick({ GATEHOUSE_GATEWAY_URL: true }), process.env).GATEHOUSE_GATEWAY_URL;
-  return { url: url ? new URL(url).origin : null };
+  return url ? new URL(url).origin : null;
 }

@@ -1,12 +1,11 @@
 import { claimName } from '@/lib/audit/import/naming';
-import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
+import { endpointOf, knownGatewayUrl } from '@/lib/gateway/enforcement/heartbeat';
 import { openCredentials } from '@/lib/inventory/credentials';
 import { settingsOf } from '@/lib/inventory/load-server';
 import { isAudited, isDeployed } from '@/lib/inventory/stages';
 import type { Tx } from '@/lib/platform/db';
 import { hasSecretInPath, identityOf } from './identity';
 import type { Offer, ReadEntry } from './read-entries';
-import { knownGatewayUrl } from './serve/gateway-url';
 
 export interface Known {
   /** Null until the record is made. */

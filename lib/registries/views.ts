@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
+import { endpointOf, knownGatewayUrl } from '@/lib/gateway/enforcement/heartbeat';
 import { loadServer, revisionsOf } from '@/lib/inventory/load-server';
 import { isoOrNull, now } from '@/lib/platform/clock';
 import { db, type Registry } from '@/lib/platform/db';
@@ -8,7 +8,6 @@ import { containing, pageArgs, toPage, type Page } from '@/lib/platform/paging';
 import { identityOf } from './identity';
 import type { RegistryKind } from './kinds';
 import type { Counts, entryQuerySchema, EntryView, ListingView, RegistryView } from './schemas';
-import { knownGatewayUrl } from './serve/gateway-url';
 
 const ref = { select: { id: true, name: true } } as const;
 const MOST_LISTINGS = 100;

@@ -1,8 +1,8 @@
 import { isObject, memberOf } from '@/lib/audit/snapshot/json';
-import { hashPayload } from '@/lib/gateway/held/payload';
 import { after, HOUR, now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
 import { CALL_EVENT_KINDS, type CallEvent, type NewCallEvent } from '../event';
+import { hashPayload } from '../hash-payload';
 import { INTAKE_OUTCOMES, type IntakeField, type Mapping } from './schemas';
 
 const TEXTS = [

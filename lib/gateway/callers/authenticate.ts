@@ -3,8 +3,8 @@ import { now } from '@/lib/platform/clock';
 import { db, type GatewayToken } from '@/lib/platform/db';
 import { sha256 } from '@/lib/platform/hash';
 import { log } from '@/lib/platform/log';
+import { freshCache } from '../fresh-cache';
 import type { Caller } from './caller';
-import { freshCache } from './fresh-cache';
 import { TOKEN_FORM } from './mint-token';
 
 type Row = Omit<Caller, 'actor' | 'workload' | 'kind'> &

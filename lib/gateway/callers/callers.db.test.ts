@@ -12,10 +12,10 @@ import { useFleet } from '@/test/portal/use-fleet';
 import { upstreamCredentials, type UpstreamCredentials } from '../credentials/upstream-credentials';
 import { noteOutsideGateway } from '../enforcement/enforcement';
 import { recordGatewayBeat } from '../enforcement/heartbeat';
+import { freshCache } from '../fresh-cache';
 import { audienceOf, defaultAdmits, isInAudience } from './audience';
 import { authenticate } from './authenticate';
 import type { Caller } from './caller';
-import { freshCache } from './fresh-cache';
 import { mintToken } from './mint-token';
 import { setSyntheticPasses, syntheticIdentity } from './synthetic-identity';
 

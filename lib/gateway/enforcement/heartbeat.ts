@@ -1,4 +1,5 @@
 import { after, DAY, now } from '@/lib/platform/clock';
+import { configuredGatewayUrl } from '@/lib/platform/config';
 import { db, type Tx } from '@/lib/platform/db';
 
 export const GATEWAY_BEAT_MS = 10_000;
@@ -20,6 +21,11 @@ export async function endGatewayBeat(id: string): Promise<void> {
 export async function runningGatewayUrl(tx: Tx = db()): Promise<string | null> {
   const where = { seenAt: { gt: after(now(), -MISSED_BEATS * GATEWAY_BEAT_MS) } };
   return (await tx.gatewayProcess.findFirst({ where, orderBy: { seenAt: 'desc' } }))?.url ?? null;
+}
+
+/** Running or not, so that clients are not sent round the gateway while it is down. Null if none is known. */
+export async function knownGatewayUrl(tx: Tx): Promise<string | null> {
+  return (await tx.gatewayProcess.findFirst({ orderBy: { seenAt: 'desc' } }))?.url ?? configuredGatewayUrl();
 }
 
 export function endpointOf(gatewayUrl: string, serverName: string): string {

@@ -1,3 +1,4 @@
+import { hashPayload } from '@/lib/calls/hash-payload';
 import { after, MINUTE, now } from '@/lib/platform/clock';
 import { db, transaction, type HeldCall, type Tx } from '@/lib/platform/db';
 import { storable } from '@/lib/platform/fields';
@@ -7,7 +8,7 @@ import type { Denial } from '../controls';
 import { subjectOf } from '../limits/charges';
 import { announceHeldCall } from './announce';
 import { contentOf } from './content';
-import { hashPayload, sealContent } from './payload';
+import { sealContent } from './payload';
 import type { HeldFacts } from './schemas';
 
 const MAX_WAITING = 20;

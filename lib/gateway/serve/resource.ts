@@ -1,6 +1,6 @@
+import { hashPayload } from '@/lib/calls/hash-payload';
 import type { Call } from '../call';
 import { roleValues } from '../checks/values';
-import { hashPayload } from '../held/payload';
 
 /** What a call acts on, for the log: a kind and a keyed hash, so that two calls on one thing can be matched. */
 export function resourceOf({ tool, params, arguments: given }: Call): string | null {

@@ -1,10 +1,9 @@
 import { OFFICIAL_META } from '@/lib/audit/import/formats/server-json';
 import { cleanLabel } from '@/lib/audit/import/naming';
-import { endpointOf } from '@/lib/gateway/enforcement/heartbeat';
+import { endpointOf, knownGatewayUrl } from '@/lib/gateway/enforcement/heartbeat';
 import { readSnapshot } from '@/lib/inventory/snapshots';
 import { db } from '@/lib/platform/db';
 import type { Approved } from './find-approved';
-import { knownGatewayUrl } from './gateway-url';
 import { direct, throughGateway } from './launch';
 import { publishedName } from './published-name';
 
