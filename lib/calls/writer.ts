@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@/lib/platform/errors';
+import { groupCommit } from '@/lib/platform/group-commit';
 import { log } from '@/lib/platform/log';
 import { waitAtMost } from '@/lib/platform/wait';
 import { completeEvent } from './complete-event';
@@ -13,23 +14,16 @@ const MAX_BACKLOG = 50_000;
 const GATHER_MS = 50;
 const FLUSH_MS = 10_000;
 
-interface Start {
-  event: CallEvent;
-  resolve(event: CallEvent): void;
-  reject(error: unknown): void;
-}
-
-const starts: Start[] = [];
-let starting = false;
 /** Events that no call waits on, by id. They are tried until they are stored. */
 const backlog = new Map<string, CallEvent>();
 let clearing: Promise<void> | null = null;
 let failing = false;
 
-async function write(events: CallEvent[]): Promise<void> {
+async function write(events: CallEvent[]): Promise<CallEvent[]> {
   try {
     await insertEvents(events);
     failing = false;
+    return events;
   } catch (error) {
     if (!failing) log.error(`The call log cannot be written, so calls are denied: ${messageOf(error)}`);
     failing = true;
@@ -37,21 +31,7 @@ async function write(events: CallEvent[]): Promise<void> {
   }
 }
 
-/** Group commit: a write begins at once, and whatever arrives during it goes into the next. */
-async function writeStarts(): Promise<void> {
-  starting = true;
-  while (starts.length > 0) {
-    const batch = starts.splice(0, MAX_BATCH);
-    try {
-      await write(batch.map(({ event }) => event));
-      for (const { event, resolve } of batch) resolve(event);
-    } catch (error) {
-      // Those that queued meanwhile have waited long enough too.
-      for (const { reject } of [...batch, ...starts.splice(0)]) reject(error);
-    }
-  }
-  starting = false;
-}
+const writeStart = groupCommit(MAX_BATCH, write);
 
 /** Apart from the starts, so that no call waits behind another's outcome. */
 async function clearBacklog(): Promise<void> {
@@ -73,11 +53,8 @@ function spill(event: CallEvent): void {
 }
 
 /** Resolves once the event is durable. If it rejects, the call must be denied. */
-export function startEvent(event: Omit<NewCallEvent, 'outcome'>): Promise<CallEvent> {
-  return new Promise((resolve, reject) => {
-    starts.push({ event: completeEvent({ ...event, outcome: 'started' }), resolve, reject });
-    if (!starting) void writeStarts();
-  });
+export async function startEvent(event: Omit<NewCallEvent, 'outcome'>): Promise<CallEvent> {
+  return writeStart(completeEvent({ ...event, outcome: 'started' }));
 }
 
 /**

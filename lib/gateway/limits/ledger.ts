@@ -3,6 +3,7 @@ import type { Leg } from '@/lib/audit/model/capability';
 import { now } from '@/lib/platform/clock';
 import { config } from '@/lib/platform/config';
 import { db } from '@/lib/platform/db';
+import { groupCommit } from '@/lib/platform/group-commit';
 import { log } from '@/lib/platform/log';
 import { impatientPool } from '@/lib/platform/postgres-connection';
 
@@ -37,24 +38,14 @@ export interface Verdict {
   over?: { name: string; seconds: number };
 }
 
-interface Waiting {
-  entry: Entry;
-  resolve(verdict: Verdict): void;
-  reject(error: unknown): void;
-}
-
 /** One process's way to the shared counters. Entries that arrive during a round trip share the next. */
 export class Ledger {
-  private readonly waiting: Waiting[] = [];
   private pool: pg.Pool | undefined;
-  private busy = false;
+  private readonly commit = groupCommit(MAX_BATCH, (entries: Entry[]) => this.write(entries));
 
   async settle(entry: Entry): Promise<Verdict> {
     if (entry.charges.length + entry.reads.length === 0 && !entry.unlessReadWithin) return {};
-    return new Promise((resolve, reject) => {
-      this.waiting.push({ entry, resolve, reject });
-      if (!this.busy) void this.drain();
-    });
+    return this.commit(entry);
   }
 
   async close(): Promise<void> {
@@ -63,29 +54,16 @@ export class Ledger {
     await pool?.end();
   }
 
-  private async drain(): Promise<void> {
-    this.busy = true;
-    while (this.waiting.length > 0) {
-      const batch = this.waiting.splice(0, MAX_BATCH);
-      try {
-        const { rows } = await this.connection().query<{ verdict: Verdict }>({
-          name: 'settle',
-          text: 'SELECT gateway_settle($1, $2) AS verdict',
-          values: [JSON.stringify(batch.map(({ entry }) => entry)), now()],
-        });
-        rows.forEach(({ verdict }, at) => batch[at]?.resolve(verdict));
-      } catch (error) {
-        // Those behind it have waited as long, and would only pile up.
-        for (const { reject } of [...batch, ...this.waiting.splice(0)]) reject(error);
-      }
-    }
-    this.busy = false;
-  }
-
-  private connection(): pg.Pool {
-    return (this.pool ??= impatientPool(config().databaseUrl, 1, (error) =>
+  private async write(entries: Entry[]): Promise<Verdict[]> {
+    this.pool ??= impatientPool(config().databaseUrl, 1, (error) =>
       log.warn(`An idle connection of the gateway's limits was lost: ${error.message}`),
-    ));
+    );
+    const { rows } = await this.pool.query<{ verdict: Verdict }>({
+      name: 'settle',
+      text: 'SELECT gateway_settle($1, $2) AS verdict',
+      values: [JSON.stringify(entries), now()],
+    });
+    return rows.map(({ verdict }) => verdict);
   }
 }
 
