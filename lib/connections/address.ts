@@ -2,7 +2,7 @@ import { authorize } from '@/lib/access/authorize';
 import type { Permission } from '@/lib/access/permissions';
 import type { OAuthOptions } from '@/lib/audit/collect/oauth/http';
 import { isSignInError } from '@/lib/audit/collect/oauth/oauth-error';
-import { SECRET_PLACEHOLDER, type Source } from '@/lib/audit/model/launch';
+import { isReachedByUrl, SECRET_PLACEHOLDER, type Source } from '@/lib/audit/model/launch';
 import type { Target } from '@/lib/behaviour/lock-local';
 import { requireActive, revisionOf, settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { AppError } from '@/lib/platform/errors';
@@ -14,7 +14,7 @@ export const OAUTH_TIMEOUT_MS = 20_000;
 
 /** Where a hosted server or agent is reached, less its secrets. Null for any other kind. */
 export function addressOf(source: Source): URL | null {
-  return 'url' in source && source.type !== 'git' ? new URL(source.url.replace(SECRET_PLACEHOLDER, 'x')) : null;
+  return isReachedByUrl(source) ? new URL(source.url.replace(SECRET_PLACEHOLDER, 'x')) : null;
 }
 
 export function addressOfRevision(revision: { settings: string }): URL | null {
@@ -30,11 +30,14 @@ export function requireAddress(server: LoadedServer, target: Target, permission:
   throw new AppError('conflict', `This is for hosted servers and agents, and ${server.name} is neither.`);
 }
 
+export async function portalOAuthOptions(): Promise<OAuthOptions> {
+  return { allowedRanges: (await readSettings()).allowedRanges, timeoutMs: OAUTH_TIMEOUT_MS, surface: 'portal' };
+}
+
 /** Talks to an authorization server for a person, who is told why it failed. */
 export async function withProvider<Result>(talk: (options: OAuthOptions) => Promise<Result>): Promise<Result> {
-  const { allowedRanges } = await readSettings();
   try {
-    return await talk({ allowedRanges, timeoutMs: OAUTH_TIMEOUT_MS, surface: 'portal' });
+    return await talk(await portalOAuthOptions());
   } catch (error) {
     if (!isSignInError(error)) throw error;
     throw new AppError(error.fault === 'outage' ? 'unavailable' : 'conflict', storable(error.message));

@@ -1,7 +1,8 @@
 import type { z } from 'zod';
-import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
-import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import { authorize } from '@/lib/access/authorize';
+import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
+import type { Grant } from '@/lib/audit/collect/oauth/grant';
+import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import type { Target } from '@/lib/behaviour/lock-local';
 import { requireHeaderValue } from '@/lib/inventory/check-settings';
 import { loadServer, lockServer, revisionOf } from '@/lib/inventory/load-server';
@@ -16,18 +17,22 @@ import { placeOf, probeAfresh, revisionsAt, storeConnection } from './store-conn
 
 type Input = z.output<typeof connectionInputSchema>;
 
+/** Tries client credentials at the authorization server that they are for. */
+export function grantForClient(
+  address: URL,
+  { client: { issuer, ...client }, scopes }: Extract<Input, { method: 'client-credentials' }>,
+): Promise<Grant> {
+  return withProvider(async (options) =>
+    signInAsClient({ provider: await findProvider(address, options, issuer), client, scopes }, options),
+  );
+}
+
 async function secretFor(address: URL, input: Input): Promise<Secret> {
-  if (input.method === 'headers') {
-    const { headers, badTokens } = input;
-    const values = [headers, ...Object.values(badTokens)].flatMap((some) => Object.values(some));
-    values.forEach((value) => requireHeaderValue(value, 'headers'));
-    return { headers, badTokens };
-  }
-  const { issuer, ...client } = input.client;
-  return withProvider(async (options) => {
-    const provider = await findProvider(address, options, issuer);
-    return signInAsClient({ provider, client, scopes: input.scopes }, options);
-  });
+  if (input.method !== 'headers') return grantForClient(address, input);
+  const { headers, badTokens } = input;
+  const values = [headers, ...Object.values(badTokens)].flatMap((some) => Object.values(some));
+  values.forEach((value) => requireHeaderValue(value, 'headers'));
+  return { headers, badTokens };
 }
 
 /** Connects without a browser. Client credentials are tried before they are stored. */

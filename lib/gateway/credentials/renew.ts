@@ -1,10 +1,9 @@
 import type { Grant, GrantStore } from '@/lib/audit/collect/oauth/grant';
 import { canRenew, currentGrant } from '@/lib/audit/collect/oauth/renew';
 import { logEvent } from '@/lib/calls/writer';
-import { OAUTH_TIMEOUT_MS } from '@/lib/connections/address';
+import { portalOAuthOptions } from '@/lib/connections/address';
 import { grantStore, scopesOf } from '@/lib/connections/grant-store';
 import { now } from '@/lib/platform/clock';
-import { readSettings } from '@/lib/settings/read-settings';
 import { scopeText, type CredentialEvent } from './credential-event';
 
 type About = Omit<CredentialEvent, 'kind' | 'outcome'>;
@@ -36,11 +35,9 @@ export async function renewGrant(connectionId: string, about: About, refused?: s
         return after;
       }),
   };
-  const { allowedRanges } = await readSettings();
-  const options = { allowedRanges, timeoutMs: OAUTH_TIMEOUT_MS, surface: 'portal' as const };
   let failed = true;
   try {
-    const grant = await currentGrant(watched, options, refused);
+    const grant = await currentGrant(watched, await portalOAuthOptions(), refused);
     failed = isDue(grant);
     return grant;
   } finally {

@@ -1,10 +1,9 @@
 import { authorize } from '@/lib/access/authorize';
 import type { Actor } from '@/lib/access/permissions';
-import { findProvider } from '@/lib/audit/collect/oauth/find-provider';
 import type { Grant } from '@/lib/audit/collect/oauth/grant';
-import { signInAsClient } from '@/lib/audit/collect/oauth/sign-in';
 import type { Credentials, Settings } from '@/lib/audit/model/launch';
-import { addressOf, withProvider } from '@/lib/connections/address';
+import { addressOfRevision } from '@/lib/connections/address';
+import { grantForClient } from '@/lib/connections/connect';
 import { deleteConnection, revokeConnection } from '@/lib/connections/connection-rows';
 import type { StaticValues } from '@/lib/connections/sealed';
 import { requireHeaderValue } from '@/lib/inventory/check-settings';
@@ -50,19 +49,14 @@ function checkedValues(settings: Settings, { values }: Extract<CredentialInput, 
 }
 
 export function requireHosted(server: LoadedServer): URL {
-  const address = addressOf(settingsOf(server.live).source);
+  const address = addressOfRevision(server.live);
   if (address) return address;
   throw new AppError('conflict', `${server.name} is not hosted, so there is nowhere to sign in. Enter values instead.`);
 }
 
 async function secretFor(server: LoadedServer, input: CredentialInput): Promise<Grant | StaticValues> {
   if (input.method === 'values') return { values: checkedValues(settingsOf(server.live), input) };
-  const address = requireHosted(server);
-  const { issuer, ...client } = input.client;
-  return withProvider(async (options) => {
-    const provider = await findProvider(address, options, issuer);
-    return signInAsClient({ provider, client, scopes: input.scopes }, options);
-  });
+  return grantForClient(requireHosted(server), input);
 }
 
 const permissionFor = (whose: Whose) => (whose === 'own' ? 'account:manage' : 'callers:manage');
