@@ -7,6 +7,7 @@ import { signedInIdentity } from '@/lib/audit/collect/oauth/signed-in-identity';
 import { staticIdentity } from '@/lib/audit/collect/oauth/static-identity';
 import type { TestIdentity } from '@/lib/audit/collect/oauth/test-identity';
 import { NO_ACCESS_SETUP } from '@/lib/audit/model/access-setup';
+import { isReachedByUrl } from '@/lib/audit/model/launch';
 import { AppError, messageOf } from '@/lib/platform/errors';
 import { type AccessFile, type ClientCredentials, readAccessFile } from './access-file';
 import { EVERY_RANGE } from './collect-options';
@@ -14,8 +15,7 @@ import { withHeaders } from './extras';
 import type { Target } from './targets';
 
 function addressOf({ subject: { settings } }: Target): string | null {
-  const { source } = settings;
-  return 'url' in source && source.type !== 'git' ? source.url : null;
+  return isReachedByUrl(settings.source) ? settings.source.url : null;
 }
 
 /** Signs in at first use, so that one failed sign-in leaves the rest of the audit standing. */

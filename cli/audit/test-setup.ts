@@ -2,28 +2,24 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { decode } from '@/lib/audit/import/document/decode';
 import { readDocument } from '@/lib/audit/import/document/read-document';
-import { IMPORT_LIMITS, pastLimit } from '@/lib/audit/import/limits';
+import { IMPORT_LIMITS } from '@/lib/audit/import/limits';
 import { SEED_LIMITS, testSetupSchema, type TestSetup } from '@/lib/audit/model/test-setup';
 import { isObject } from '@/lib/audit/snapshot/json';
-import { AppError, messageOf, parseOrRefuse } from '@/lib/platform/errors';
+import { parseOrRefuse } from '@/lib/platform/errors';
+import { cannotUse, readInput } from '../io/read-input';
 
 const SAMPLES_ADVICE = '--samples takes arguments by tool, in JSON or YAML: {"read_note": [{"id": "n-1"}]}.';
 const SEED_ADVICE = `--seed takes a folder of at most ${SEED_LIMITS.files} files and ${SEED_LIMITS.bytes / 1024 ** 2} MB.`;
 
-async function explaining<T>(what: string, advice: string, read: () => Promise<T>): Promise<T> {
-  try {
-    return await read();
-  } catch (error) {
-    throw new AppError('invalid', `Cannot use ${what}: ${messageOf(error).replace(/\.$/, '')}.\n${advice}`);
-  }
-}
-
-async function readSamples(file: string): Promise<TestSetup['samples']> {
-  if ((await stat(file)).size > IMPORT_LIMITS.bytes) throw pastLimit('bytes');
-  const { value } = readDocument(decode(await readFile(file)), file);
+function parseSamples(bytes: Buffer, file: string): TestSetup['samples'] {
+  const { value } = readDocument(decode(bytes), file);
   if (!isObject(value)) throw new Error('It does not map tool names to arguments');
   const lists = Object.entries(value).map(([tool, samples]) => [tool, [samples].flat()]);
   return parseOrRefuse(testSetupSchema, { samples: Object.fromEntries(lists) }).samples;
+}
+
+function readSamples(file: string): Promise<TestSetup['samples']> {
+  return readInput(file, `the samples ${file}`, IMPORT_LIMITS.bytes, (bytes) => parseSamples(bytes, file), SAMPLES_ADVICE);
 }
 
 /** Links are left out: one could lead anywhere on this machine, and the server gets whatever is read here. */
@@ -45,8 +41,9 @@ async function readSeedFiles(folder: string): Promise<TestSetup['seedFiles']> {
 }
 
 export async function readTestSetup({ samples, seed }: { samples?: string; seed?: string }): Promise<TestSetup> {
+  const refuseSeed = (error: unknown) => Promise.reject(cannotUse(`the seed folder ${seed}`, error, SEED_ADVICE));
   return {
-    samples: samples ? await explaining(`the samples ${samples}`, SAMPLES_ADVICE, () => readSamples(samples)) : {},
-    seedFiles: seed ? await explaining(`the seed folder ${seed}`, SEED_ADVICE, () => readSeedFiles(seed)) : [],
+    samples: samples ? await readSamples(samples) : {},
+    seedFiles: seed ? await readSeedFiles(seed).catch(refuseSeed) : [],
   };
 }

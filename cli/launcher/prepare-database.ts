@@ -1,3 +1,4 @@
+import { counted } from '@/lib/audit/text/shorten';
 import { config } from '@/lib/platform/config';
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { migrate } from '@/lib/platform/migrate';
@@ -24,7 +25,7 @@ export async function prepareDatabase(url: string): Promise<void> {
   process.env.DATABASE_URL = url;
   try {
     const { length } = await migrate(url);
-    if (length > 0) say(`Applied ${length} database migration${length === 1 ? '' : 's'}.`);
+    if (length > 0) say(`Applied ${counted(length, 'database migration')}.`);
   } catch (error) {
     throw explainDatabaseError(url, error);
   }

@@ -4,6 +4,7 @@ import {
   idField,
   isPlainAddress,
   listParam,
+  refSchema,
   requiredText,
   textField,
   timeField,
@@ -25,7 +26,7 @@ const hostField = textField(253)
   .toLowerCase()
   .pipe(z.union([z.ipv6(), z.hostname()], 'Enter the host alone, as in smtp.example.test.'));
 
-export const channelSettingsSchema = z.discriminatedUnion('kind', [
+const channelSettingsSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('webhook'),
     url: urlField,
@@ -101,7 +102,7 @@ export const deliveryQuerySchema = pageQuerySchema.extend({
 
 export const deliverySchema = z.object({
   id: z.string(),
-  channel: z.object({ id: z.string(), name: z.string() }),
+  channel: refSchema,
   topic: z.enum([...TOPICS, 'test']),
   state: z.enum(['firing', 'resolved', 'event']),
   title: z.string(),

@@ -12,6 +12,8 @@ export const CALL_EVENT_KINDS = [
 /** `started` is written before a call is forwarded, and stays only if the gateway stopped before its answer. */
 export const CALL_OUTCOMES = ['started', 'ok', 'error', 'denied', 'held'] as const;
 
+export const REDACTIONS = ['none', 'flagged', 'redacted', 'blocked'] as const;
+
 const text = z.string().max(500).nullable();
 const count = z.number().int().min(0).nullable();
 
@@ -57,7 +59,7 @@ export const callEventSchema = z.object({
   requestBytes: count,
   responseBytes: count,
   records: count,
-  redaction: z.enum(['none', 'flagged', 'redacted', 'blocked']).nullable(),
+  redaction: z.enum(REDACTIONS).nullable(),
   durationMs: count,
 });
 export type CallEvent = z.infer<typeof callEventSchema>;

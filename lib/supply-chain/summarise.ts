@@ -4,7 +4,7 @@ import { isObserved } from '@/lib/audit/model/unobserved';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { shorten } from '@/lib/audit/text/shorten';
 import { storable } from '@/lib/platform/fields';
-import { SOURCE_TITLES, type OutsideSource } from '@/lib/platform/outside-sources';
+import { SOURCE_TITLES, TURNED_OFF, type OutsideSource } from '@/lib/platform/outside-sources';
 import { PARTS, type InspectionSummary, type PartState } from './summary';
 
 const REASON_CHARS = 600;
@@ -16,7 +16,7 @@ export function partJudgedBy(rule: string): InspectionPart | undefined {
 }
 
 export function isTurnedOff(reason: string | null): boolean {
-  return Object.values(SOURCE_TITLES).some((title) => reason?.includes(`Turned off: ${title}`));
+  return Object.values(SOURCE_TITLES).some((title) => reason?.includes(`${TURNED_OFF}: ${title}`));
 }
 
 function stateOf(part: InspectionPart, inspection: Inspection, results: RuleResult[]): PartState {

@@ -1,7 +1,7 @@
 import { isObject, memberOf } from '@/lib/audit/snapshot/json';
 import { after, HOUR, now } from '@/lib/platform/clock';
 import { AppError } from '@/lib/platform/errors';
-import { CALL_EVENT_KINDS, type CallEvent, type NewCallEvent } from '../event';
+import { CALL_EVENT_KINDS, REDACTIONS, type CallEvent, type NewCallEvent } from '../event';
 import { hashPayload } from '../hash-payload';
 import { INTAKE_OUTCOMES, type IntakeField, type Mapping } from './schemas';
 
@@ -9,7 +9,6 @@ const TEXTS = [
   ...['spanId', 'sessionId', 'actor', 'workload', 'tenant', 'method', 'tool', 'scope', 'control', 'errorClass'],
 ] as const;
 const COUNTS = ['requestBytes', 'responseBytes', 'records', 'durationMs'] as const;
-const REDACTIONS = ['none', 'flagged', 'redacted', 'blocked'] as const;
 const CREDENTIALS = ['user', 'shared', 'none'] as const;
 const EARLIEST = Date.UTC(2020, 0);
 

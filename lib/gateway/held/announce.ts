@@ -1,3 +1,4 @@
+import { peopleWho } from '@/lib/access/users';
 import { messageFrom } from '@/lib/alerts/message';
 import { deliveryRow, enqueue } from '@/lib/alerts/outbox';
 import { noticeChannel } from '@/lib/alerts/sources/requests';
@@ -21,7 +22,7 @@ export async function announceHeldCall(tx: Tx, held: HeldCall, server: Ref): Pro
 
   const { identity, holds } = factsOf(held);
   const { teamOfOne } = await readSettings(tx);
-  const reviewers = await tx.user.findMany({ where: { disabledAt: null, role: { in: ['admin', 'reviewer'] } } });
+  const reviewers = await tx.user.findMany({ where: peopleWho('held-calls:decide') });
   const rows = reviewers
     .filter(({ id }) => teamOfOne || id !== held.personId)
     .map(({ id, email }) => {

@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { INVALID_REQUEST, isJsonContentType, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { MEGABYTE } from '@/lib/audit/collect/limits';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { isDeeperThan } from '@/lib/platform/json-depth';
 import { RpcError } from '../rpc';
 
@@ -16,12 +17,8 @@ const fault = (status: number, message: string, code = INVALID_REQUEST): Body =>
 const tooLarge = (): Body => fault(413, `The request is over ${MAX_BYTES / MEGABYTE} MB. Send less.`);
 
 function parse(bytes: Buffer): Body {
-  let message: unknown;
-  try {
-    message = JSON.parse(bytes.toString());
-  } catch {
-    return fault(400, 'The request is not JSON.', PARSE_ERROR);
-  }
+  const message = tryJson(bytes.toString());
+  if (message === undefined) return fault(400, 'The request is not JSON.', PARSE_ERROR);
   if (Array.isArray(message)) return fault(400, 'The gateway takes no batches. Send one message at a time.');
   if (isDeeperThan(message, MAX_DEPTH)) return fault(400, `The request is nested more than ${MAX_DEPTH} deep.`);
   return { message, bytes: bytes.length };

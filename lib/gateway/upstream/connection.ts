@@ -7,7 +7,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { refuseDeepJson } from '@/lib/audit/collect/limits';
-import { isObject, memberOf, type JsonObject } from '@/lib/audit/snapshot/json';
+import { isObject, memberOf, tryJson, type JsonObject } from '@/lib/audit/snapshot/json';
 import { MINUTE } from '@/lib/platform/clock';
 import { RpcError, type Peer } from '../rpc';
 import { asFailure, connectionLost, UpstreamFailure } from './failures';
@@ -33,11 +33,7 @@ interface Pending {
 /** The SDK passes on a JSON-RPC error in an HTTP error's body only for status 400. */
 function errorInBody(error: unknown): RpcError | null {
   if (!(error instanceof SdkHttpError)) return null;
-  try {
-    return RpcError.from(JSON.parse(String(error.data.text)).error);
-  } catch {
-    return null;
-  }
+  return RpcError.from(memberOf(tryJson(String(error.data.text)), 'error'));
 }
 
 /**

@@ -33,7 +33,7 @@ export interface GuardedRoutes {
 
 const PROXY_VARIABLES = ['http_proxy', 'HTTP_PROXY', 'https_proxy', 'HTTPS_PROXY'];
 
-async function resolve(host: string): Promise<LookupAddress[]> {
+export async function resolve(host: string): Promise<LookupAddress[]> {
   const literals = literalAddresses(host).map((address) => ({ address, family: isIP(address) }));
   return literals.length > 0 ? literals : dns.promises.lookup(host, { all: true });
 }

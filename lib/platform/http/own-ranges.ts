@@ -1,10 +1,8 @@
-import { lookup } from 'node:dns/promises';
-import { hostOf, literalAddresses } from './address';
+import { hostOf } from './address';
+import { resolve } from './guarded-route';
 
 /** The operator chose this host, so its addresses may be private. That does not extend to where it redirects. */
 export async function rangesOf(url: URL): Promise<string[]> {
-  const host = hostOf(url);
-  const literals = literalAddresses(host);
-  const found = literals.length > 0 ? [] : await lookup(host, { all: true }).catch(() => []);
-  return [...literals, ...found.map(({ address }) => address)].map((ip) => `${ip}/${ip.includes(':') ? 128 : 32}`);
+  const found = await resolve(hostOf(url)).catch(() => []);
+  return found.map(({ address, family }) => `${address}/${family === 6 ? 128 : 32}`);
 }

@@ -4,6 +4,7 @@ import { checkedImage } from '@/lib/audit/import/launch/container';
 import { remoteSource, transportOf } from '@/lib/audit/import/launch/remote';
 import { hasReference } from '@/lib/audit/import/secrets/stand-ins';
 import { isFields, listAt, scalarText, textAt, valueAt } from '@/lib/audit/import/values';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import type { Fetcher, Listed } from './source';
 
 /** A catalogue lists every tool of every server, so it is far longer than a config. */
@@ -43,16 +44,9 @@ function readImage(server: unknown): Draft {
   };
 }
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return parseYaml(text, MOST_YAML_TOKENS).value;
-  }
-}
-
 export async function* dockerCatalogue(address: URL, fetcher: Fetcher): AsyncIterable<Listed[]> {
-  const servers = valueAt(parse(await fetcher.text(address)), 'registry');
+  const text = await fetcher.text(address);
+  const servers = valueAt(tryJson(text) ?? parseYaml(text, MOST_YAML_TOKENS).value, 'registry');
   if (servers !== null && !isFields(servers)) refuse('The file has no "registry" map. Check the address and the kind.');
   yield Object.entries(servers ?? {}).map(([name, server]) => ({
     name,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decode } from '@/lib/audit/import/document/decode';
 import { refuse } from '@/lib/audit/import/draft';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { AppError } from '@/lib/platform/errors';
 import type { HttpClient } from '@/lib/platform/http/client';
 import type { Fetcher } from './source';
@@ -45,12 +46,9 @@ export function createFetcher(client: HttpClient, signal: AbortSignal): Fetcher 
   }
 
   async function json(url: URL): Promise<unknown> {
-    const body = await text(url);
-    try {
-      return JSON.parse(body);
-    } catch {
-      return refuse(`${url.host} did not answer with JSON for ${url.pathname}. Check the address and the kind.`);
-    }
+    const reply = tryJson(await text(url));
+    if (reply !== undefined) return reply;
+    return refuse(`${url.host} did not answer with JSON for ${url.pathname}. Check the address and the kind.`);
   }
 
   return { text, json };
