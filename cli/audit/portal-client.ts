@@ -19,8 +19,9 @@ function originOf(address: string): string {
   throw new AppError('invalid', message);
 }
 
-export function portalClient(address: string, token = process.env.GATEHOUSE_TOKEN?.trim()): AskPortal {
+export function portalClient(address: string): AskPortal {
   const origin = originOf(address);
+  const token = process.env.GATEHOUSE_TOKEN?.trim();
   if (!token || !/^[!-~]+$/.test(token)) {
     throw new AppError('invalid', '--portal needs an API token in GATEHOUSE_TOKEN. Make one on your account page.');
   }

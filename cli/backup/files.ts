@@ -43,14 +43,8 @@ export async function destinationFor(given: string, force: boolean): Promise<Des
   }
   const statOf = (path: string) => stat(path).catch(() => null);
   const isFolder = given.endsWith('/') || (await statOf(given))?.isDirectory();
-  const path = resolve(
-    given,
-    isFolder
-      ? `gatehouse-${now()
-          .toISOString()
-          .replace(/[-:]|\.\d+/g, '')}.backup`
-      : '',
-  );
+  const takenAt = now().toISOString();
+  const path = resolve(given, isFolder ? `gatehouse-${takenAt.replace(/[-:]|\.\d+/g, '')}.backup` : '');
   const existing = await statOf(path);
   if (existing && !existing.isFile()) throw new AppError('invalid', `${path} is not a file. For a pipe, give -.`);
   if (existing && !force) throw new AppError('conflict', `${path} exists. Choose another name, or add --force.`);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { KEY_FILE } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
+import { KEY_FILE } from '@/lib/platform/keyring';
 import { resolveDataDir } from './data-dir';
 import { hasKey } from './key';
 import { clusterLayout } from './postgres/layout';

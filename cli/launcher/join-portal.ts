@@ -1,6 +1,6 @@
 import { checkSettings } from '@/lib/platform/config';
-import { KEY_FILE } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
+import { KEY_FILE } from '@/lib/platform/keyring';
 import { ensureClient } from './build';
 import { openDataDir } from './data-dir';
 import { hasKey } from './key';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { configuredKey } from '@/lib/platform/config';
-import { KEY_FILE } from '@/lib/platform/encryption';
+import { KEY_FILE } from '@/lib/platform/keyring';
 import { say } from './terminal';
 
 /** Ask before using the key where none should be made. */

@@ -52,25 +52,16 @@ export async function checkMark(tx: Tx, mark: LoggingMark): Promise<MarkView> {
 }
 
 /** Any call to the server that carries the mark's trace id verifies its logging, a synthetic one included. */
-async function markTestCall(
-  tx: Tx,
-  serverId: string,
-  createdByName: string,
-  traceId = randomBytes(16).toString('hex'),
-): Promise<LoggingMark> {
-  const { live } = await loadServer(tx, serverId);
-  const about = { snapshotDigest: live.snapshot?.digest, loggingDigest: loggingDigestOf(live) };
-  return tx.loggingMark.create({ data: { traceId, serverId, ...about, createdByName, createdAt: now() } });
-}
-
 export function createMark(actor: Actor, serverId: string): Promise<MarkView> {
   return doWork(actor, async ({ tx, record }) => {
     const server = await loadServer(tx, serverId);
     authorize(actor, 'evidence:add', server);
     requireActive(server);
-    const mark = await markTestCall(tx, serverId, actor.name);
-    record('test-call.marked', serverId, { traceId: mark.traceId });
-    return checkMark(tx, mark);
+    const traceId = randomBytes(16).toString('hex');
+    const about = { snapshotDigest: server.live.snapshot?.digest, loggingDigest: loggingDigestOf(server.live) };
+    const data = { traceId, serverId, ...about, createdByName: actor.name, createdAt: now() };
+    record('test-call.marked', serverId, { traceId });
+    return checkMark(tx, await tx.loggingMark.create({ data }));
   });
 }
 

@@ -8,10 +8,10 @@ export const MAX_IDENTITIES = 10;
 export const CALLBACK_PATH = '/api/oauth/callback';
 
 /** A connection is only ever opened for its own purpose, so an audit's credential can serve nobody else. */
-export const purposeSchema = z.enum(['audit', 'test-identity']);
+const purposeSchema = z.enum(['audit', 'test-identity']);
 export type Purpose = z.infer<typeof purposeSchema>;
 
-export const methodSchema = z.enum(['authorization-code', 'client-credentials', 'headers']);
+const methodSchema = z.enum(['authorization-code', 'client-credentials', 'headers']);
 export type Method = z.infer<typeof methodSchema>;
 
 const whoSchema = z.strictObject({
@@ -78,7 +78,7 @@ export const permitsInputSchema = z.strictObject({
   target: z.string().optional().describe('The address that was reviewed. Refused if it has changed since.'),
 });
 
-export const permitsSchema = z.object({
+const permitsSchema = z.object({
   isPublic: z.boolean(),
   testInstance: z.boolean(),
   optIns: z.array(optInSchema),

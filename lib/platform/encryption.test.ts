@@ -6,7 +6,8 @@ import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { typescriptArgs } from '@/test/launcher/typescript-args';
-import { decrypt, derivedSecrets, encrypt, KEY_FILE } from './encryption';
+import { decrypt, derivedSecrets, encrypt } from './encryption';
+import { KEY_FILE } from './keyring';
 
 let dataDir: string;
 

@@ -2,8 +2,6 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { AppError } from './errors';
 import { derive, idOfKey, KEY_FILE, KEY_ID_BYTES, keyring } from './keyring';
 
-export { KEY_FILE };
-
 // Stored layout: version (1 byte), key id (8), nonce (12), ciphertext, tag (16).
 const VERSION = 1;
 const NONCE_BYTES = 12;

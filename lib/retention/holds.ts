@@ -23,12 +23,8 @@ export async function listHolds(query: PageQuery): Promise<Page<HoldView>> {
   const holds = await db().legalHold.findMany({
     orderBy: [{ releasedAt: { sort: 'desc', nulls: 'first' } }, { id: 'desc' }],
   });
-  const rest = holds.slice(
-    Math.max(
-      0,
-      holds.findIndex(({ id }) => id === query.cursor),
-    ),
-  );
+  const first = holds.findIndex(({ id }) => id === query.cursor);
+  const rest = holds.slice(Math.max(first, 0));
   return toPage(rest, holds.length, query, await viewerOf(rest.slice(0, query.limit)));
 }
 

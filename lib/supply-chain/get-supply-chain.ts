@@ -25,7 +25,7 @@ export async function getSupplyChain(target: Target): Promise<SupplyChain> {
     summary,
     current: summary?.snapshotDigest === (revision.snapshot?.digest ?? null),
     facts: stored?.facts ?? {},
-    changedAt: isoOrNull(stored?.changedAt ?? null),
+    changedAt: isoOrNull(stored?.changedAt),
     approved: (await readTraits(db(), server.approval)) ?? null,
     vendorSbom: sbom && { ...sbom, createdAt: sbom.createdAt.toISOString() },
   };

@@ -87,15 +87,8 @@ async function approveDecoy(work: Work, serverId: string): Promise<boolean> {
 
   const { rows, verdict, policyVersion } = await assess(work.tx, server, live, STAGE);
   const terms = {
-    ...{
-      kind: 'adoption',
-      stage: STAGE,
-      rows,
-      verdict,
-      policyVersion,
-      revisionId: live.id,
-      snapshotId: live.snapshot.id,
-    },
+    ...{ kind: 'adoption', stage: STAGE, rows, verdict, policyVersion },
+    ...{ revisionId: live.id, snapshotId: live.snapshot.id },
     ...{ approvers: [{ id: '', name: GATEHOUSE.name }], audience: 'Synthetic tasks', note: DESCRIPTION },
     allowedTools:
       approval?.allowedTools ??

@@ -91,7 +91,7 @@ export async function storeTaskFile(
   const { name, text, enabled, gateway } = input;
   const id = before?.id ?? randomUUID();
   if ((await tx.taskFile.count({ where: { name, id: { not: id } } })) > 0) {
-    throw new AppError('conflict', 'Another task file has that name.', { name: 'Another task file has that name.' });
+    throw fieldError('name', 'Another task file has that name.', 'conflict');
   }
   const file = parseTaskText(text);
   const ids = await checkTaskFile(tx, file, gateway?.url);

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DEMO_FILE } from '@/lib/demo/marker';
-import { KEY_FILE } from '@/lib/platform/encryption';
 import { AppError } from '@/lib/platform/errors';
+import { KEY_FILE } from '@/lib/platform/keyring';
 import { PUBLIC_KEY_FILE } from '@/lib/platform/signature';
 import { resolveDataDir } from '../data-dir';
 import { clusterLayout } from '../postgres/layout';

@@ -73,9 +73,8 @@ export function isInternal(host: string, isUrl: boolean): boolean {
 
 /** An entry is a host, a host and port, `*.` and a domain, a mail address, or `*` for any public host. */
 export function parseEntry(entry: string): (Destination & { below: boolean }) | null {
-  const [place, ...more] = /[/?*]/.test(entry.replace(/^\*\./, ''))
-    ? []
-    : (destinationsOf(entry.replace(/^\*\./, '')) ?? []);
+  const named = entry.replace(/^\*\./, '');
+  const [place, ...more] = /[/?*]/.test(named) ? [] : (destinationsOf(named) ?? []);
   return place && more.length === 0 ? { ...place, below: entry.startsWith('*.') } : null;
 }
 

@@ -3,7 +3,7 @@ import { flagParam, idField, listParam, refSchema, textField, timeField } from '
 import { pageQuerySchema } from '@/lib/platform/paging';
 import { controlSchema } from '../controls';
 
-export const HELD_STATUSES = ['waiting', 'approved', 'used', 'declined', 'expired'] as const;
+const HELD_STATUSES = ['waiting', 'approved', 'used', 'declined', 'expired'] as const;
 export type HeldStatus = (typeof HELD_STATUSES)[number];
 
 /** The call may yet be made. */
@@ -35,7 +35,7 @@ export type HeldFacts = z.infer<typeof heldFactsSchema>;
 
 const named = z.array(z.object({ argument: z.string(), value: z.string() }));
 
-export const heldContentSchema = z.object({
+const heldContentSchema = z.object({
   payload: z.string().describe('The call’s parameters, as the canonical JSON that was hashed.'),
   destinations: named,
   resources: named,

@@ -35,7 +35,7 @@ const argumentRuleSchema = z.strictObject({
 });
 export type ArgumentRule = z.output<typeof argumentRuleSchema>;
 
-export const toolRulesSchema = z.strictObject({
+const toolRulesSchema = z.strictObject({
   tool: z
     .string()
     .min(1)

@@ -14,6 +14,6 @@ export class Refusal extends Error {
 export function refusalError({ control, message, heldCallId }: Denial, eventId: string | null): RpcError {
   const approvalUrl = heldCallId && `${config().publicUrl}/held-calls/${heldCallId}`;
   // Most clients show only the message.
-  const text = approvalUrl && !message.includes(approvalUrl) ? `${message} ${approvalUrl}` : message;
+  const text = approvalUrl ? `${message} ${approvalUrl}` : message;
   return new RpcError(DENIED_CODE, text, { control, eventId, heldCallId, approvalUrl });
 }
