@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { buildOnce, withWorkFolder } from '../npm/cache';
+import { buildOnce, withWorkFolder } from '../cache';
 import type { Contents } from './contents';
 import { byPath, folderContents, LINK_REASON } from './folder-contents';
 import { readArchive, type ArchiveEntry } from './read-archive';

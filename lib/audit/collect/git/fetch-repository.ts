@@ -1,10 +1,10 @@
 import path from 'node:path';
+import { withWorkFolder } from '../cache';
 import { CollectError } from '../collect-error';
 import { ARCHIVE_LIMITS, budgetOf, safePath } from '../contents/archive-limits';
 import type { Contents } from '../contents/contents';
 import { folderContents, LINK_REASON } from '../contents/folder-contents';
 import { unpackOnce, writeEntry } from '../contents/unpack';
-import { withWorkFolder } from '../npm/cache';
 import { realPathOf, statOf } from '../paths';
 import { splitAddress, withRelay, type GitOptions } from './relay';
 import { COMMIT, makeGitDirectory, readBlobs, runGit, type GitCall } from './run-git';

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { withWorkFolder } from '../cache';
 import { CollectError } from '../collect-error';
 import type { Contents } from '../contents/contents';
-import { withWorkFolder } from '../npm/cache';
 import { objectsRefusal, plainText } from './local-repository';
 import { COMMIT, makeGitDirectory, runGit, type GitCall } from './run-git';
 

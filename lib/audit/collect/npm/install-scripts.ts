@@ -5,24 +5,18 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { CollectError } from '../collect-error';
+import { BUILD_LIMITS, INSTALL_TIMEOUT_MS } from '../install-limits';
 import { MEGABYTE } from '../limits';
 import { realPathOf } from '../paths';
 import { runInSandbox } from '../sandbox/run';
 import { programMounts, sandboxSpec } from '../sandbox/runtime';
-import { INSIDE, startedByRoot, UNPRIVILEGED_ID, type Limits, type SandboxSpec } from '../sandbox/spec';
+import { INSIDE, startedByRoot, UNPRIVILEGED_ID, type SandboxSpec } from '../sandbox/spec';
 import { changeOwner, makeStagingFolder } from '../sandbox/staging';
 import type { Lockfile } from './lockfile';
-import { INSTALL_TIMEOUT_MS, type NpmCli } from './npm-cli';
+import { type NpmCli } from './npm-cli';
 
 const run = promisify(execFile);
 
-/** Enough to compile a native addon. */
-const BUILD_LIMITS: Limits = {
-  memoryBytes: 3072 * MEGABYTE,
-  cpuSeconds: 900,
-  processes: 512,
-  diskBytes: 1024 * MEGABYTE,
-};
 const MAX_NEW_FILES = 100_000;
 const DISK_WATCH_MS = 1000;
 /** One package at a time: many scripts only download something optional, and must not hold up the rest. */

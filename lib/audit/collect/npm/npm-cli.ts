@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { CollectError } from '../collect-error';
+import { INSTALL_TIMEOUT_MS } from '../install-limits';
 import { MEGABYTE } from '../limits';
 import { programsOnPath, realPathsOf } from '../paths';
 
@@ -12,7 +13,6 @@ export interface NpmCli {
   version: string;
 }
 
-export const INSTALL_TIMEOUT_MS = 15 * 60_000;
 const PROGRESS_INTERVAL_MS = 5000;
 
 /** They override the user's settings: nothing is run, nothing but the registry is read, and the tree is the usual one. */

@@ -1,6 +1,6 @@
 import semver from 'semver';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { recall, remember } from './cache';
+import { recall, remember } from '../cache';
 import { releaseTime, resolveTree } from './install';
 import { lockfileText, parseLockfile, rootDependencies, type Lockfile } from './lockfile';
 import { isRegistryDown } from './npm-cli';

@@ -3,8 +3,8 @@ import { createWriteStream } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { moveIntoCache, withWorkFolder } from '../cache';
 import { CollectError } from '../collect-error';
-import { moveIntoCache, withWorkFolder } from '../npm/cache';
 
 const underWay = new Map<string, Promise<unknown>>();
 

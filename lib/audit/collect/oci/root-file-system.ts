@@ -1,9 +1,9 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { buildOnce } from '../cache';
 import type { ContentFile, Contents } from '../contents/contents';
 import { MEGABYTE } from '../limits';
-import { buildOnce } from '../npm/cache';
 import { findInImage } from '../sandbox/resolve-links';
 import { shared } from './blob-store';
 import type { PulledImage } from './pull';

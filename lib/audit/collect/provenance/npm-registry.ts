@@ -4,7 +4,7 @@ import Config from '@npmcli/config';
 import npmSettings from '@npmcli/config/lib/definitions/index.js';
 import registryFetch from 'npm-registry-fetch';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { withWorkFolder } from '../npm/cache';
+import { withWorkFolder } from '../cache';
 import { findNpm } from '../npm/npm-cli';
 import { MAX_REPLY_BYTES, noAnswer, REGISTRY_TIMEOUT_MS, type Reply } from './registry';
 

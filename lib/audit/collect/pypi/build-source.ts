@@ -2,14 +2,13 @@ import { chmod, copyFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
+import { buildOnce } from '../cache';
 import { CollectError } from '../collect-error';
-import { MEGABYTE } from '../limits';
-import { buildOnce } from '../npm/cache';
-import { INSTALL_TIMEOUT_MS } from '../npm/npm-cli';
+import { BUILD_LIMITS, INSTALL_TIMEOUT_MS } from '../install-limits';
 import { requireSandbox } from '../sandbox/probe';
 import { runInSandbox } from '../sandbox/run';
 import { programMounts, sandboxSpec } from '../sandbox/runtime';
-import type { Limits, Mount } from '../sandbox/spec';
+import type { Mount } from '../sandbox/spec';
 import { makeStagingFolder } from '../sandbox/staging';
 import { ENVIRONMENT_BIN, ENVIRONMENT_PYTHON, mountEnvironment } from './environment';
 import { cachedPathOf, fetchPinned, type CachedFile } from './files';
@@ -18,8 +17,6 @@ import { runScript, type Job } from './pip';
 import { entriesOf } from './pythons';
 import { BUILD_WHEEL, READ_PYPROJECT } from './scripts';
 
-/** Enough to compile an extension. */
-const LIMITS: Limits = { memoryBytes: 3072 * MEGABYTE, cpuSeconds: 900, processes: 512, diskBytes: 1024 * MEGABYTE };
 const [SOURCE_FOLDER, OUTPUT] = ['/sandbox/source', '/sandbox/built'];
 
 const buildSystemSchema = z.object({
@@ -82,7 +79,7 @@ async function build(source: CachedFile, mounts: Mount[], job: Job): Promise<str
       { source: cachedPathOf(source, job), target: archive },
     ],
     hiddenPaths: options.hiddenPaths,
-    limits: LIMITS,
+    limits: BUILD_LIMITS,
   });
   const signals = [AbortSignal.timeout(INSTALL_TIMEOUT_MS), ...(options.signal ? [options.signal] : [])];
   const { stdout, stderr, exceeded } = await runInSandbox(spec, AbortSignal.any(signals));

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { buildOnce } from '../cache';
 import { confinementOf } from '../local/confinement';
 import { describeInterpreter } from '../local/interpreter';
-import { buildOnce } from '../npm/cache';
 import { isWithin } from '../paths';
 import { INSIDE, type Mount } from '../sandbox/spec';
 import { pipInstall, type Job } from './pip';

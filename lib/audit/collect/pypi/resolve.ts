@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { recall, remember, withWorkFolder } from '../cache';
 import { CollectError } from '../collect-error';
-import { recall, remember, withWorkFolder } from '../npm/cache';
 import { buildRequirements, builtWheel } from './build-source';
 import { describeWheels, keepFile, type CachedFile } from './files';
 import { chosenIndex } from './index-settings';

@@ -4,11 +4,12 @@ import { mkdir, mkdtemp, readdir, readFile, realpath, rename, rm, stat, writeFil
 import path from 'node:path';
 import { promisify } from 'node:util';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
+import { DAY } from '@/lib/platform/clock';
 import { messageOf } from '@/lib/platform/errors';
 import { sha256 } from '@/lib/platform/hash';
-import { CollectError } from '../collect-error';
+import { CollectError } from './collect-error';
 
-const ABANDONED_AFTER_MS = 24 * 3600_000;
+const ABANDONED_AFTER_MS = DAY;
 
 export function cachePath(cacheDir: string, kind: 'packages' | 'resolved', content: string): string {
   return path.resolve(cacheDir, kind, sha256(content).replace('sha256:', ''));
