@@ -12,8 +12,8 @@ import { runInSandbox } from '../sandbox/run';
 import { programMounts, sandboxSpec } from '../sandbox/runtime';
 import { INSIDE, startedByRoot, UNPRIVILEGED_ID, type SandboxSpec } from '../sandbox/spec';
 import { changeOwner, makeStagingFolder } from '../sandbox/staging';
-import type { Lockfile } from './lockfile';
-import { type NpmCli } from './npm-cli';
+import { packageAt, type Lockfile } from './lockfile';
+import { cliOf, type NpmCli } from './npm-cli';
 
 const run = promisify(execFile);
 
@@ -32,7 +32,7 @@ export async function runInstallScripts(
   tree: string,
   options: CollectOptions,
 ): Promise<void> {
-  const names = new Set(scriptedLocations(lockfile, tree).map((location) => location.replace(/.*node_modules\//, '')));
+  const names = new Set(scriptedLocations(lockfile, tree).map(packageAt));
   if (names.size === 0) return;
   options.onProgress?.('Running install scripts offline in the sandbox');
   await withStagingFolder(async (staging) => {
@@ -41,9 +41,7 @@ export async function runInstallScripts(
     if (startedByRoot()) await changeOwner(copy, UNPRIVILEGED_ID);
     const spec = scriptSpec(npm, ['sh', '-c', REBUILD_EACH, cliOf(npm), ...names], copy, options);
     const rebuild = async (signal: AbortSignal): Promise<string | null> => (await runInSandbox(spec, signal)).exceeded;
-    const exceeded = await watchingDisk(spec, copy, options.signal, rebuild);
-    options.signal?.throwIfAborted();
-    if (exceeded) throw new CollectError('install-failed', `An install script went past a limit: ${exceeded}.`);
+    await withinLimits(spec, copy, options.signal, rebuild);
     if (startedByRoot()) await changeOwner(copy, 0);
     await run('mv', [copy, tree]);
   });
@@ -67,10 +65,6 @@ export async function withStagingFolder<T>(work: (folder: string) => Promise<T>)
   }
 }
 
-function cliOf(npm: NpmCli): string {
-  return path.join(npm.root, 'bin/npm-cli.js');
-}
-
 export function scriptSpec(npm: NpmCli, argv: string[], tree: string, { hiddenPaths }: CollectOptions): SandboxSpec {
   const nodePrefix = path.join(realPathOf(process.execPath) ?? process.execPath, '../..');
   return sandboxSpec({
@@ -92,13 +86,16 @@ export function scriptSpec(npm: NpmCli, argv: string[], tree: string, { hiddenPa
   });
 }
 
-/** The tree is the one folder on a real disk that a sandbox can write to, so its growth is watched. Gives the limit passed. */
-export async function watchingDisk(
+/**
+ * Throws if the scripts run too long, if the tree grows too much, or if `work` names a limit that they passed. The
+ * tree is the one folder on a real disk that a sandbox can write to.
+ */
+export async function withinLimits(
   spec: SandboxSpec,
   tree: string,
   cancelled: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<string | null>,
-): Promise<string | null> {
+): Promise<void> {
   const limit = (await diskUse(tree, '-k')) + spec.limits.diskBytes / 1024;
   const fileLimit = (await diskUse(tree, '--inodes')) + MAX_NEW_FILES;
   const controller = new AbortController();
@@ -112,7 +109,9 @@ export async function watchingDisk(
   try {
     const exceeded = await work(AbortSignal.any([controller.signal, ...(cancelled ? [cancelled] : [])]));
     await checkDisk();
-    return controller.signal.reason ?? exceeded;
+    cancelled?.throwIfAborted();
+    const passed = controller.signal.reason ?? exceeded;
+    if (passed) throw new CollectError('install-failed', `An install script went past a limit: ${passed}.`);
   } finally {
     clearInterval(watch);
     clearTimeout(timer);

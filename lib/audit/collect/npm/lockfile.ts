@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { canonicalJson } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
+import { parseJson } from '../model/parse-json';
 import { NOT_FROM_REGISTRY } from './npm-cli';
 
 const ranges = z.record(z.string(), z.string()).optional();
@@ -32,6 +33,11 @@ export type Lockfile = z.infer<typeof lockfileSchema>;
 
 export const PACKAGE_NAME = /^(@[\w~][\w.~-]*\/)?[\w~][\w.~-]*$/;
 const MAX_PACKAGES = 5000;
+/** The scripts that npm runs when it installs a package, in order. */
+export const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'];
+
+/** The name that a package is installed under, from its folder in a tree. */
+export const packageAt = (location: string): string => location.replace(/.*node_modules\//, '');
 
 /** A version, a range or a tag, or an alias for another registry package: not a path, an archive or an address. */
 export function isRegistrySpec(spec: string): boolean {
@@ -46,7 +52,10 @@ function isPackageFolder(location: string): boolean {
 
 /** Refuses a tree with anything in it that the registry did not give, by hash. */
 export function parseLockfile(text: string): Lockfile {
-  const lockfile = readJson(text);
+  const lockfile = parseJson(text, lockfileSchema);
+  if (!lockfile) {
+    throw new CollectError('install-failed', 'The lockfile cannot be read. Audit the server without the earlier pin.');
+  }
   const entries = Object.entries(lockfile.packages).filter(([location]) => location !== '');
   if (entries.length > MAX_PACKAGES) {
     throw new CollectError('too-large', `The package depends on more than ${MAX_PACKAGES} others.`);
@@ -58,14 +67,6 @@ export function parseLockfile(text: string): Lockfile {
     }
   }
   return lockfile;
-}
-
-function readJson(text: string): Lockfile {
-  try {
-    return lockfileSchema.parse(JSON.parse(text));
-  } catch {
-    throw new CollectError('install-failed', 'The lockfile cannot be read. Audit the server without the earlier pin.');
-  }
 }
 
 /** The same tree always gives the same text. */

@@ -28,6 +28,8 @@ const FIXED_FLAGS = [
 /** Left by the `npm start` or `npx` that started Gatehouse, and about its folder. */
 const INHERITED = /^(NODE_OPTIONS$|npm_(package_|lifecycle_|config_(local_prefix|workspaces?|allow_scripts)$))/i;
 
+export const cliOf = ({ root }: NpmCli): string => path.join(root, 'bin/npm-cli.js');
+
 /** The npm that came with this Node, else the first on PATH. */
 export function findNpm(): NpmCli | null {
   const beside = path.join(process.execPath, '../../lib/node_modules/npm/bin/npm-cli.js');
@@ -45,7 +47,7 @@ export function runNpm(
   { cacheDir, signal, onProgress }: CollectOptions,
 ): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
-  const argv = [path.join(npm.root, 'bin/npm-cli.js'), ...FIXED_FLAGS, `--cache=${path.resolve(cacheDir, 'npm')}`];
+  const argv = [cliOf(npm), ...FIXED_FLAGS, `--cache=${path.resolve(cacheDir, 'npm')}`];
   const started = Date.now();
   onProgress?.(step);
   const ticker = setInterval(

@@ -4,9 +4,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { stepSchema, type BehaviourEvent, type Step } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { tryJson } from '@/lib/audit/snapshot/json';
 import { recall, remember } from '../cache';
-import { CollectError } from '../collect-error';
+import { parseJson } from '../model/parse-json';
 import { clip } from '../runtime/lab/bounds';
 import type { Lab } from '../runtime/lab/lab';
 import { withLab } from '../runtime/lab/with-lab';
@@ -15,8 +14,8 @@ import type { World } from '../runtime/world/world';
 import { INSIDE, startedByRoot, UNPRIVILEGED_ID } from '../sandbox/spec';
 import { changeOwner } from '../sandbox/staging';
 import { unpackTree } from './install';
-import { scriptedLocations, scriptSpec, watchingDisk, withStagingFolder } from './install-scripts';
-import { lockfileText, type Lockfile } from './lockfile';
+import { scriptedLocations, scriptSpec, withinLimits, withStagingFolder } from './install-scripts';
+import { INSTALL_EVENTS, lockfileText, packageAt, type Lockfile } from './lockfile';
 import type { NpmCli } from './npm-cli';
 
 interface Script {
@@ -28,7 +27,6 @@ interface Script {
 
 /** Raise it when the lab would show something else, so that cached steps are not reused. */
 const VERSION = 1;
-const STAGES = ['preinstall', 'install', 'postinstall'] as const;
 const SCRIPT_SECONDS = 60;
 const MAX_EVENTS = 200;
 const LOG_CHARS = 4096;
@@ -40,8 +38,8 @@ const manifestSchema = z.object({ scripts: z.record(z.string(), z.unknown()).cat
 export async function observeInstall(lockfile: Lockfile, label: string, options: CollectOptions): Promise<Step[]> {
   if (!Object.values(lockfile.packages).some((entry) => entry.hasInstallScript)) return [];
   const key = ['install steps', VERSION, process.arch, process.versions.modules, lockfileText(lockfile)].join(' ');
-  const cached = z.array(stepSchema).safeParse(tryJson((await recall(options.cacheDir, key)) ?? ''));
-  if (cached.success) return cached.data;
+  const cached = parseJson((await recall(options.cacheDir, key)) ?? '', z.array(stepSchema));
+  if (cached) return cached;
   const steps = await withStagingFolder(async (staging) => {
     const tree = path.join(staging, 'tree');
     await mkdir(tree);
@@ -52,7 +50,7 @@ export async function observeInstall(lockfile: Lockfile, label: string, options:
 }
 
 /** Runs the scripts of an unpacked tree, which they may change. */
-export async function observeScripts(
+async function observeScripts(
   npm: NpmCli,
   lockfile: Lockfile,
   tree: string,
@@ -71,26 +69,24 @@ export async function observeScripts(
   };
   const world = buildWorld(spec, { credentialNames: [], seedFiles: [] });
   const steps: Step[] = [];
-  const exceeded = await watchingDisk(spec, tree, options.signal, (signal) =>
+  await withinLimits(spec, tree, options.signal, (signal) =>
     withLab(spec, world, async (lab) => {
       for (const script of scripts) if (!signal.aborted) steps.push(await runScript(lab, world, script, signal));
       return null;
     }),
   );
-  options.signal?.throwIfAborted();
-  if (exceeded) throw new CollectError('install-failed', `An install script went past a limit: ${exceeded}.`);
   return steps;
 }
 
 async function scriptsAt(location: string, lockfile: Lockfile, tree: string): Promise<Script[]> {
   const manifest = await readFile(path.join(tree, location, 'package.json'), 'utf8').catch(() => '');
-  const scripts = manifestSchema.safeParse(tryJson(manifest.replace(/^\uFEFF/, ''))).data?.scripts ?? {};
+  const scripts = parseJson(manifest.replace(/^\uFEFF/, ''), manifestSchema)?.scripts ?? {};
   if (!scripts.install && !scripts.preinstall && existsSync(path.join(tree, location, 'binding.gyp'))) {
     scripts.install = 'node-gyp rebuild';
   }
-  const name = location.replace(/.*node_modules\//, '');
+  const name = packageAt(location);
   const version = lockfile.packages[location]?.version ?? '';
-  return STAGES.flatMap((stage) => {
+  return INSTALL_EVENTS.flatMap((stage) => {
     const command = scripts[stage];
     if (typeof command !== 'string' || command.includes('\0')) return [];
     const env = {

@@ -3,8 +3,8 @@ import type { Attestation, ClaimedRepository, InstallScript, Release } from '@/l
 import type { Artifact } from '@/lib/audit/model/snapshot';
 import type { Collector, InspectContext } from '../inspect-context';
 import { jsonCache } from '../json-cache';
-import { parseLockfile } from '../npm/lockfile';
-import { isPythonLockfile, parsePythonLockfile, type Distribution } from '../pypi/lockfile';
+import { packageAt, parseLockfile } from '../npm/lockfile';
+import { isPythonLockfile, isWheel, parsePythonLockfile, type Distribution } from '../pypi/lockfile';
 import { declaredByLabels, declaredIn, declaredSchema, type Declared } from './declared';
 import type { Listed } from './listed';
 import { Unlisted } from './registry';
@@ -92,21 +92,10 @@ async function declaredBy(context: InspectContext, type: Release['type']): Promi
   return declared;
 }
 
-function fetchedRepository({
-  subject: {
-    settings: { source },
-  },
-  artifact,
-}: InspectContext): ClaimedRepository | null {
+function fetchedRepository({ subject, artifact }: InspectContext): ClaimedRepository | null {
+  const { source } = subject.settings;
   const url = source.type === 'git' && repositoryUrl(source.url)?.url;
-  return url
-    ? {
-        url,
-        directory: folderOf(source.directory),
-        commit: commitOf(/[\da-f]{40,}/.exec(artifact.hash)?.[0]),
-        attested: false,
-      }
-    : null;
+  return url ? { url, directory: folderOf(source.directory), commit: commitOf(artifact.hash), attested: false } : null;
 }
 
 /** A claim that the attestation contradicts stays as it is, unattested, for the rules to report. */
@@ -128,11 +117,9 @@ function installScriptsOf(artifact: Artifact, commands: Record<string, string>):
     ...(Object.keys(commands).length > 0 ? [name] : []),
     ...Object.entries(packages)
       .filter(([location, entry]) => location !== '' && entry.hasInstallScript)
-      .map(([location, entry]) => entry.name ?? location.replace(/.*node_modules\//, '')),
+      .map(([location, entry]) => entry.name ?? packageAt(location)),
     // Without a wheel, installing runs the package's build.
-    ...distributionsOf(artifact).flatMap((distribution) =>
-      distribution.filename.endsWith('.whl') ? [] : [distribution.name],
-    ),
+    ...distributionsOf(artifact).flatMap((file) => (isWheel(file) ? [] : [file.name])),
   ]);
   return [...scripted]
     .sort()

@@ -6,6 +6,7 @@ import type { Contents } from '../contents/contents';
 import { redactExcerpt } from '../leaks/scan-text';
 import { MEGABYTE } from '../limits';
 import { parseJson } from '../model/parse-json';
+import { INSTALL_EVENTS } from '../npm/lockfile';
 import { npmManifestSchema, type NpmManifest } from './packument';
 import { commitOf, folderOf, isOnForge, repositoryUrl } from './repository-url';
 
@@ -18,7 +19,6 @@ export const declaredSchema = z.object({
 });
 export type Declared = z.infer<typeof declaredSchema>;
 
-const INSTALL_EVENTS = ['preinstall', 'install', 'postinstall'];
 const MAX_COMMAND_CHARS = 8000;
 const NOTHING: Declared = { repository: null, licence: null, commands: {} };
 

@@ -4,6 +4,7 @@ import type { Signature } from '@/lib/audit/model/release';
 import { parseJson } from '../model/parse-json';
 import { bundledTarget } from './bundled-trust';
 import { firstOf } from './first-of';
+import type { Pinned } from './listed';
 import type { AskNpm } from './npm-registry';
 import type { Packument } from './packument';
 import { faultOf, jsonOf } from './registry';
@@ -41,7 +42,7 @@ function isSignedBy({ key }: Key, message: string, signature: string): boolean {
 
 /** Whether the registry signed the very bytes that were audited. */
 export async function checkSignature(
-  { name, version, hash }: { name: string; version: string; hash: string },
+  { name, version, hash }: Pinned,
   { versions, time }: Packument,
   ask: AskNpm,
 ): Promise<Signature> {

@@ -3,6 +3,7 @@ import type { Attestation } from '@/lib/audit/model/release';
 import { createHttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../inspect-context';
 import { MEGABYTE } from '../limits';
+import { normalName } from '../pypi/requirement';
 import { attestationOff, NO_ATTESTATION, NO_ATTESTATIONS_SERVED, type Pinned } from './listed';
 import type { IndexedFile } from './project-page';
 import type { PythonIndex } from './python-index';
@@ -68,8 +69,7 @@ export async function checkPythonAttestation(
   if (!attestations) return { status: 'unknown', reason: `Asked for its attestation, the registry ${faultOf(reply)}.` };
 
   const { verifyAttestations } = await import('./verify-attestations');
-  const plain = (filename: string): string => filename.toLowerCase().replace(/[-_.]+/g, '-');
-  const hasName = (subject: string): boolean => plain(subject) === plain(file.filename);
+  const hasName = (subject: string): boolean => normalName(subject) === normalName(file.filename);
   return verifyAttestations(
     attestations.map(asBundle),
     { hasName, algorithm: 'sha256', hex: hash.replace('sha256:', '') },

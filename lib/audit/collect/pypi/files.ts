@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { buildOnce, cachePath, withWorkFolder } from '../cache';
 import { CollectError } from '../collect-error';
 import { MEGABYTE } from '../limits';
-import { distributionSchema, MAX_DISTRIBUTIONS, type Distribution } from './lockfile';
+import { distributionSchema, isWheel, MAX_DISTRIBUTIONS, type Distribution } from './lockfile';
 import { pipDownload, runScript, type Job } from './pip';
 import { OTHER_BYTES } from './pip-failure';
 import { entriesOf } from './pythons';
@@ -22,8 +22,6 @@ const describedSchema = z.array(
 );
 
 const keyOf = ({ filename, sha256 }: CachedFile): string => `${filename} ${sha256}`;
-
-export const isWheel = ({ filename }: CachedFile): boolean => filename.endsWith('.whl');
 
 export function cachedPathOf(file: CachedFile, { options }: Job): string {
   return path.join(cachePath(options.cacheDir, 'packages', keyOf(file)), file.filename);

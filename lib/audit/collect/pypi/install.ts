@@ -2,8 +2,8 @@ import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Mount } from '../sandbox/spec';
 import { builtWheel } from './build-source';
 import { mountEnvironment } from './environment';
-import { cachedPathOf, fetchPinned, isWheel } from './files';
-import { pythonLockfileText, type PythonLockfile } from './lockfile';
+import { cachedPathOf, fetchPinned } from './files';
+import { isWheel, pythonLockfileText, type PythonLockfile } from './lockfile';
 import { pythonOfVersion } from './pythons';
 
 /** Mounts exactly these distributions. Once they are cached, neither pip nor an index is needed. */

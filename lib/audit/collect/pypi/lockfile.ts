@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { tryJson } from '@/lib/audit/snapshot/json';
 import { canonicalJson } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
+import { parseJson } from '../model/parse-json';
 import { DISTRIBUTION_NAME } from './requirement';
 
 export const MAX_DISTRIBUTIONS = 1000;
@@ -35,14 +35,16 @@ const lockfileSchema = z.object({
 export type PythonLockfile = z.infer<typeof lockfileSchema>;
 export type Distribution = PythonLockfile['distributions'][number];
 
+export const isWheel = ({ filename }: { filename: string }): boolean => filename.endsWith('.whl');
+
 /** Tells an artifact's lockfile from npm's. A local server can have either. */
 export function isPythonLockfile(text: string): boolean {
-  return z.object({ ecosystem: z.literal('pypi') }).safeParse(tryJson(text)).success;
+  return parseJson(text, z.object({ ecosystem: z.literal('pypi') })) !== undefined;
 }
 
 export function parsePythonLockfile(text: string): PythonLockfile {
-  const { data } = lockfileSchema.safeParse(tryJson(text));
-  if (data) return data;
+  const lockfile = parseJson(text, lockfileSchema);
+  if (lockfile) return lockfile;
   throw new CollectError('install-failed', 'The lockfile cannot be read. Audit the server without the earlier pin.');
 }
 

@@ -9,10 +9,11 @@ import { foldersNamedBy, launchArguments, launchEnvironment } from '../sandbox/l
 import { sandboxSpec } from '../sandbox/runtime';
 import { INSIDE } from '../sandbox/spec';
 import { ENVIRONMENT_BIN, PYTHON_SETTINGS } from './environment';
-import { cachedPathOf, fetchPinned, isWheel } from './files';
+import { cachedPathOf, fetchPinned } from './files';
 import { installLocked } from './install';
 import {
   isPythonLockfile,
+  isWheel,
   parsePythonLockfile,
   pythonLockfileText,
   type Distribution,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isFields, textAt, valueAt } from '@/lib/audit/import/values';
+import { INSTALL_EVENTS } from '../../npm/lockfile';
 import { fieldsAt, integrityAt, originOf, runtimeNeeds } from './fields';
 import { unneeded, type Graph, type PackageNode } from './graph';
 import { markScopedHosts } from './private-registries';
@@ -83,6 +84,6 @@ export function installedEntry(manifest: unknown): unknown {
     version: textAt(manifest, 'version'),
     license: textAt(manifest, 'license'),
     dependencies: runtimeNeeds(manifest),
-    hasInstallScript: ['preinstall', 'install', 'postinstall'].some((script) => script in scripts),
+    hasInstallScript: INSTALL_EVENTS.some((script) => script in scripts),
   };
 }

@@ -1,3 +1,4 @@
+import { INSTALL_EVENTS } from '../../npm/lockfile';
 import { normalName } from '../../pypi/requirement';
 import { jsonObject } from './file-kinds';
 import type { Verdict } from './judge-script';
@@ -5,7 +6,6 @@ import type { SourceTree } from './source-tree';
 
 type Manifest = Record<string, unknown> | undefined;
 
-const INSTALL_SCRIPTS = ['preinstall', 'install', 'postinstall'];
 const INSTALLED = ['dependencies', 'optionalDependencies', 'peerDependencies'];
 /** An address, a path or an alias, in place of a range of the registry's versions. */
 const ELSEWHERE = /[:/]/;
@@ -41,7 +41,7 @@ export async function judgePackageJson(file: string, text: string, tree: SourceT
   }
   return verdictOn([
     ...fieldsOf(published, 'scripts')
-      .filter(([name, command]) => INSTALL_SCRIPTS.includes(name) && scripts.get(name) !== command)
+      .filter(([name, command]) => INSTALL_EVENTS.includes(name) && scripts.get(name) !== command)
       .filter(([, command]) => !(command === 'node-gyp rebuild' && tree.at('binding.gyp')))
       .map(([name]) => `${name} script`),
     ...fieldsOf(published, ...INSTALLED)
