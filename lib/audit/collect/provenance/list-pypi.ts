@@ -2,6 +2,7 @@ import { compare, explain, valid } from '@renovatebot/pep440';
 import { z } from 'zod';
 import type { Listing } from '@/lib/audit/model/release';
 import { shorten } from '@/lib/audit/text/shorten';
+import { groupBy } from '../group-by';
 import type { InspectOptions } from '../inspect-context';
 import { historyOf, type Published } from './history';
 import { accountsOf, GONE, type Listed, type Pinned } from './listed';
@@ -25,11 +26,8 @@ export function listPypi(
   return withPythonIndex(options, async (index) => {
     const { page, project } = await findProject(index, pinned.name, filename);
     const { files } = project;
-    const byVersion = new Map<string, IndexedFile[]>();
-    for (const file of files) {
-      const version = explain(versionInName(file.filename))?.public;
-      if (version) (byVersion.get(version) ?? byVersion.set(version, []).get(version))?.push(file);
-    }
+    const byVersion = groupBy(files, (file) => explain(versionInName(file.filename))?.public ?? '');
+    byVersion.delete('');
     const own = files.find((file) => file.filename === filename);
     const version = explain(versionInName(filename))?.public ?? pinned.version;
     const all = [...byVersion].map(published);

@@ -2,6 +2,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { MAX_PACKAGES, type Dependencies } from '@/lib/audit/model/dependencies';
 import { counted } from '@/lib/audit/text/shorten';
+import { groupBy } from '../../group-by';
+import { MEGABYTE } from '../../limits';
 import { parseJson } from '../../model/parse-json';
 import type { RootFileSystem } from '../../oci/root-file-system';
 import type { Graph } from './graph';
@@ -14,7 +16,7 @@ const PYTHON_METADATA = /\.(dist-info\/METADATA|egg-info(\/PKG-INFO)?)$/;
 const DPKG_STATUS = /^var\/lib\/dpkg\/status(\.d\/(?!.*\.md5sums$).+)?$/;
 const APK_DATABASE = /^(usr\/)?lib\/apk\/db\/installed$/;
 const RPM_DATABASE = /^(var\/lib|usr\/lib\/sysimage)\/rpm\//;
-const MAX_FILE_BYTES = 32 * 1024 * 1024;
+const MAX_FILE_BYTES = 32 * MEGABYTE;
 
 export interface ImageTree {
   graphs: Graph[];
@@ -43,17 +45,12 @@ export async function imageTree(image: Pick<RootFileSystem, 'files' | 'read' | '
     const manifest = parseJson(text, z.object({ version: z.string() }).loose());
     if (manifest) layout.set(path.posix.dirname(file), installedEntry(manifest));
   }
-  const sites = new Map<string, string[]>();
-  for (const [file, text] of await textsOf(PYTHON_METADATA)) {
-    const site = path.posix.dirname(file.replace(PYTHON_METADATA, ''));
-    sites
-      .set(site, sites.get(site) ?? [])
-      .get(site)
-      ?.push(text);
-  }
+  const metadata = await textsOf(PYTHON_METADATA);
+  const sites = groupBy(metadata, ([file]) => path.posix.dirname(file.replace(PYTHON_METADATA, '')));
+  const siteTexts = [...sites.values()].map((site) => site.map(([, text]) => text));
   const graphs = [
     graphOfLayout(layout, 'node_modules'),
-    ...[...sites.values()].map((texts) => readPythonMetadata(texts, 'site-packages')),
+    ...siteTexts.map((texts) => readPythonMetadata(texts, 'site-packages')),
     readDpkgStatus(await joined(DPKG_STATUS), 'dpkg’s database'),
     readApkDatabase(await joined(APK_DATABASE), 'apk’s database'),
   ];

@@ -2,7 +2,8 @@ import { parse as parseToml } from 'smol-toml';
 import { listAt, textAt, valueAt } from '@/lib/audit/import/values';
 import type { Dependency } from '@/lib/audit/model/dependencies';
 import { counted } from '@/lib/audit/text/shorten';
-import type { PythonLockfile } from '../../pypi/lockfile';
+import { groupBy } from '../../group-by';
+import { isWheel, type PythonLockfile } from '../../pypi/lockfile';
 import { normalName, requiredName } from '../../pypi/requirement';
 import { fieldsAt } from './fields';
 import { reachable, unneeded, type Graph, type PackageNode } from './graph';
@@ -31,29 +32,20 @@ export function pythonGraph(
 export function graphOfResolution({ distributions, requirements }: PythonLockfile, readFrom: string): Graph {
   const entries = distributions.map(({ name, version, filename, sha256, requires }) => ({
     ...{ name, version, requires, file: filename, integrity: `sha256:${sha256}` },
-    installScript: !filename.endsWith('.whl') || undefined,
+    installScript: !isWheel({ filename }) || undefined,
   }));
   return pythonGraph(entries, readFrom, requirements);
 }
 
 /** The index that serves most packages is the public one or its mirror. */
 function commonest(indexes: (string | null)[]): string | null {
-  const counts = new Map<string | null, number>();
-  for (const index of indexes) counts.set(index, (counts.get(index) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? null;
+  return [...groupBy(indexes, (index) => index)].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? null;
 }
 
 /** A lock may hold a name at several versions, one for each platform. */
 function keysByName(packages: unknown[]): (name: string) => string[] {
-  const keys = new Map<string, string[]>();
-  packages.forEach((entry, position) => {
-    const name = normalName(textAt(entry, 'name') ?? '');
-    keys
-      .set(name, keys.get(name) ?? [])
-      .get(name)
-      ?.push(String(position));
-  });
-  return (name) => keys.get(normalName(name)) ?? [];
+  const positions = groupBy(packages.keys(), (position) => identityOf(packages[position]).name);
+  return (name) => positions.get(normalName(name))?.map(String) ?? [];
 }
 
 function identityOf(entry: unknown): Pick<PackageNode, 'ecosystem' | 'name' | 'version'> {

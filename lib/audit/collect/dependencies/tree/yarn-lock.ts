@@ -1,5 +1,6 @@
 import { parse as parseYaml } from 'yaml';
 import { textAt, valueAt } from '@/lib/audit/import/values';
+import { groupBy } from '../../group-by';
 import { fieldsAt, integrityAt, originOf, runtimeNeeds } from './fields';
 import { reachable, unneeded, type Graph, type PackageNode } from './graph';
 import { markScopedHosts } from './private-registries';
@@ -28,16 +29,9 @@ export function readYarnLock(text: string, readFrom: string, manifest?: unknown)
   const lock: unknown = parseYaml(yaml, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
   if (typeof lock === 'string') throw new Error('Not a Yarn lockfile.');
   const entries = Object.entries(fieldsAt(lock)).filter(([key]) => key !== '__metadata');
-  const byDescriptor = new Map<string, string>();
-  const byName = new Map<string, string[]>();
-  for (const [key] of entries) {
-    for (const descriptor of key.split(/, */)) byDescriptor.set(descriptor, key);
-    const [name] = splitDescriptor(key);
-    byName
-      .set(name, byName.get(name) ?? [])
-      .get(name)
-      ?.push(key);
-  }
+  const keys = entries.map(([key]) => key);
+  const byDescriptor = new Map(keys.flatMap((key) => key.split(/, */).map((descriptor) => [descriptor, key])));
+  const byName = groupBy(keys, (key) => splitDescriptor(key)[0]);
   // An override rewrites the range, and then any version of that name may be the one.
   const needsOf = (entry: unknown): string[] =>
     Object.entries({ ...fieldsAt(entry, 'dependencies'), ...fieldsAt(entry, 'optionalDependencies') }).flatMap(

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { FILE_ORIGINS, type Comparison, type MatchedFile } from '@/lib/audit/model/source-match';
 import type { Contents } from '../../contents/contents';
+import { MEGABYTE } from '../../limits';
 import { jsonObject, plainText } from './file-kinds';
 import { judgeFile } from './judge-file';
 import { judgeScript, type BuiltScript } from './judge-script';
@@ -11,7 +12,7 @@ import { vocabularyOf } from './vocabulary';
 import { libraryOf } from './words';
 
 const LISTED_FILES = 1000;
-const MAX_FILE_BYTES = 24 * 1024 * 1024;
+const MAX_FILE_BYTES = 24 * MEGABYTE;
 
 function stringsIn(value: unknown, depth = 0): string[] {
   if (typeof value === 'string') return [value];

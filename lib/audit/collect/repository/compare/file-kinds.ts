@@ -1,8 +1,9 @@
 import path from 'node:path';
+import { tryJson } from '@/lib/audit/snapshot/json';
 
 export const SCRIPT = /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/i;
 export const DECLARATIONS = /\.d\.([\w-]+\.)?[cm]?ts$|\.js\.flow$|\.pyi$/i;
-export const NATIVE = /\.(node|wasm|so(\.\d+)*|dylib|dll|pyd|exe)$/i;
+const NATIVE = /\.(node|wasm|so(\.\d+)*|dylib|dll|pyd|exe)$/i;
 export const NATIVE_SOURCE = /\.(c|cc|cpp|rs|go|zig|pyx|wat|swift)$/i;
 export const OTHER_CODE = /\.(py[cw]?|pth|sh|bash|zsh|bat|cmd|ps1|rb|pl|php|jar|gyp)$/i;
 export const BUILD_FOLDER = /(^|\/)(dist|build|out|bundle|esm|cjs|umd)\//;
@@ -11,6 +12,8 @@ export const NOT_SHIPPED =
   /(^|\/)(__tests__|__mocks__|(?<!src\/.*)(tests?|e2e|fixtures|examples?|docs?|bench(marks?)?|scripts|\.[\w-]+))\/|\.(test|spec|stories|config)\.\w+$|(^|\/)(build|esbuild|gulpfile)\.\w+$/;
 
 const EXECUTABLE_HEADERS = ['7f454c46', 'cffaedfe', 'cafebabe', '0061736d', '4d5a9000'];
+
+export const isScript = (file: string): boolean => SCRIPT.test(file) && !DECLARATIONS.test(file);
 
 export function isNative(file: string, bytes: Buffer): boolean {
   return NATIVE.test(file) || EXECUTABLE_HEADERS.includes(bytes.toString('hex', 0, 4));
@@ -31,12 +34,8 @@ export function stemOf(file: string): string {
   return path.posix.basename(file).replace(/(\.(min|esm|cjs|umd|es))*\.([cm]?[jt]s|[jt]sx|vue|svelte)$/i, '');
 }
 
-/** Undefined for anything but a JSON object. */
+/** Undefined for anything but a JSON object or array. */
 export function jsonObject(text: string | null | undefined): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? '');
-    return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = tryJson(text ?? '');
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : undefined;
 }

@@ -77,8 +77,7 @@ export async function judgeFile(published: PublishedFile, tree: SourceTree): Pro
   if (kinds.OTHER_CODE.test(file) || (interpreter && !forNode && !kinds.SCRIPT.test(file))) {
     return unexplained(true, original);
   }
-  const isScript = isEntry || forNode || (kinds.SCRIPT.test(file) && !kinds.DECLARATIONS.test(file));
-  if (!isScript) return judgeData(published, text, tree);
+  if (!isEntry && !forNode && !kinds.isScript(file)) return judgeData(published, text, tree);
   if (!original || kinds.BUILD_FOLDER.test(file)) return 'script';
   if (await differsOnlyInVersion(text ?? bytes.toString(), (await tree.text(original)) ?? '')) {
     return { origin: 'built', reason: `${original}, but for comments, spacing or the version.` };

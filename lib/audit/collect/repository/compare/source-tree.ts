@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { ContentFile, Contents } from '../../contents/contents';
-import { DECLARATIONS, plainText, SCRIPT, stemOf } from './file-kinds';
+import { groupBy } from '../../group-by';
+import { isScript, plainText, stemOf } from './file-kinds';
 
 /** A repository's files, indexed to find where a published file came from. */
 export interface SourceTree {
@@ -22,16 +23,6 @@ export interface SourceTree {
 const CANDIDATES = 6;
 const RANKED = 500;
 
-function groupBy<Key>(files: ContentFile[], keyOf: (file: ContentFile) => Key): Map<Key, string[]> {
-  const groups = new Map<Key, string[]>();
-  for (const file of files) {
-    const group = groups.get(keyOf(file));
-    if (group) group.push(file.path);
-    else groups.set(keyOf(file), [file.path]);
-  }
-  return groups;
-}
-
 /** How many of their innermost folders two paths share. */
 function sharedFolders(one: string, other: string): number {
   const [ones = [], others = []] = [one, other].map((file) => file.split('/').reverse().slice(1));
@@ -44,9 +35,8 @@ export function sourceTree(contents: Contents, directory: string): SourceTree {
   const own = contents.files.filter((file) => file.path.startsWith(prefix));
   const files = [...own, ...contents.files.filter((file) => !file.path.startsWith(prefix))];
   const paths = new Set(files.map((file) => file.path));
-  const scripts = files.filter((file) => SCRIPT.test(file.path) && !DECLARATIONS.test(file.path));
-  const byName = groupBy(files, (file) => path.posix.basename(file.path));
-  const byStem = groupBy(scripts, (file) => stemOf(file.path));
+  const byName = groupBy(paths, (file) => path.posix.basename(file));
+  const byStem = groupBy([...paths].filter(isScript), stemOf);
   const bySize = groupBy(files, (file) => file.size);
   const at = (file: string): string | undefined => (paths.has(prefix + file) ? prefix + file : undefined);
 
@@ -68,7 +58,7 @@ export function sourceTree(contents: Contents, directory: string): SourceTree {
     counterparts: (file) => likeliest(file, byStem.get(stemOf(file))),
     async copyOf(file, bytes) {
       const text = plainText(bytes);
-      const sameSize = bySize.get(bytes.length)?.slice(0, CANDIDATES) ?? [];
+      const sameSize = (bySize.get(bytes.length) ?? []).slice(0, CANDIDATES).map((other) => other.path);
       for (const candidate of new Set([at(file) ?? [], namesakes(file), sameSize].flat())) {
         const original = await contents.read(candidate);
         if (original.equals(bytes)) return candidate;

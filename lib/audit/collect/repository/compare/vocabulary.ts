@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { BUILD_FOLDER, DECLARATIONS, NOT_SHIPPED, SCRIPT } from './file-kinds';
+import { MEGABYTE } from '../../limits';
+import { BUILD_FOLDER, isScript, NOT_SHIPPED, SCRIPT } from './file-kinds';
 import { readScript, unescaped, type ScriptMarks } from './read-script';
 import type { SourceTree } from './source-tree';
 import { hostsIn, libraryOf, packageOf, wordsIn } from './words';
@@ -21,7 +22,7 @@ export interface Vocabulary {
   complete: boolean;
 }
 
-const MAX_BYTES = 32 * 1024 * 1024;
+const MAX_BYTES = 32 * MEGABYTE;
 const INLINABLE = /\.(json|md|txt|html?|css|scss|svg|sql|ya?ml|toml|graphql|gql|proto|xml|hbs|ejs|py|sh)$/i;
 const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|npm-shrinkwrap\.json)$/;
 
@@ -32,7 +33,6 @@ export async function vocabularyOf(tree: SourceTree): Promise<Vocabulary> {
   };
   const shipped = (file: string): boolean =>
     !NOT_SHIPPED.test(file.startsWith(tree.directory) ? file.slice(tree.directory.length) : file);
-  const isScript = (file: string): boolean => SCRIPT.test(file) && !DECLARATIONS.test(file);
   const own = new Set(tree.own.map((file) => file.path).filter((file) => isScript(file) && shipped(file)));
   const bare = (file: string): string => file.replace(/(\.d)?\.([cm]?[jt]sx?|json|vue|svelte)$/, '');
   const present = new Set(tree.files.flatMap((file) => [bare(file.path), path.posix.dirname(file.path)]));
