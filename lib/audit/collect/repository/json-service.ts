@@ -6,7 +6,7 @@ import { createHttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../inspect-context';
 import { MEGABYTE } from '../limits';
 import { parseJson } from '../model/parse-json';
-import { outageOf } from './outages';
+import { outageOf } from '../outages';
 
 export interface ServiceAddress {
   title: string;

@@ -6,9 +6,9 @@ import { CollectError } from '../collect-error';
 import { fetchRepository, listRefs, NotInRepository, type Checkout } from '../git/fetch-repository';
 import type { GitOptions } from '../git/relay';
 import { turnedOff, type Collector, type InspectContext, type Inspected } from '../inspect-context';
+import { outageOf } from '../outages';
 import { rangesForClaims } from './claimed-ranges';
 import { compareContents } from './compare/compare-contents';
-import { outageOf } from './outages';
 import { releaseTag } from './release-tag';
 
 const VERSION = 1;

@@ -1,17 +1,19 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { MINUTE } from '@/lib/platform/clock';
 import { messageOf } from '@/lib/platform/errors';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import type { InspectOptions } from '../../inspect-context';
 import { jsonCache } from '../../json-cache';
+import { outageOf } from '../../outages';
 import { createOsvClient, hitSchema, type Hit, type OsvClient } from './osv-client';
 import { entrySchema, isMalwareId, type Entry, type Query } from './record';
 
 /** Under an hour, so that every hourly audit sees new advisories. */
-const ANSWER_MS = 45 * 60_000;
+const ANSWER_MS = 45 * MINUTE;
 /** A fleet's audits do not each wait for a service that hangs. */
-const OUTAGE_MS = 2 * 60_000;
+const OUTAGE_MS = 2 * MINUTE;
 const ENTRY_FORMAT = 1;
 const PARALLEL_REQUESTS = 8;
 
@@ -26,13 +28,13 @@ const folderOf = ({ cacheDir }: InspectOptions, name: string): string => path.jo
 async function hitsOf(queries: readonly Query[], client: OsvClient, options: InspectOptions): Promise<Hit[][]> {
   const url = options.sources.urls.osv;
   const answers = jsonCache(folderOf(options, 'answers'), z.array(z.array(hitSchema)));
-  const outages = jsonCache(folderOf(options, 'outages'), z.string());
+  const outage = outageOf(['osv', url], options.cacheDir);
   const kept = await answers.read([url, queries], ANSWER_MS);
   if (kept) return kept;
-  const outage = await outages.read(url, OUTAGE_MS);
-  if (outage) throw new Error(outage);
+  const known = await outage.reason();
+  if (known) throw new Error(known);
   const hits = await client.hitsOf(queries).catch(async (error: unknown) => {
-    if (error instanceof OutboundError && error.fault === 'timeout') await outages.write(url, error.message);
+    if (error instanceof OutboundError && error.fault === 'timeout') await outage.begin(error.message, OUTAGE_MS);
     throw error;
   });
   await answers.write([url, queries], hits);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { MINUTE, now } from '@/lib/platform/clock';
-import { jsonCache } from '../json-cache';
+import { jsonCache } from './json-cache';
 
 export interface Outage {
   /** Why the service is being left alone, or null. */
