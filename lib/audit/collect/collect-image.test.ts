@@ -260,16 +260,16 @@ describe('pulling', () => {
 });
 
 describe('unpacking', () => {
-  it('applies whiteouts to lower layers only, and tells deleted files from kept ones', async () => {
+  it('applies whiteouts to lower layers only, and still shows deleted files to a search', async () => {
     const lower = { 'a/gone': '1', 'a/kept': '1', 'b/old': '1', 'b/c/old': '1', 'd/inner': '1', e: '1' };
     const upper = { 'a/.wh.gone': '', 'b/c/new': '2', 'b/.wh..wh..opq': '', d: '2', e: '2', '.wh.e': '' };
     const { unpack, pull, options } = await served(await buildImage([lower, upper]));
     const root = await unpack();
     expect(pathsOf(root)).toEqual(['a/kept', 'b/c/new', 'd', 'e']);
     expect(readdirSync(`${root.folder}/b`, { recursive: true })).toEqual(['c', 'c/new']);
-    const deleted: string[] = [];
-    await walkLayerFiles(await pull(), options, (file) => void (file.deleted && deleted.push(file.path)));
-    expect(deleted).toEqual(['a/gone', 'b/old', 'b/c/old', 'd/inner', 'e']);
+    const walked: string[] = [];
+    await walkLayerFiles(await pull(), options, ({ layer, path }) => void walked.push(`${layer} ${path}`));
+    expect(walked).toEqual(['2 b/c/new', '2 d', '2 e', ...Object.keys(lower).map((file) => `1 ${file}`)]);
   });
 
   it('keeps every link inside the image, and leaves out devices and setuid bits', async () => {

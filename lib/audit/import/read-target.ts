@@ -62,7 +62,7 @@ function explained(error: unknown, target: string): unknown {
   return new AppError('invalid', `${shown}: it cannot be read (${code}). Check the path and its permissions.`);
 }
 
-/** The servers behind a command-line TARGET: a URL, `npm:`, `pypi:`, `oci:`, `git:`, a folder, a file or a pipe. */
+/** The servers behind a command-line TARGET: a URL, `npm:`, `pypi:`, `oci:`, `git:`, `a2a:`, a folder, a file or a pipe. */
 export async function readTarget(target: string): Promise<ImportResult> {
   if (!target.trim()) refuse(`The target is empty. ${adviceForMissing('')}`);
   if (TARGET_PREFIX.test(target.trim())) return single(() => readPrefixedTarget(target.trim()));

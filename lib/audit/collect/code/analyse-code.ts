@@ -1,4 +1,5 @@
 import { ThreadPool } from '@/lib/audit/evaluate/thread-pool';
+import { DAY } from '@/lib/platform/clock';
 import { messageOf } from '@/lib/platform/errors';
 import type { Collector } from '../inspect-context';
 import type { Analysis, SourceFile } from './analyse-sources';
@@ -6,7 +7,7 @@ import { describeCode } from './describe-code';
 
 /** Raised whenever the same files could give other facts. */
 const VERSION = 3;
-const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
+const KEEP_MS = 30 * DAY;
 const TIMEOUT_MS = 120_000;
 // In a variable, so that a bundler does not take it for an asset.
 const THREAD_ENTRY = './analysis-thread.ts';

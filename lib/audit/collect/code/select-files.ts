@@ -1,4 +1,5 @@
 import type { ContentFile } from '../contents/contents';
+import { MEGABYTE } from '../limits';
 
 const LANGUAGES: [string, RegExp][] = [
   ['JavaScript', /\.([cm]?js|jsx)$/],
@@ -19,9 +20,8 @@ const ASIDE =
   /(^|\/)(tests?|__tests__|__mocks__|e2e|fixtures|examples?|samples|docs|benchmarks?|coverage)\/|\.(test|spec)\.\w+$|(^|\/)(test_[^/]*|[^/]*_test|conftest)\.py$/;
 const BUILT = /(^|\/)(dist|build|out)\//;
 
-export const MAX_FILE_MB = 12;
-export const MAX_TOTAL_MB = 24;
-const MB = 1024 * 1024;
+const MAX_FILE_MB = 12;
+const MAX_TOTAL_MB = 24;
 
 export interface LeftOut {
   path: string;
@@ -43,8 +43,8 @@ export function selectFiles(files: ContentFile[]): { chosen: { path: string; asi
     const other = OTHER_CODE.find(([, ending]) => ending.test(path))?.[0];
     if (other) leftOut.push({ path, reason: `${other} is not analysed.`, matters: false });
     if (!languageOf(path)) continue;
-    if (size > MAX_FILE_MB * MB) leftOut.push({ path, reason: `Larger than ${MAX_FILE_MB} MB.`, matters: !aside });
-    else if (total + size > MAX_TOTAL_MB * MB) {
+    if (size > MAX_FILE_MB * MEGABYTE) leftOut.push({ path, reason: `Larger than ${MAX_FILE_MB} MB.`, matters: !aside });
+    else if (total + size > MAX_TOTAL_MB * MEGABYTE) {
       leftOut.push({ path, reason: `Past the first ${MAX_TOTAL_MB} MB of code.`, matters: !aside });
     } else {
       total += size;

@@ -16,8 +16,6 @@ export interface ArchiveEntry {
   type: 'file' | 'directory' | 'symlink' | 'hardlink' | 'other';
   size: number;
   mode: number;
-  /** Where a link in a tar points, as written. It may lead anywhere, so never follow it on the disk. */
-  link: string | null;
   /** The content. Take it at most once, in one of the two ways, before the visit ends. */
   chunks(): AsyncIterable<Buffer>;
   read(): Promise<Buffer>;
@@ -117,14 +115,14 @@ async function* tarEntries(archive: Archive, gzipped: boolean, budget: Budget): 
   bytes.on('error', fail).pipe(extract as unknown as NodeJS.WritableStream);
   try {
     for await (const entry of extract) {
-      const { name, type, size = 0, mode = 0, linkname } = entry.header;
+      const { name, type, size = 0, mode = 0 } = entry.header;
       const content = (entry as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
       const next = (): Promise<IteratorResult<Buffer>> =>
         content.next().catch((error: unknown) => Promise.reject(failure ?? error));
       // It has no `return`, so a visitor that stops early does not end the archive.
       const chunks = (): AsyncIterable<Buffer> => ({ [Symbol.asyncIterator]: () => ({ next }) });
       const kind = TAR_TYPES[type ?? ''] ?? 'other';
-      yield { path: name, type: kind, size, mode, link: linkname ?? null, chunks };
+      yield { path: name, type: kind, size, mode, chunks };
       if (kind === 'directory') continue;
       while (!(await next()).done);
     }
@@ -172,14 +170,7 @@ async function* zipEntries(archive: Archive, budget: Budget): AsyncGenerator<Raw
       const path = yauzl.getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
       const mode = entry.externalFileAttributes >>> 16;
       const type = path.endsWith('/') ? 'directory' : (mode & FILE_TYPE) === SYMLINK ? 'symlink' : 'file';
-      yield {
-        path,
-        type,
-        size: entry.uncompressedSize,
-        mode: mode & 0o7777,
-        link: null,
-        chunks: () => contentOf(current),
-      };
+      yield { path, type, size: entry.uncompressedSize, mode: mode & 0o7777, chunks: () => contentOf(current) };
     }
   } finally {
     zip.close();

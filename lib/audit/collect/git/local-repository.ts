@@ -16,13 +16,11 @@ export function plainText(file: string): string {
   return stats?.isFile() && stats.size < 16 * MEGABYTE ? readFileSync(file, 'utf8') : '';
 }
 
-/** The folder at the top of the checkout that this one lies in. */
-export function checkoutOf(folder: string, mayLook: (folder: string) => boolean = () => true): string | undefined {
-  return [folder, ...ancestorsOf(folder)].filter(mayLook).find((top) => existsSync(path.join(top, '.git')));
-}
-
+/** The checkout that a folder lies in. */
 export function repositoryOf(folder: string, confinement: Confinement): Contents['git'] {
-  const top = checkoutOf(folder, (above) => confinement.allows(above) && !confinement.isShared(above));
+  const top = [folder, ...ancestorsOf(folder)].find(
+    (above) => confinement.allows(above) && !confinement.isShared(above) && existsSync(path.join(above, '.git')),
+  );
   if (top === undefined) return undefined;
   const dotGit = path.join(top, '.git');
   const prefix = top === folder ? '' : `${path.relative(top, folder)}/`;
@@ -38,7 +36,7 @@ export function repositoryOf(folder: string, confinement: Confinement): Contents
 }
 
 /** Branches and tags, by full name. */
-export function refsOf(directory: string): Map<string, string> {
+function refsOf(directory: string): Map<string, string> {
   const packed = plainText(path.join(directory, 'packed-refs')).matchAll(/^(\w{40}) (refs\/(?:heads|tags)\/.+)$/gm);
   const loose = ['refs/heads', 'refs/tags'].flatMap((kind) =>
     entriesBelow(path.join(directory, kind)).map((file) => [path.relative(directory, file), plainText(file).trim()]),

@@ -2,12 +2,6 @@ import type { ImageConfig } from './documents';
 
 const SETS_COMMAND = /^(?:\/bin\/sh -c #\(nop\)\s+)?(?:CMD|ENTRYPOINT)\b/;
 
-/** The build step behind each layer. Empty where the history does not say. */
-export function stepsOf({ history, rootfs }: ImageConfig): string[] {
-  const steps = history.filter((step) => !step.empty_layer);
-  return rootfs.diff_ids.map((_, layer) => steps[layer]?.created_by ?? '');
-}
-
 /**
  * How many layers come from the base image, or 0 if the history does not show it. A base ends by setting its command,
  * so it reaches to the last such step that further layers follow.

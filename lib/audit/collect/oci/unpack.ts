@@ -3,6 +3,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { ContentFile } from '../contents/contents';
+import { byPath } from '../contents/folder-contents';
 import { resolveLinks } from '../sandbox/resolve-links';
 import type { PulledImage } from './pull';
 import { readLayers, type LayerEntry } from './read-layers';
@@ -101,5 +102,5 @@ export async function unpackImage(image: PulledImage, root: string, options: Col
   await readLayers(image, 'lowest-first', options, (entry) => unpacker.apply(entry));
   return [...unpacker.items]
     .flatMap(([file, { size }]) => (size === undefined ? [] : [{ path: file.slice(1), size }]))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+    .sort(byPath);
 }

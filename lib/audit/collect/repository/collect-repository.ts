@@ -4,7 +4,7 @@ import type { Release } from '@/lib/audit/model/release';
 import { repositorySchema } from '@/lib/audit/model/repository';
 import { isObserved } from '@/lib/audit/model/unobserved';
 import { DAY } from '@/lib/platform/clock';
-import { SOURCE_TITLES } from '@/lib/platform/outside-sources';
+import { SOURCE_TITLES, TURNED_OFF } from '@/lib/platform/outside-sources';
 import type { Collector, InspectOptions } from '../inspect-context';
 import { jsonCache } from '../json-cache';
 import { askGithub, everyGithubSignal, type GithubAnswer } from './github-signals';
@@ -64,7 +64,7 @@ export const collectRepository: Collector<'repository'> = async (context) => {
   const { options, artifact } = context;
   if (artifact.type === 'files') return { notApplicable: 'Local files are not tied to a repository.' };
   const turnedOff = SOURCES.filter((name) => options.sources.off.includes(name)).map((name) => SOURCE_TITLES[name]);
-  if (turnedOff.length === SOURCES.length) return { notApplicable: `Turned off: ${turnedOff.join('; ')}.` };
+  if (turnedOff.length === SOURCES.length) return { notApplicable: `${TURNED_OFF}: ${turnedOff.join('; ')}.` };
   const release = await context.part('release');
   if (!isObserved<Release>(release)) return release;
   if (!release.repository) return { skipped: 'It names no repository, so its upkeep is unknown.' };

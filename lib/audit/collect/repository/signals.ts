@@ -7,8 +7,4 @@ export const yes = (detail: string): Signal => ({ answer: 'yes', detail });
 export const no = (detail: string): Signal => ({ answer: 'no', detail });
 /** It was looked up, and there is nothing to judge by. */
 export const untold = (detail: string): Signal => ({ answer: 'unknown', detail });
-export const unchecked = (cause: unknown): Signal => ({
-  answer: 'unknown',
-  detail: typeof cause === 'string' ? cause : messageOf(cause),
-  unchecked: true,
-});
+export const unchecked = (cause: unknown): Signal => ({ ...untold(messageOf(cause)), unchecked: true });

@@ -83,8 +83,7 @@ export function readLaunch(words: readonly string[], wrappers = 0): Draft {
 
 /** A command written as one string, with any arguments that were listed apart from it. */
 export function readCommandLine({ text, words, needsShell }: CommandLine, args: readonly string[] = []): Draft {
-  if (!needsShell) return readLaunch([...words, ...args]);
-  if (programOf(words[0] ?? '') === 'cmd') return readLaunch([...words, ...args]);
+  if (!needsShell || programOf(words[0] ?? '') === 'cmd') return readLaunch([...words, ...args]);
   const script = args.length > 0 ? [`${text} "$@"`, 'sh', ...args] : [text];
   return {
     source: { type: 'command', command: 'sh', args: ['-c', ...script], cwd: null },

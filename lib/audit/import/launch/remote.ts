@@ -17,7 +17,7 @@ export function transportOf(spelling: string | null | undefined): Transport {
   return /^sse(?:only)?$/.test(word) ? 'sse' : 'auto';
 }
 
-function checkedUrl(written: string): string {
+export function checkedUrl(written: string): string {
   const url = written.trim();
   if (/^wss?:/i.test(url)) refuse(WEBSOCKET);
   if (/^(?:(?:https?\+)?unix|n?pipe):/i.test(url)) {

@@ -35,7 +35,7 @@ export function common(ways: Facts[]): Facts {
     const shared = [...a].map(([key, bits]) => [key, implied(bits) & implied(b.get(key))] as const);
     return new Map(shared.filter(([, bits]) => bits !== 0));
   };
-  return ways.length > 0 ? ways.reduce(meet) : NO_FACTS;
+  return ways.reduce(meet);
 }
 
 export function factsOn(subject: Value, protection: Protection): Facts {

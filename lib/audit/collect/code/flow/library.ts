@@ -1,10 +1,10 @@
 import { CHECKED, checkedFor, matchProves, SAFE, safeFor, testOf } from './guards';
 import { lookUp, pairsOf } from './members';
-import { patternOf, replaced } from './methods';
+import { replaced } from './methods';
 import { built, contains, fill } from './operations';
 import type { Call, Run } from './run';
 import { concat, constant, either, isTainted, itemsOf, joined, listOf, objectOf, piecesOf, protect } from './values';
-import { stringOf, taintsIn, UNKNOWN, type Protection, type Value } from './values';
+import { patternOf, stringOf, taintsIn, UNKNOWN, type Protection, type Value } from './values';
 
 // What the standard libraries and a few common packages do to a value. Any other outside function ends a path.
 
@@ -68,7 +68,7 @@ export function callLibrary(run: Run, callee: Value, site: Call): Value | undefi
       return !base || (absolute && typeof absolute === 'object') ? address : concat([base, constant('/'), address]);
     }
     case 'Map': {
-      const map = objectOf({}, 'map');
+      const map = objectOf();
       for (const pair of itemsOf(first)) {
         const [key, value] = itemsOf(pair);
         if (value) map.members.set(stringOf(key) ?? `#${map.members.size}`, value);

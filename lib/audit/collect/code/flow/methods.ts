@@ -5,7 +5,7 @@ import { built, contains, fill } from './operations';
 import type { Call, Run } from './run';
 import { asSchema, classSchema, validated } from './schemas';
 import { concat, constant, either, isTainted, itemsOf, joined, listOf, MAX_ITEMS, objectOf, optionsOf } from './values';
-import { protect, shapeOf, stringOf, taintsIn, UNKNOWN, type Value } from './values';
+import { patternOf, protect, shapeOf, stringOf, taintsIn, UNKNOWN, type Value } from './values';
 
 // The methods of strings, lists, maps, promises and schemas, in both languages.
 
@@ -14,8 +14,6 @@ const KEEPS_TEXT =
 const ITERATES = /^(map|flatMap|forEach|filter|find|some|every|reduce)$/;
 const PARSES = /^(parse|parseAsync|safeParse|safeParseAsync|model_validate|parse_obj)$/;
 const SEARCHES = /^(test|exec|match|fullmatch|search)$/;
-
-export const patternOf = (value: Value): string | undefined => (value.is === 'regex' ? value.source : stringOf(value));
 
 export function replaced(subject: Value, target: Value, by: Value, everywhere: boolean, isPattern: boolean): Value {
   if (!isTainted(subject) && !isTainted(by)) return subject;
@@ -89,7 +87,6 @@ function textMethod(run: Run, receiver: Value, { name, args, module, at }: Call)
   if (/^is(alnum|alpha|digit|decimal|numeric|identifier)$/.test(name)) return testOf(receiver, SAFE);
   if (name === 'is_relative_to') return testOf(receiver, safeFor('path'));
   if (name === 'relative_to') run.facts = both(run.facts, factsOn(receiver, safeFor('path')));
-  if (name === 'toString' && /^(base64|hex)/.test(stringOf(first) ?? '')) return UNKNOWN;
   return undefined;
 }
 

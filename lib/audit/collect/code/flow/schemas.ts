@@ -5,6 +5,7 @@ import type { Scope } from './scope';
 import {
   mapTaints,
   optionsOf,
+  patternOf,
   stringOf,
   type Protection,
   type Schema,
@@ -22,8 +23,6 @@ const OBJECT = /^_?(object|strictObject|looseObject)\d*$/;
 const CLOSED_TYPES = /^(int|float|bool|Literal|UUID|date|datetime|Decimal|conint|(Positive|Strict|NonNegative)\w+)$/;
 
 const schema = (protection: Protection, fields?: Schema['fields']): Schema => ({ is: 'schema', protection, fields });
-const patternIn = (value: Value | undefined): string | undefined =>
-  value?.is === 'regex' ? value.source : stringOf(value);
 
 /** A schema, or an object of them. */
 export function asSchema(value: Value | undefined): Schema | undefined {
@@ -63,7 +62,7 @@ export function fieldOf(taint: Taint, key: string): Value {
 
 function refine(base: Schema, { name, args: [first] }: Call): Schema {
   const adding = (protection: Protection): Schema => ({ ...base, protection: base.protection | protection });
-  if (name === 'regex') return adding(matchProves(patternIn(first))[0]);
+  if (name === 'regex') return adding(matchProves(patternOf(first))[0]);
   if (/^(refine|superRefine|check|pipe)$/.test(name)) return base.fields ? base : adding(CHECKED);
   if (name === 'startsWith') return adding(checkedFor('url', 'path', 'option'));
   if (name === 'or') return schema(base.protection & (asSchema(first)?.protection ?? 0));

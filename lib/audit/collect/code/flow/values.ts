@@ -39,7 +39,7 @@ export interface Thing {
   members: Map<string, Value>;
   /** Where else to look: its class, a spread argument, a module that it re-exports. */
   bases: Value[];
-  role?: 'class' | 'named-arguments' | 'module' | 'map';
+  role?: 'class' | 'named-arguments' | 'module';
   annotations?: { fields: Parameter[]; scope: Scope };
   module?: Module;
 }
@@ -98,6 +98,10 @@ export const objectOf = (members?: Record<string, Value>, role?: Thing['role']):
 
 export function stringOf(value: Value | undefined): string | undefined {
   return value?.is === 'literal' && typeof value.value === 'string' ? value.value : undefined;
+}
+
+export function patternOf(value: Value | undefined): string | undefined {
+  return value?.is === 'regex' ? value.source : stringOf(value);
 }
 
 export const isTaint = (piece: Piece): piece is Taint => typeof piece === 'object' && piece !== null;

@@ -1,11 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
-import { z } from 'zod';
 import { decode } from '@/lib/audit/import/document/decode';
 import { textAt } from '@/lib/audit/import/values';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { readArchive, type ArchiveEntry } from '../../contents/read-archive';
 import { MEGABYTE } from '../../limits';
-import { parseJson } from '../../model/parse-json';
 import { indexWriter, type IndexSummary, type IndexWriter } from './advisory-index';
 import { entriesOf, familyOf } from './record';
 import { VERSION_ORDERS } from './version-order';
@@ -41,7 +40,7 @@ async function recordIn(file: ArchiveEntry): Promise<unknown> {
   if (file.size > MAX_RECORD_BYTES) return undefined;
   const bytes = await file.read();
   try {
-    return parseJson(bytes.toString(), z.unknown()) ?? JSON.parse(decode(bytes));
+    return tryJson(bytes.toString()) ?? JSON.parse(decode(bytes));
   } catch {
     return undefined;
   }

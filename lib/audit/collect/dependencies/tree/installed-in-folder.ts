@@ -1,12 +1,11 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
 import { decode } from '@/lib/audit/import/document/decode';
 import { MAX_PACKAGES } from '@/lib/audit/model/dependencies';
+import { tryJson } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
 import { MEGABYTE } from '../../limits';
 import type { Confinement } from '../../local/confinement';
-import { parseJson } from '../../model/parse-json';
 import { PACKAGE_NAME } from '../../npm/lockfile';
 import { realPathOf, statOf } from '../../paths';
 import { fieldsAt, runtimeNeeds } from './fields';
@@ -45,7 +44,7 @@ export async function installedModules(root: string, manifest: unknown, confinem
   const nodes = new Map<string, PackageNode>();
   for (const folder of folders) {
     if (nodes.size > MAX_PACKAGES) break;
-    const own = parseJson(await textOf(path.join(folder, 'package.json'), confinement), z.unknown());
+    const own = tryJson(await textOf(path.join(folder, 'package.json'), confinement));
     if (own) nodes.set(folder, { ...nodeOf(folder, installedEntry(own)), needs: needsOf(folder, own) });
     else missing++;
   }

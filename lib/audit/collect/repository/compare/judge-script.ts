@@ -89,17 +89,16 @@ export function judgeScript(script: BuiltScript, build: Build): Verdict {
   const [closest] = readings;
   if (closest?.foreign.length === 0) return { origin: 'built', reason: `Compiled from ${closest.file}.` };
   const [likeliest = ''] = build.tree.counterparts(script.path);
-  const foreign = foreignMarks(script.marks, known);
-  const imported = new Set(script.marks.imports.map(({ value }) => libraryOf(value)));
-  const absent = [...known.libraries].filter((name) => !imported.has(name)).sort();
-
   // A bundle can share its name with a small source file by chance, so the likeliest namesake must be the one.
-  const translated = closest && readings.some(({ file }) => file === likeliest);
-  const sizeable = foreign.length >= LIBRARY_MARKS && absent.length > 0 && !translated;
-  if (translated) {
+  if (closest && readings.some(({ file }) => file === likeliest)) {
     return unexplained(`It has more than ${closest.file}, which it is compiled from.`, closest.foreign);
   }
+  const foreign = foreignMarks(script.marks, known);
   if (foreign.length === 0) return { origin: 'built', reason: 'All that survives a build is in the source.' };
+
+  const imported = new Set(script.marks.imports.map(({ value }) => libraryOf(value)));
+  const absent = [...known.libraries].filter((name) => !imported.has(name)).sort();
+  const sizeable = foreign.length >= LIBRARY_MARKS;
   // A package may ship one self-contained flavour beside others that import their libraries.
   const entryImports = known.scripts.get(likeliest)?.usedImports ?? [];
   const selfContained =
