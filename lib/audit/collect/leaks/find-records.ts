@@ -1,4 +1,4 @@
-import { type Found, type Reading } from './found';
+import type { Found, Reading } from './found';
 
 const CARD = /(?<![\w.-])(?:[2-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}|3[47]\d{2}([ -]?)\d{6}\2\d{5})(?![\w-]|\.\d)/g;
 const ISSUED = /^(?:4|5[1-5]|2[2-7]|3[47]|35|6011|6[245])/;

@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import type { Leaks } from '@/lib/audit/model/leaks';
-import { messageOf } from '@/lib/platform/errors';
+import { DAY } from '@/lib/platform/clock';
 import type { Contents } from '../contents/contents';
 import { tipsOf } from '../git/local-repository';
 import { ignoredAmong, shallowEnds } from '../git/read-history';
 import type { Collector, InspectContext } from '../inspect-context';
 import { isProgramFile } from './file-kinds';
-import { MAX_FILE_BYTES, Search } from './search';
+import { keyOf, MAX_FILE_BYTES, Search } from './search';
 import { searchHistory } from './search-history';
 
 /** Raised whenever the same files could give another result. */
 const VERSION = 2;
 /** Not for ever, since a gap may have been this machine's fault. */
-const KEPT_MS = 7 * 24 * 3600_000;
+const KEPT_MS = 7 * DAY;
 
 export const scanForLeaks: Collector<'leaks'> = async (context) => {
   const { artifact } = context;
@@ -32,7 +32,7 @@ async function searchAll(context: InspectContext, versions?: Set<string>): Promi
   const contents = await context.contents().catch((error: unknown): Contents => {
     // An image's layers can be searched even when its application cannot be told from the rest.
     if (artifact.type !== 'oci') throw error;
-    return { files: [], omitted: [], read: () => Promise.reject(new Error(messageOf(error))) };
+    return { files: [], omitted: [], read: () => Promise.reject(error) };
   });
   for (const { path, size } of contents.files) {
     await search.file({ origin: 'file', file: path }, size, () => contents.read(path));
@@ -49,9 +49,7 @@ async function searchAll(context: InspectContext, versions?: Set<string>): Promi
     options,
   );
   for (const sighting of search.sightings) if (ignored.has(outer(sighting.place.file))) sighting.setting = 'local';
-  const identities = new Set(
-    search.sightings.map(({ identity, setting, certainty }) => `${identity} ${setting} ${certainty}`),
-  );
+  const identities = new Set(search.sightings.map(keyOf));
 
   const leaks: Leaks = { files: search.result() };
   if (contents.git) {

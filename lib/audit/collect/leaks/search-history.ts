@@ -7,7 +7,7 @@ import { tipsOf } from '../git/local-repository';
 import { pastFiles, shallowEnds, withObjects } from '../git/read-history';
 import { readBlobs } from '../git/run-git';
 import { MEGABYTE } from '../limits';
-import { Search } from './search';
+import { keyOf, Search } from './search';
 
 const MAX_HISTORY_BYTES = 256 * MEGABYTE;
 
@@ -50,10 +50,6 @@ export async function searchHistory(
     if (!(error instanceof CollectError)) throw error;
     search.gap(error.message);
   });
-  const seen = new Set(present.identities);
-  search.sightings = search.sightings.filter(({ identity, setting, certainty }) => {
-    const key = `${identity} ${setting} ${certainty}`;
-    return certainty !== 'public' && !seen.has(key) && seen.add(key);
-  });
+  search.keepFirst((sighting) => !present.identities.has(keyOf(sighting)));
   return { ...search.result(), ...(isCut && isClone && { shallow: true }) };
 }

@@ -1,7 +1,7 @@
 import type { LeakSearch } from '@/lib/audit/model/leaks';
 import type { InspectContext } from '../inspect-context';
 import { inspectedImage, walkLayerFiles } from '../oci/layers';
-import { Search } from './search';
+import { keyOf, Search } from './search';
 
 /** What distributions and package managers install. They ship sample keys, and nobody's own. */
 const INSTALLED =
@@ -26,13 +26,7 @@ export async function searchImage(context: InspectContext, known: Set<string>): 
     if (INSTALLED.test(path) && !LOGIN_FILE.test(path)) return;
     await search.file({ origin: 'layer', revision: String(layer), file: path }, size, read);
   });
-  const seen = new Set<string>();
-  search.sightings = search.sightings.filter(({ identity, origin, setting, certainty, place }) => {
-    const key = `${identity} ${setting} ${certainty}`;
-    // Debian makes a throwaway key of this name when its certificate package is installed.
-    if (certainty === 'public' || place.file.includes('snakeoil') || (origin === 'layer' && known.has(key)))
-      return false;
-    return !seen.has(key) && seen.add(key);
-  });
+  // Debian makes a throwaway key of this name when its certificate package is installed.
+  search.keepFirst((one) => !one.place.file.includes('snakeoil') && !(one.origin === 'layer' && known.has(keyOf(one))));
   return search.result();
 }

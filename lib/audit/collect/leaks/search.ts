@@ -28,6 +28,9 @@ export interface Sighting extends Leak {
   identity: string;
 }
 
+/** Sightings with the same key are one secret, seen again. */
+export const keyOf = ({ identity, setting, certainty }: Sighting): string => `${identity} ${setting} ${certainty}`;
+
 /** Gathers what one search finds, and what it had to pass over. */
 export class Search {
   sightings: Sighting[] = [];
@@ -101,6 +104,14 @@ export class Search {
       place: { file: shorten(redactPath(file), 500), line, text },
       identity: sha256(value.toString('hex')),
     });
+  }
+
+  /** Keeps the first sighting of each secret that is not public and that `counts` accepts. */
+  keepFirst(counts: (sighting: Sighting) => boolean): void {
+    const seen = new Set<string>();
+    this.sightings = this.sightings.filter(
+      (one) => one.certainty !== 'public' && counts(one) && !seen.has(keyOf(one)) && seen.add(keyOf(one)),
+    );
   }
 
   /** The worst come first, so that a flood of harmless ones cannot push them out. */
