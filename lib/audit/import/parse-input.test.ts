@@ -71,6 +71,7 @@ describe('parseInput', () => {
     ['please audit my server', 'not a URL'],
     ['A=1', 'only sets variables'],
     ['npx', 'names no server'],
+    ['pip install -r requirements.txt', 'requirements file'],
     [GITHUB_TOKEN, 'looks like an access token'],
     ['Intro\n```\n"a": {"url" 1}\n```', 'line 3, column 13'],
   ])('explains refusal %#', (text, message) => expect(() => parseInput(text)).toThrow(message));

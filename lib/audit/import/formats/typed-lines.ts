@@ -16,9 +16,11 @@ const INSTALLS: [command: RegExp, prefix: string][] = [
 /** A package's page often gives only the command that installs it. */
 function installedTarget(words: readonly string[]): string | undefined {
   const command = words.filter((word) => !word.startsWith('-')).join(' ');
-  return INSTALLS.filter(([pattern]) => pattern.test(command)).map(([pattern, prefix]) =>
-    command.replace(pattern, `${prefix}$1`),
-  )[0];
+  const [pattern, prefix] = INSTALLS.find(([install]) => install.test(command)) ?? [];
+  if (prefix === 'pypi:' && words.some((word) => /^(?:-[a-zA-Z]*r|--requirement)$/.test(word))) {
+    refuse('That installs from a requirements file, and names no server. Give its package, folder or launch command.');
+  }
+  return pattern && command.replace(pattern, `${prefix}$1`);
 }
 
 function readSingleWord(word: string, line: CommandLine): Draft {
