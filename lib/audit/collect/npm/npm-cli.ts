@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { CollectError } from '../collect-error';
+import { INSTALL_TIMEOUT_MS } from '../install-limits';
 import { MEGABYTE } from '../limits';
 import { programsOnPath, realPathsOf } from '../paths';
 
@@ -12,7 +13,6 @@ export interface NpmCli {
   version: string;
 }
 
-export const INSTALL_TIMEOUT_MS = 15 * 60_000;
 const PROGRESS_INTERVAL_MS = 5000;
 
 /** They override the user's settings: nothing is run, nothing but the registry is read, and the tree is the usual one. */
@@ -27,6 +27,8 @@ const FIXED_FLAGS = [
 ];
 /** Left by the `npm start` or `npx` that started Gatehouse, and about its folder. */
 const INHERITED = /^(NODE_OPTIONS$|npm_(package_|lifecycle_|config_(local_prefix|workspaces?|allow_scripts)$))/i;
+
+export const cliOf = ({ root }: NpmCli): string => path.join(root, 'bin/npm-cli.js');
 
 /** The npm that came with this Node, else the first on PATH. */
 export function findNpm(): NpmCli | null {
@@ -45,7 +47,7 @@ export function runNpm(
   { cacheDir, signal, onProgress }: CollectOptions,
 ): Promise<string> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name)));
-  const argv = [path.join(npm.root, 'bin/npm-cli.js'), ...FIXED_FLAGS, `--cache=${path.resolve(cacheDir, 'npm')}`];
+  const argv = [cliOf(npm), ...FIXED_FLAGS, `--cache=${path.resolve(cacheDir, 'npm')}`];
   const started = Date.now();
   onProgress?.(step);
   const ticker = setInterval(
