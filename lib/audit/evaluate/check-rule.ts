@@ -1,7 +1,6 @@
 import type { FindingDraft, RuleInput } from '@/lib/audit/model/rule';
-import { FAILING_SEVERITIES } from '@/lib/audit/model/severity';
+import { bySeverity, FAILING_SEVERITIES } from '@/lib/audit/model/severity';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
-import { bySeverity } from '@/lib/audit/suites/by-severity';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { counted } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';

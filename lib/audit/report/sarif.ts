@@ -1,7 +1,6 @@
 import type { CodePlace } from '@/lib/audit/model/code-place';
 import type { Rule } from '@/lib/audit/model/rule';
-import { type Severity, worstOf } from '@/lib/audit/model/severity';
-import { bySeverity } from '@/lib/audit/suites/by-severity';
+import { bySeverity, type Severity, worstOf } from '@/lib/audit/model/severity';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { printable } from '@/lib/audit/text/invisible';
 import { shorten } from '@/lib/audit/text/shorten';

@@ -1,5 +1,5 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { bySeverity } from '@/lib/audit/suites/by-severity';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { counted, shorten } from '@/lib/audit/text/shorten';
 import { AppError, messageOf, parseOrRefuse } from '@/lib/platform/errors';
 import { decode } from '../document/decode';

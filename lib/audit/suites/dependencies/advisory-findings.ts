@@ -1,9 +1,8 @@
 import type { Advisories, Advisory, AffectedPackage } from '@/lib/audit/model/advisories';
 import { labelOf, packageKey } from '@/lib/audit/model/dependencies';
 import type { FindingDraft, PartlyChecked } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { boundedName } from '../bounded-name';
-import { bySeverity } from '../by-severity';
 
 type Judge = (advisory: Advisory, affected: AffectedPackage) => { severity: Severity; says: string } | null;
 

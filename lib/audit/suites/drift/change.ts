@@ -1,9 +1,8 @@
 import type { Change } from '@/lib/audit/model/change';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { normalise } from '@/lib/audit/snapshot/normalise';
 import { shorten } from '@/lib/audit/text/shorten';
 import { canonicalJson } from '@/lib/platform/hash';
-import { bySeverity } from '../by-severity';
 
 /** One reason to give a change a grade. Drift alone is never critical: it shows a difference, not an intent. */
 export interface Grade {

@@ -1,8 +1,8 @@
 import type { Change } from '@/lib/audit/model/change';
+import { bySeverity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { changedParts } from '@/lib/audit/snapshot/same-snapshot';
 import { CARD_DIFFS } from '../a2a/card-drift/diff-card';
-import { bySeverity } from '../by-severity';
 import { ACCESS_DIFFS } from './access/diff-access';
 import { CATALOGUE_DIFFS } from './catalogue/diff-catalogue';
 import { changeOf, medium } from './change';

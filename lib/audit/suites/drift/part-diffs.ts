@@ -1,7 +1,7 @@
 import type { Change } from '@/lib/audit/model/change';
+import { bySeverity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { changedParts } from '@/lib/audit/snapshot/same-snapshot';
-import { bySeverity } from '../by-severity';
 
 /** By the name of a snapshot's part: what changed in it. Each is called only when the part's hashes differ. */
 export type PartDiffs = Record<string, (baseline: Snapshot, current: Snapshot) => Change[]>;

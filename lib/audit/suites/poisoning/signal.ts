@@ -1,8 +1,7 @@
 import type { FindingDraft, FindingEvidence } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { characterStart, shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
-import { bySeverity } from '../by-severity';
 import { type Item, type Passage, passagesOf } from './strings';
 
 /** A suspect stretch of one string. */

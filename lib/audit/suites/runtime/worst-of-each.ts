@@ -1,6 +1,6 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { compareText } from '@/lib/audit/snapshot/json';
-import { bySeverity } from '../by-severity';
 import { firstOfEach } from './sightings';
 
 /** One finding for each subject: the worst, and among equals the first. */

@@ -1,6 +1,6 @@
 import type { Flow, SinkKind } from '@/lib/audit/model/code';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
-import { bySeverity } from '../by-severity';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { inspectionRule } from '../inspection-rule';
 import { withGap } from './coverage-gap';
 import { gradeOf, isCapability } from './grade';

@@ -1,5 +1,5 @@
 import type { Rule } from '@/lib/audit/model/rule';
-import { bySeverity } from '../../by-severity';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { agentRule, finding, lines } from '../agent-rule';
 import { faultsOf } from './faults';
 

@@ -1,9 +1,9 @@
 import { interfacesOf, type Card } from '@/lib/audit/card/read-card';
 import type { Rule } from '@/lib/audit/model/rule';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { isObserved } from '@/lib/audit/model/unobserved';
 import { shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
-import { bySeverity } from '../../by-severity';
 import { high, low, medium, type Grade } from '../../drift/change';
 import { agentRule, finding, lines } from '../agent-rule';
 

@@ -1,8 +1,8 @@
 import { type Footprint, isBehaviour } from '@/lib/audit/model/behaviour';
 import type { Change } from '@/lib/audit/model/change';
 import type { Rule } from '@/lib/audit/model/rule';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { sortedSet } from '@/lib/audit/snapshot/json';
-import { bySeverity } from '../../by-severity';
 import { isDeclared, isDeclaredProgram } from '../../runtime/declared';
 import { footprintOf } from '../../runtime/footprint';
 import { boundChanges } from '../bound-changes';

@@ -1,6 +1,5 @@
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { bySeverity } from '../../by-severity';
 import { readingsOf, type Reading } from '../reveal/readings';
 import type { Detector, Signal } from '../signal';
 import { passagesOf } from '../strings';

@@ -1,9 +1,8 @@
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { isObject, textOf } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
 import { canonicalJson } from '@/lib/platform/hash';
-import { bySeverity } from '../../by-severity';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { type Item, listedItems } from '../strings';
 

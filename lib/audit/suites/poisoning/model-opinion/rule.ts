@@ -1,6 +1,6 @@
 import { CONCERNS, type Remark } from '@/lib/audit/model/model-opinion';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
-import { bySeverity } from '../../by-severity';
+import { bySeverity } from '@/lib/audit/model/severity';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { locate } from '../locate';
 import { readingsOf } from '../reveal/readings';

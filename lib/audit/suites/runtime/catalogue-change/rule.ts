@@ -1,11 +1,10 @@
 import type { Behaviour, Relisting } from '@/lib/audit/model/behaviour';
 import type { Change } from '@/lib/audit/model/change';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { atLeast } from '@/lib/audit/model/severity';
+import { atLeast, bySeverity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { nameOf } from '@/lib/audit/snapshot/tools';
 import { boundedName } from '../../bounded-name';
-import { bySeverity } from '../../by-severity';
 import { boundChanges } from '../../drift/bound-changes';
 import { CATALOGUE_DIFFS } from '../../drift/catalogue/diff-catalogue';
 import { NO_SNAPSHOT } from '../../no-snapshot';

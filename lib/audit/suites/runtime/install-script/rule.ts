@@ -1,8 +1,7 @@
 import { type BehaviourEvent, DECOYS, type EventOf, type Step } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { boundedName } from '../../bounded-name';
-import { bySeverity } from '../../by-severity';
 import { rightToRead } from '../decoy-access/own-configuration';
 import { destinationOf, isShell, ownTraffic, programOf } from '../footprint';
 import { runtimeRule } from '../runtime-rule';

@@ -1,9 +1,8 @@
 import { type BehaviourEvent, PROBE_KINDS } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { type Confidence, confidenceSchema, type Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Confidence, confidenceSchema, type Severity } from '@/lib/audit/model/severity';
 import { shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../../bounded-name';
-import { bySeverity } from '../../by-severity';
 import { factsOf, firstOfEach, listed, quoted } from '../sightings';
 import type { Trial } from './trials';
 

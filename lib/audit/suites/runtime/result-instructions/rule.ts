@@ -1,11 +1,10 @@
 import type { Call, Step } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { atLeast, type Severity } from '@/lib/audit/model/severity';
+import { atLeast, bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { byName } from '@/lib/audit/snapshot/tools';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { UNEXPLAINED } from '../../poisoning/injected-instructions/detect';
 import type { Detector, Hit } from '../../poisoning/signal';
-import { bySeverity } from '../../by-severity';
 import { runtimeRule } from '../runtime-rule';
 import { wasToldTo } from '../secret-decoys';
 import { actorOf, factsOf, firstOfEach, listed, plainestFirst, steady, toolOf } from '../sightings';
