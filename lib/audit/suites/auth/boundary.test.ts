@@ -23,11 +23,11 @@ import { pkceRule } from './pkce/rule';
 import { queryTokenRule } from './query-token/rule';
 import { redirectUriRule } from './redirect-uri/rule';
 import { resourceMetadataRule } from './resource-metadata/rule';
+import { BOUNDARY_RULES } from './rules';
 import { scopesRule } from './scopes/rule';
 import { serverMetadataRule } from './server-metadata/rule';
 import { sessionCredentialRule } from './session-credential/rule';
 import { tlsRule } from './tls/rule';
-import { BOUNDARY_RULES } from './boundary-rules';
 
 type Expected = [Rule, string][];
 

@@ -25,10 +25,10 @@ import { expiredToken } from './expired-token/rule';
 import { privilegeEscalation } from './privilege-escalation/rule';
 import { refreshReuse } from './refresh-reuse/rule';
 import { revokedToken } from './revoked-token/rule';
+import { MATRIX_RULES } from './rules';
 import { sharedCredential } from './shared-credential/rule';
 import { shortScope } from './short-scope/rule';
 import { wrongAudience } from './wrong-audience/rule';
-import { MATRIX_RULES } from './matrix-rules';
 
 let provider: AuthorizationServer;
 let server: ProtectedServer;
