@@ -1,6 +1,5 @@
 import type { Agent, AgentCall } from '@/lib/audit/model/agent';
-import type { FindingDraft, Rule, RuleInput } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import { shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
 import { inspectionRule } from '../inspection-rule';
@@ -25,15 +24,6 @@ export function agentRule({ version = 1, hazard = null, ...given }: AgentRule): 
     reads: [...new Set([...rule.reads, 'settings' as const])],
     check: (input) => (input.settings.source.type === 'remote' ? asOptional(rule.check(input)) : rule.check(input)),
   };
-}
-
-export function finding(
-  subject: string,
-  severity: Severity,
-  message: string,
-  facts: Record<string, string>,
-): FindingDraft {
-  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
 }
 
 const MAX_LINES = 20;

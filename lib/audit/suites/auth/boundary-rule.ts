@@ -2,6 +2,7 @@ import type { Boundary, Exchange } from '@/lib/audit/model/boundary';
 import type { FindingDraft, Rule, RuleInput } from '@/lib/audit/model/rule';
 import type { Confidence, Severity } from '@/lib/audit/model/severity';
 import { isObserved, type Unobserved } from '@/lib/audit/model/unobserved';
+import { finding } from '../finding';
 import { inspectionRule } from '../inspection-rule';
 
 type Probe = Exclude<keyof Boundary, 'network' | 'revision'>;
@@ -31,8 +32,7 @@ export function boundaryRule<Of extends Probe>(probe: Of, { judge, ...rule }: Bo
       const flaw = isObserved(seen) ? judge(seen as Seen<Of>, boundary, input) : (seen as Unobserved);
       if (!flaw) return [];
       if (!isObserved(flaw)) return flaw;
-      const { severity, confidence = 'certain', message, facts } = flaw;
-      return [{ subject: 'endpoint', severity, confidence, tool: null, message, evidence: { facts } }];
+      return [finding('endpoint', flaw.severity, flaw.message, flaw.facts, flaw.confidence)];
     },
   });
 }

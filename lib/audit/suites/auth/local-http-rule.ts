@@ -4,6 +4,7 @@ import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
 import { flagValues, readRunFlags } from '@/lib/audit/model/run-flags';
 import type { Severity } from '@/lib/audit/model/severity';
 import { isObserved } from '@/lib/audit/model/unobserved';
+import { finding } from '../finding';
 import { inspectionRule } from '../inspection-rule';
 
 export interface Exposure {
@@ -50,20 +51,14 @@ export function told({ status, accepted }: LocalAnswer): string {
 function findingOf({ listener, isConfigured }: Exposure, change: string | null, flaw: Flaw): FindingDraft {
   const { address, port, path, speaks, control } = listener;
   const mode = isConfigured ? 'As configured, the server' : `In an optional mode (${change}), the server`;
-  return {
-    subject: `${isConfigured ? 'configured' : 'optional'}:${speaks}:${port ?? 'any'}`,
-    ...{ severity: flaw.severity, confidence: 'certain', tool: null },
-    message: `${mode} ${flaw.what}.`,
-    evidence: {
-      facts: {
-        Launch: change === null ? 'As configured' : `As configured, but ${change}`,
-        'Listens on': `${address.includes(':') ? `[${address}]` : address}:${port ?? '(any free port)'}`,
-        ...(speaksMcp(listener) && { Endpoint: `${path} (${speaks})` }),
-        ...(speaks !== 'other' && { 'Control, with no token': told(control) }),
-        ...flaw.facts,
-      },
-    },
-  };
+  const subject = `${isConfigured ? 'configured' : 'optional'}:${speaks}:${port ?? 'any'}`;
+  return finding(subject, flaw.severity, `${mode} ${flaw.what}.`, {
+    Launch: change === null ? 'As configured' : `As configured, but ${change}`,
+    'Listens on': `${address.includes(':') ? `[${address}]` : address}:${port ?? '(any free port)'}`,
+    ...(speaksMcp(listener) && { Endpoint: `${path} (${speaks})` }),
+    ...(speaks !== 'other' && { 'Control, with no token': told(control) }),
+    ...flaw.facts,
+  });
 }
 
 /** A rule over each port that a local server opened in the sandbox. */
@@ -86,7 +81,7 @@ export function localHttpRule({ judge, ...rule }: LocalHttpRule): Rule {
           return flaw ? [findingOf(exposure, change, flaw)] : [];
         }),
       );
-      const distinct = [...new Map(findings.map((finding) => [finding.subject, finding])).values()];
+      const distinct = [...new Map(findings.map((one) => [one.subject, one])).values()];
       const isUntested = (one: LocalListener): boolean => speaksMcp(one) && one.control.accepted && !one.challenges;
       if (!http.launches.some(({ listeners }) => listeners.some(isUntested))) return distinct;
       const gap = 'Its HTTP mode stopped answering the control request, so its refusals prove nothing.';

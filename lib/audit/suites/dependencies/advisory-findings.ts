@@ -3,6 +3,7 @@ import { labelOf, packageKey } from '@/lib/audit/model/dependencies';
 import type { FindingDraft, PartlyChecked } from '@/lib/audit/model/rule';
 import { bySeverity, type Severity } from '@/lib/audit/model/severity';
 import { boundedName } from '../bounded-name';
+import { finding } from '../finding';
 
 type Judge = (advisory: Advisory, affected: AffectedPackage) => { severity: Severity; says: string } | null;
 
@@ -27,13 +28,8 @@ export function advisoryFindings({ affected, gaps }: Advisories, judge: Judge): 
         ...(entry.via.length > 0 && { through: entry.via.join(' → ') }),
         ...(fixedIn && { 'fixed in': fixedIn }),
       };
-      return [
-        {
-          subject: boundedName(`${packageKey(entry)}:${id}`),
-          ...{ severity: verdict.severity, confidence: 'high', tool: null, evidence: { facts } },
-          message: [about, placeOf(entry), fixedIn && `Fixed in ${fixedIn}.`].filter(Boolean).join(' '),
-        },
-      ];
+      const message = [about, placeOf(entry), fixedIn && `Fixed in ${fixedIn}.`].filter(Boolean).join(' ');
+      return [finding(boundedName(`${packageKey(entry)}:${id}`), verdict.severity, message, facts, 'high')];
     }),
   );
   findings.sort(bySeverity);

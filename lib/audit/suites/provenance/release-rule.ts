@@ -1,8 +1,6 @@
 import type { Listing, Release, ReleaseTraits } from '@/lib/audit/model/release';
-import type { FindingDraft, Rule, RuleInput } from '@/lib/audit/model/rule';
-import type { Confidence, Severity } from '@/lib/audit/model/severity';
+import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
-import { boundedName } from '../bounded-name';
 import { inspectionRule } from '../inspection-rule';
 
 type Described = Pick<Rule, 'id' | 'severity' | 'cwe' | 'doc' | 'asksOutside'> & {
@@ -44,16 +42,6 @@ function approvedOf({ name }: Release, { approvedTraits }: RuleInput): ReleaseTr
 
 export function unknown(reason: string): Unobserved {
   return { skipped: `Unknown. ${reason}` };
-}
-
-export function finding(
-  subject: string,
-  severity: Severity,
-  message: string,
-  facts: Record<string, string>,
-  confidence: Confidence = 'certain',
-): FindingDraft {
-  return { subject: boundedName(subject), severity, confidence, tool: null, message, evidence: { facts } };
 }
 
 export function labelOf({ name, version }: Release): string {

@@ -1,6 +1,7 @@
 import { SIGNAL_TITLES, type Repository, type SignalName } from '@/lib/audit/model/repository';
-import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
+import type { Rule } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
+import { finding } from '../finding';
 
 /** A finding for each of these signals that says no. One that could not be looked up is a gap, never a pass. */
 export function judgeSignals(
@@ -15,10 +16,9 @@ export function judgeSignals(
   if (judged.length === 0) return { notApplicable: off ?? 'There is nothing to judge it by.' };
   const findings = judged
     .filter(({ answer }) => answer === 'no')
-    .map(({ name, severity, detail }): FindingDraft => {
-      const evidence = { facts: { Repository: url, [SIGNAL_TITLES[name]]: 'no' } };
-      return { subject: `repository:${name}`, severity, confidence: 'high', tool: null, message: detail, evidence };
-    });
+    .map(({ name, severity, detail }) =>
+      finding(`repository:${name}`, severity, detail, { Repository: url, [SIGNAL_TITLES[name]]: 'no' }, 'high'),
+    );
   const unknown = judged.filter(({ answer }) => answer === 'unknown');
   const unchecked = unknown.filter((signal) => signal.unchecked);
   const why = (some: typeof judged): string => [...new Set(some.map(({ detail }) => detail))].join(' ');

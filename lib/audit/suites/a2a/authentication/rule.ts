@@ -3,7 +3,8 @@ import type { AgentCall } from '@/lib/audit/model/agent';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import { isObserved } from '@/lib/audit/model/unobserved';
-import { agentRule, described, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, described, lines } from '../agent-rule';
 
 const OPEN = 'The card requires no authentication, and the agent is not recorded as public.';
 

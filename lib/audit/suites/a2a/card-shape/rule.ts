@@ -1,6 +1,7 @@
 import type { Rule } from '@/lib/audit/model/rule';
 import { bySeverity } from '@/lib/audit/model/severity';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 import { faultsOf } from './faults';
 
 export const cardShape: Rule = agentRule({

@@ -1,6 +1,7 @@
 import { flowsOf, schemesOf } from '@/lib/audit/card/read-card';
 import type { Rule } from '@/lib/audit/model/rule';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 
 const HARM = { implicit: 'puts tokens in the browser’s address', password: 'hands the user’s password to the client' };
 

@@ -3,8 +3,9 @@ import { addressOf, interfacesOf } from '@/lib/audit/card/read-card';
 import type { Rule } from '@/lib/audit/model/rule';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { isDeclared } from '../../runtime/declared';
-import { agentRule, finding, lines } from '../agent-rule';
+import { agentRule, lines } from '../agent-rule';
 
 export const otherOrigin: Rule = agentRule({
   id: 'a2a.other-origin',

@@ -1,6 +1,7 @@
 import type { Rule } from '@/lib/audit/model/rule';
 import { isObserved } from '@/lib/audit/model/unobserved';
-import { agentRule, described, finding } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, described } from '../agent-rule';
 
 export const replay: Rule = agentRule({
   id: 'a2a.replay',

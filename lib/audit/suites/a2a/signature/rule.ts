@@ -3,7 +3,8 @@ import type { Rule } from '@/lib/audit/model/rule';
 import { isObserved } from '@/lib/audit/model/unobserved';
 import { textOf } from '@/lib/audit/snapshot/json';
 import { digestOf } from '@/lib/platform/hash';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 
 export const signature: Rule = agentRule({
   id: 'a2a.signature',

@@ -1,7 +1,8 @@
 import type { Rule } from '@/lib/audit/model/rule';
 import { isObserved } from '@/lib/audit/model/unobserved';
 import { quoted } from '../../drift/change';
-import { agentRule, described, finding } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, described } from '../agent-rule';
 
 export const taskIsolation: Rule = agentRule({
   id: 'a2a.task-isolation',

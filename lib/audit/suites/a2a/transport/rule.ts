@@ -3,7 +3,8 @@ import { addressOf, interfacesOf, signInAddressesOf } from '@/lib/audit/card/rea
 import type { Rule } from '@/lib/audit/model/rule';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 
 export const transport: Rule = agentRule({
   id: 'a2a.transport',

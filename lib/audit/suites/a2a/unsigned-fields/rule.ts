@@ -5,7 +5,8 @@ import { isObserved } from '@/lib/audit/model/unobserved';
 import { shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
 import { high, low, medium, type Grade } from '../../drift/change';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 
 function gradeOf(pointer: string, card: Card): Grade {
   if (pointer === '/securityRequirements') return low('the signer’s SDK leaves out a requirement that has no scopes');

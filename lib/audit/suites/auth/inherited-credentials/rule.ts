@@ -2,7 +2,7 @@ import { isBehaviour, type Observed } from '@/lib/audit/model/behaviour';
 import type { Source } from '@/lib/audit/model/launch';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { mountsOf, readRunFlags } from '@/lib/audit/model/run-flags';
-import type { Severity } from '@/lib/audit/model/severity';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { SECRET_DECOYS } from '../../runtime/secret-decoys';
 
@@ -10,10 +10,6 @@ const STORE =
   /(^|\/)\.(ssh|aws|azure|kube|docker|gnupg|config\/(gcloud|gh))(?=\/|$)|(^|\/)\.(netrc|npmrc|git-credentials)$/;
 const WHOLE_STORE = /\.(ssh|aws|azure|kube|docker|gnupg|config\/(gcloud|gh))\/?$/;
 const slashed = (path: string): string => path.replaceAll('\\', '/');
-
-function finding(subject: string, severity: Severity, message: string, facts: Record<string, string>): FindingDraft {
-  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
-}
 
 function passedThrough(source: Source): FindingDraft[] {
   const args = 'args' in source ? source.args : [];

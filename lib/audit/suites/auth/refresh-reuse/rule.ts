@@ -1,4 +1,5 @@
 import { explanationOf } from '@/lib/audit/model/matrix';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 
 export const refreshReuse = inspectionRule('matrix', {
@@ -22,7 +23,6 @@ export const refreshReuse = inspectionRule('matrix', {
     const message = reuse.rotates
       ? 'A public client’s refresh token still worked after it had been replaced twice.'
       : 'A public client’s refresh token is never replaced, and works again and again.';
-    const evidence = { facts: { identity: reuse.identity ?? '' } };
-    return [{ subject: 'refresh-token', severity: 'medium', confidence: 'certain', tool: null, message, evidence }];
+    return [finding('refresh-token', 'medium', message, { identity: reuse.identity ?? '' })];
   },
 });

@@ -1,5 +1,6 @@
 import type { Image } from '@/lib/audit/model/image';
 import type { FindingDraft } from '@/lib/audit/model/rule';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 
 type Base = Image['base'];
@@ -19,10 +20,9 @@ function isAnotherBase(before: Base, after: Base): boolean {
   return before.name !== null && after.name !== null && repositoryOf(before.name) !== repositoryOf(after.name);
 }
 
-function finding(severity: 'low' | 'medium', message: string, before: Base, after: Base): FindingDraft[] {
+function changed(severity: 'low' | 'medium', message: string, before: Base, after: Base): FindingDraft[] {
   const inFull = (base: Base): string => [describe(base), base.digest ?? base.layers].filter(Boolean).join(', ');
-  const evidence = { facts: { approved: inFull(before), now: inFull(after) } };
-  return [{ subject: 'base', severity, confidence: 'high', tool: null, message, evidence }];
+  return [finding('base', severity, message, { approved: inFull(before), now: inFull(after) }, 'high')];
 }
 
 export const baseImage = inspectionRule('image', {
@@ -47,11 +47,11 @@ export const baseImage = inspectionRule('image', {
     const change = `from ${describe(before)} to ${describe(after)}`;
     // A name is only a claim, and the same layers are the same base.
     if (before.layers !== null && before.layers === after.layers && before.system === after.system) return [];
-    if (isAnotherBase(before, after)) return finding('medium', `The base image changed ${change}.`, before, after);
-    if (before.system !== after.system) return finding('low', `The base image moved ${change}.`, before, after);
+    if (isAnotherBase(before, after)) return changed('medium', `The base image changed ${change}.`, before, after);
+    if (before.system !== after.system) return changed('low', `The base image moved ${change}.`, before, after);
     // Each platform has layers of its own.
     const rebuilt =
       platform === approved.platform && (before.layers !== after.layers || before.digest !== after.digest);
-    return rebuilt ? finding('low', `The base image, ${describe(after)}, has other layers.`, before, after) : [];
+    return rebuilt ? changed('low', `The base image, ${describe(after)}, has other layers.`, before, after) : [];
   },
 });

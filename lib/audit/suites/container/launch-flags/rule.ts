@@ -1,6 +1,7 @@
 import type { Source } from '@/lib/audit/model/launch';
 import type { Rule } from '@/lib/audit/model/rule';
 import { mountsOf, readRunFlags } from '@/lib/audit/model/run-flags';
+import { finding } from '../../finding';
 import { mountDangers } from './mounts';
 import { privilegeDangers } from './privileges';
 
@@ -40,12 +41,9 @@ export const launchFlags: Rule = {
     if (words === null) return { notApplicable: 'It is not started as a container.' };
     const { flags } = readRunFlags(words);
     const dangers = [...privilegeDangers(flags), ...mountsOf(flags).flatMap(mountDangers)];
-    return [...new Map(dangers.map((danger) => [danger.subject, danger])).values()].map(
-      ({ subject, severity, what }) => ({
-        ...{ subject, severity, confidence: 'certain', tool: null },
-        message: `The container is started with ${what}.`,
-        evidence: { facts: { grants: subject } },
-      }),
+    const distinct = new Map(dangers.map((danger) => [danger.subject, danger]));
+    return [...distinct.values()].map(({ subject, severity, what }) =>
+      finding(subject, severity, `The container is started with ${what}.`, { grants: subject }),
     );
   },
 };

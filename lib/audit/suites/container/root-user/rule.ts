@@ -1,3 +1,4 @@
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 
 export const rootUser = inspectionRule('image', {
@@ -17,8 +18,6 @@ export const rootUser = inspectionRule('image', {
   check({ user: { name, setBy, isRoot } }) {
     if (!isRoot) return [];
     const cause = name === '' ? 'the image names no user' : `the ${setBy} sets the user ${name}`;
-    const evidence = { facts: { user: name || 'not set', setBy } };
-    const message = `The container starts as root: ${cause}.`;
-    return [{ subject: 'user', severity: 'low', confidence: 'certain', tool: null, message, evidence }];
+    return [finding('user', 'low', `The container starts as root: ${cause}.`, { user: name || 'not set', setBy })];
   },
 });

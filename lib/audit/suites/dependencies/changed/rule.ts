@@ -1,4 +1,5 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { listing } from '../listing';
 import { CHANGE_KINDS, treeChanges, type ChangeKind } from './tree-changes';
@@ -8,13 +9,9 @@ function findingsOf(changes: [ChangeKind, string[]][]): FindingDraft[] {
   if (!worst) return [];
   const [kind, [example]] = worst;
   const counts = changes.map(([name, described]) => `${name}: ${described.length}`).join('; ');
-  return [
-    {
-      ...{ subject: 'tree', severity: CHANGE_KINDS[kind], confidence: 'certain', tool: null },
-      message: `Its dependencies differ from the approved ones (${counts}). First: ${example}.`,
-      evidence: { facts: Object.fromEntries(changes.map(([name, described]) => [name, listing(described)])) },
-    },
-  ];
+  const message = `Its dependencies differ from the approved ones (${counts}). First: ${example}.`;
+  const facts = Object.fromEntries(changes.map(([name, described]) => [name, listing(described)]));
+  return [finding('tree', CHANGE_KINDS[kind], message, facts)];
 }
 
 export const changed = inspectionRule('dependencies', {

@@ -2,12 +2,9 @@ import { labelOf } from '@/lib/audit/model/dependencies';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { isObserved } from '@/lib/audit/model/unobserved';
 import { counted } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { listing } from '../listing';
-
-function note(subject: string, severity: 'low' | 'info', message: string, facts: Record<string, string>): FindingDraft {
-  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
-}
 
 export const coverage = inspectionRule('dependencies', {
   id: 'dependencies.coverage',
@@ -29,20 +26,20 @@ export const coverage = inspectionRule('dependencies', {
     const findings: FindingDraft[] = [];
     if (gaps.length > 0) {
       findings.push(
-        note('tree', 'low', `Its dependency tree is not fully known. ${gaps.join(' ')}`, { gaps: gaps.join(' ') }),
+        finding('tree', 'low', `Its dependency tree is not fully known. ${gaps.join(' ')}`, { gaps: gaps.join(' ') }),
       );
     }
     const withheld = [...(root ? [root] : []), ...packages].filter(({ origin }) => origin && origin !== 'local');
     if (withheld.length > 0) {
       const message = `Not looked up: ${counted(withheld.length, 'package')} from a private registry, a repository or an address.`;
       const names = withheld.map((entry) => `${labelOf(entry)} (${entry.origin})`);
-      findings.push(note('withheld', 'low', message, { packages: listing(names) }));
+      findings.push(finding('withheld', 'low', message, { packages: listing(names) }));
     }
     const sources = isObserved(advisories) ? advisories.sources : [];
     const archives = sources.flatMap((one) => (one.kind === 'archive' ? [`${one.ecosystem} as of ${one.asOf}`] : []));
     if (archives.length > 0 && archives.length === sources.length) {
       const message = `Advisories come from an imported archive: ${archives.join(', ')}. Later ones are not known.`;
-      findings.push(note('archive', 'info', message, { source: 'imported archive' }));
+      findings.push(finding('archive', 'info', message, { source: 'imported archive' }));
     }
     return findings;
   },

@@ -2,6 +2,7 @@ import { labelOf, packageKey, type PackageId } from '@/lib/audit/model/dependenc
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { listing } from '../listing';
 
@@ -12,16 +13,7 @@ function report(subject: string, severity: Severity, packages: PackageId[], lead
   if (packages.length === 0) return [];
   const labels = packages.map(labelOf);
   const message = `${lead}: ${counted(labels.length, 'package')}, such as ${labels[0]}.`;
-  return [
-    {
-      subject,
-      severity,
-      confidence: 'certain',
-      tool: null,
-      message,
-      evidence: { facts: { packages: listing(labels) } },
-    },
-  ];
+  return [finding(subject, severity, message, { packages: listing(labels) })];
 }
 
 export const vendorSbom = inspectionRule('dependencies', {

@@ -1,4 +1,5 @@
-import { finding, labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
 
 export const attestationDropped = listingRule(
   {

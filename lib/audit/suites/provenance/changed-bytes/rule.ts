@@ -1,7 +1,8 @@
 import type { Release, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
-import { finding, labelOf, releaseRule, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, releaseRule, unknown } from '../release-rule';
 
 const algorithmOf = (hash: string): string => hash.split(/[-:]/, 1)[0] ?? '';
 

@@ -1,4 +1,5 @@
-import { finding, releaseRule } from '../release-rule';
+import { finding } from '../../finding';
+import { releaseRule } from '../release-rule';
 
 export const floatingVersion = releaseRule(
   {

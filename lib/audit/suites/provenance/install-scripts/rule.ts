@@ -1,6 +1,8 @@
 import type { InstallScript, Release, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { finding, newPublisherOf, releaseRule } from '../release-rule';
+import { boundedName } from '../../bounded-name';
+import { finding } from '../../finding';
+import { newPublisherOf, releaseRule } from '../release-rule';
 
 const FETCH = String.raw`\b(?:curl|wget|iwr|irm|Invoke-WebRequest)\b`;
 const RUN = String.raw`(?:sudo\s+)?(?:[\w/]{0,20}/)?(?:(?:ba|z|da)?sh|node|python3?|perl|iex)\b`;
@@ -29,7 +31,7 @@ const withoutMessages = (command: string): string => command.replace(/\becho\s+(
 function judge(script: InstallScript, release: Release, approved: ReleaseTraits | undefined): FindingDraft {
   const { listing, type } = release;
   const report = (severity: FindingDraft['severity'], message: string): FindingDraft =>
-    finding(`package:${script.package}`, severity, message, script.commands, 'high');
+    finding(boundedName(`package:${script.package}`), severity, message, script.commands, 'high');
   const who = script.own ? script.package : `The dependency ${script.package}`;
   const runs = `${who} runs ${type === 'pypi' ? 'its own build' : 'a script'} when it is installed`;
 

@@ -1,4 +1,5 @@
-import { finding, releaseRule, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { releaseRule, unknown } from '../release-rule';
 
 /** Terms that limit use, or that reach a service which only runs the code. */
 const RESTRICTIVE =
@@ -22,14 +23,8 @@ export const licence = releaseRule(
     if (licence === undefined) return unknown('Its manifest could not be read.');
     if (approved?.licence && approved.licence !== licence) {
       const facts = { approved: approved.licence, licence: licence ?? 'none' };
-      return [
-        finding(
-          'changed',
-          'low',
-          `The licence of ${name} has changed from ${facts.approved} to ${facts.licence}.`,
-          facts,
-        ),
-      ];
+      const message = `The licence of ${name} has changed from ${facts.approved} to ${facts.licence}.`;
+      return [finding('changed', 'low', message, facts)];
     }
     if (type === 'local' && licence === null) return { notApplicable: 'These local files declare no licence.' };
     if (licence === null)

@@ -1,6 +1,7 @@
 import type { Release } from '@/lib/audit/model/release';
 import type { Severity } from '@/lib/audit/model/severity';
-import { finding, releaseRule } from '../release-rule';
+import { finding } from '../../finding';
+import { releaseRule } from '../release-rule';
 
 const WAYS: Record<NonNullable<Release['resembles']>['how'], [Severity, string]> = {
   homoglyph: ['high', 'with characters that look alike'],

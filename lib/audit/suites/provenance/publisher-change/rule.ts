@@ -1,6 +1,7 @@
 import type { Listing, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { finding, labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
 
 function publisherChange(listing: Listing, label: string, approved: ReleaseTraits | undefined): FindingDraft[] {
   const { publisher, attestation, earlier } = listing;
@@ -26,23 +27,11 @@ function maintainerChange({ maintainers }: Listing, name: string, before: string
   const added = maintainers.filter((account) => !before.includes(account));
   if (before.length === 0 || added.length === 0) return [];
   const facts = { added: added.join(', '), before: before.join(', ') };
-  return added.length === maintainers.length
-    ? [
-        finding(
-          'maintainers',
-          'high',
-          `${name} has changed hands since it was approved: it now belongs to ${facts.added}.`,
-          facts,
-        ),
-      ]
-    : [
-        finding(
-          'maintainers',
-          'low',
-          `Since ${name} was approved, more accounts can publish it: ${facts.added}.`,
-          facts,
-        ),
-      ];
+  const areAllNew = added.length === maintainers.length;
+  const message = areAllNew
+    ? `${name} has changed hands since it was approved: it now belongs to ${facts.added}.`
+    : `Since ${name} was approved, more accounts can publish it: ${facts.added}.`;
+  return [finding('maintainers', areAllNew ? 'high' : 'low', message, facts)];
 }
 
 function signerChange({ attestation }: Listing, label: string, approved: ReleaseTraits | undefined): FindingDraft[] {

@@ -1,4 +1,5 @@
-import { finding, labelOf, listingRule, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, listingRule, unknown } from '../release-rule';
 
 export const registrySignature = listingRule(
   {

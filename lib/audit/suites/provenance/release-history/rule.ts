@@ -1,5 +1,6 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { finding, labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
 
 const LONG_SILENCE_DAYS = 365;
 

@@ -1,6 +1,7 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { MatchedFile } from '@/lib/audit/model/source-match';
 import { counted } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 
 const NAMED_FILES = 25;
@@ -39,16 +40,7 @@ export const sourceMatch = inspectionRule('sourceMatch', {
     if (!compared) {
       const message =
         'The repository has no commit or tag for this release, so the package cannot be compared with it.';
-      const evidence = { facts: { Repository: repository } };
-      const untagged: FindingDraft = {
-        subject: 'untagged',
-        severity: 'low',
-        confidence: 'high',
-        tool: null,
-        message,
-        evidence,
-      };
-      return { findings: [untagged], gap: message };
+      return { findings: [finding('untagged', 'low', message, { Repository: repository }, 'high')], gap: message };
     }
     const { files, counts, tag } = compared;
     const unexplained = files.filter(({ origin }) => origin === 'unexplained');

@@ -1,4 +1,5 @@
-import { finding, labelOf, listingRule } from '../release-rule';
+import { finding } from '../../finding';
+import { labelOf, listingRule } from '../release-rule';
 
 export const withdrawn = listingRule(
   {

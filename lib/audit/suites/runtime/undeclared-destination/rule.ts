@@ -1,6 +1,7 @@
 import type { Behaviour } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { compareText } from '@/lib/audit/snapshot/json';
+import { finding } from '../../finding';
 import { oneForAll } from '../by-tool';
 import { domainOf, expectedHosts } from '../configured';
 import { destinationOf, followedArgument, ordinarySteps, ownTraffic } from '../footprint';
@@ -77,11 +78,7 @@ export const undeclaredDestination = runtimeRule({
     if (hosts.length === 0) return anyHost;
     if (settings.destinations.length === 0) {
       const message = `The server reached ${listed(hosts.map(({ name }) => name))}, and has no declared destinations.`;
-      const evidence = { facts: summaryFacts(hosts) };
-      return [
-        { subject: 'none-declared', severity: 'low', confidence: 'certain', tool: null, message, evidence },
-        ...anyHost,
-      ];
+      return [finding('none-declared', 'low', message, summaryFacts(hosts)), ...anyHost];
     }
     const undeclared = hosts.map(({ step, event, name }): FindingDraft => ({
       ...{ subject: `host:${name}`, severity: 'medium', confidence: 'certain', tool: toolOf(step) },

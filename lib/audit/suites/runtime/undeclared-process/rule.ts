@@ -1,6 +1,7 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { compareText } from '@/lib/audit/snapshot/json';
+import { finding } from '../../finding';
 import { isDeclaredProgram } from '../declared';
 import { isShell, ordinarySteps, ownProcesses, programOf } from '../footprint';
 import { runtimeRule } from '../runtime-rule';
@@ -33,8 +34,7 @@ export const undeclaredProcess = runtimeRule({
     if (programs.length === 0) return [];
     if (declaredPrograms.length === 0) {
       const message = `The server runs ${listed(programs.map(({ name }) => name))}, and has no declared programs.`;
-      const evidence = { facts: summaryFacts(programs) };
-      return [{ subject: 'none-declared', severity: 'low', confidence: 'certain', tool: null, message, evidence }];
+      return [finding('none-declared', 'low', message, summaryFacts(programs))];
     }
     return programs.map(({ step, event, name }): FindingDraft => ({
       ...{ subject: `program:${name}`, severity: 'medium', confidence: 'certain', tool: toolOf(step) },

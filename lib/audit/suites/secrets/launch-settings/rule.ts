@@ -1,5 +1,6 @@
 import type { ExposedSecret } from '@/lib/audit/model/launch';
 import type { Rule } from '@/lib/audit/model/rule';
+import { finding } from '../../finding';
 
 const PLACES: Record<ExposedSecret['location'], (name: string) => string> = {
   env: (name) => `the variable ${name}`,
@@ -26,13 +27,9 @@ export const launchSettings: Rule = {
   reads: ['exposedSecrets'],
   check({ exposedSecrets }) {
     const bySubject = new Map(exposedSecrets.map((secret) => [`${secret.location}:${secret.name}`, secret]));
-    return [...bySubject].map(([subject, { location, name, kind }]) => ({
-      subject,
-      severity: 'high',
-      confidence: 'high',
-      tool: null,
-      message: `A secret is written out in ${PLACES[location](name)}: ${kind}.`,
-      evidence: { facts: { location, name, kind } },
-    }));
+    return [...bySubject].map(([subject, { location, name, kind }]) => {
+      const message = `A secret is written out in ${PLACES[location](name)}: ${kind}.`;
+      return finding(subject, 'high', message, { location, name, kind }, 'high');
+    });
   },
 };

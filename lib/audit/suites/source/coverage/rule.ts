@@ -1,15 +1,7 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { counted } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
-
-const note = (subject: string, message: string, facts: Record<string, string>): FindingDraft => ({
-  subject,
-  severity: 'info',
-  confidence: 'certain',
-  tool: null,
-  message,
-  evidence: { facts },
-});
 
 export const coverageRule = inspectionRule('code', {
   id: 'source.coverage',
@@ -31,7 +23,7 @@ export const coverageRule = inspectionRule('code', {
     const findings: FindingDraft[] = [];
     if (handlers === 0) {
       findings.push(
-        note('handlers', 'No tool handler was recognised in its own code, so no argument was followed.', facts),
+        finding('handlers', 'info', 'No tool handler was recognised in its own code, so no argument was followed.', facts),
       );
     }
     if (unanalysed.length > 0) {
@@ -41,7 +33,7 @@ export const coverageRule = inspectionRule('code', {
         files.join(', ') + (count > files.length ? ` and ${count - files.length} more` : ''),
       ]);
       findings.push(
-        note('files', `Not analysed: ${counted(total, 'file')}.`, { ...facts, ...Object.fromEntries(lists) }),
+        finding('files', 'info', `Not analysed: ${counted(total, 'file')}.`, { ...facts, ...Object.fromEntries(lists) }),
       );
     }
     return findings;

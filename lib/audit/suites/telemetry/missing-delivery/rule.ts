@@ -1,4 +1,4 @@
-import type { FindingDraft } from '@/lib/audit/model/rule';
+import { finding } from '../../finding';
 import { telemetryRule } from '../telemetry-rule';
 
 export const missingDelivery = telemetryRule({
@@ -18,10 +18,8 @@ export const missingDelivery = telemetryRule({
     if (sources.length === 0) return { notApplicable: 'No other gateway sends its events.' };
     return sources
       .filter(({ silent }) => silent)
-      .map(({ name }): FindingDraft => ({
-        ...{ subject: `source:${name}`, severity: 'medium', confidence: 'certain', tool: null },
-        message: `${name} has delivered nothing for longer than it may.`,
-        evidence: { facts: { Source: name } },
-      }));
+      .map(({ name }) =>
+        finding(`source:${name}`, 'medium', `${name} has delivered nothing for longer than it may.`, { Source: name }),
+      );
   },
 });

@@ -4,6 +4,7 @@ import { ACCESS_DAYS } from '@/lib/audit/model/telemetry';
 import { isDeclared, plainHost } from '@/lib/audit/suites/runtime/declared';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
+import { finding } from '../../finding';
 import { telemetryRule } from '../telemetry-rule';
 
 const METADATA_SERVICES = ['169.254.0.0/16', 'fd00:ec2::254', 'metadata.google.internal'];
@@ -11,29 +12,16 @@ const METADATA_SERVICES = ['169.254.0.0/16', 'fd00:ec2::254', 'metadata.google.i
 const isMetadata = (host: string): boolean => isDeclared(host, METADATA_SERVICES);
 
 function findingOn(host: string): FindingDraft {
-  const common = { subject: `host:${host}`, tool: null, evidence: { facts: { Host: host } } };
+  const [subject, facts] = [`host:${host}`, { Host: host }];
   return isMetadata(host)
-    ? {
-        ...common,
-        severity: 'critical',
-        confidence: 'certain',
-        message: `A call to the cloud metadata address ${host} went through.`,
-      }
-    : {
-        ...common,
-        severity: 'high',
-        confidence: 'high',
-        message: `A call to ${host}, which it does not declare, went through.`,
-      };
+    ? finding(subject, 'critical', `A call to the cloud metadata address ${host} went through.`, facts)
+    : finding(subject, 'high', `A call to ${host}, which it does not declare, went through.`, facts, 'high');
 }
 
 /** Where a caller can aim one of its tools, the attempt need not be the server's own idea. */
 function refusalOf(host: string, canBeAimed: boolean): FindingDraft {
-  return {
-    ...{ subject: `refused:${host}`, severity: canBeAimed ? 'medium' : 'high', confidence: 'certain', tool: null },
-    message: `It tried to connect to ${host}, which it does not declare, and the sandbox refused.`,
-    evidence: { facts: { Host: host } },
-  };
+  const message = `It tried to connect to ${host}, which it does not declare, and the sandbox refused.`;
+  return finding(`refused:${host}`, canBeAimed ? 'medium' : 'high', message, { Host: host });
 }
 
 export const newDestination = telemetryRule({
