@@ -1,5 +1,5 @@
 import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { isObject, memberOf, textOf } from '@/lib/audit/snapshot/json';
+import { groupBy, isObject, memberOf, textOf } from '@/lib/audit/snapshot/json';
 import { inContentOrder } from '@/lib/audit/snapshot/normalise';
 import { UNNAMED } from '@/lib/audit/snapshot/tools';
 import { listOf, type Card } from './read-card';
@@ -42,14 +42,7 @@ export function skillIdOf(skill: unknown): string {
 }
 
 export function skillsById(card: Card): Map<string, unknown[]> {
-  const groups = new Map<string, unknown[]>();
-  for (const skill of listOf(card, 'skills')) {
-    const id = skillIdOf(skill);
-    const group = groups.get(id) ?? [];
-    group.push(skill);
-    groups.set(id, group);
-  }
-  return groups;
+  return groupBy(listOf(card, 'skills'), skillIdOf);
 }
 
 /** What reviews and approvals need of a skill. It takes no annotations: a card cannot make a skill read-only. */

@@ -2,6 +2,7 @@ import { GATE_CONDITIONS } from '@/lib/audit/gate/conditions';
 import { DEPTHS, type ToolDepth } from '@/lib/audit/model/behaviour';
 import { UNLISTED } from '@/lib/audit/model/unobserved';
 import { atLeast, SEVERITIES } from '@/lib/audit/model/severity';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { isInspectionRule } from '@/lib/audit/suites/is-inspection-rule';
 import { ruleById } from '@/lib/audit/suites/registry';
 import { counted, shorten } from '@/lib/audit/text/shorten';
@@ -82,11 +83,8 @@ export function factsOf({ snapshot }: ServerReport): string[] {
 
 /** One line for each kind of reason, as its opening words tell them apart. Untested tools have a finding. */
 function whyPartly(tools: readonly ToolDepth[]): string[] {
-  const kinds = new Map<string, ToolDepth[]>();
-  for (const tool of tools.filter(({ depth }) => depth === 'partial')) {
-    const kind = tool.reason?.split(' ', 3).join(' ') ?? '';
-    kinds.set(kind, [...(kinds.get(kind) ?? []), tool]);
-  }
+  const partial = tools.filter(({ depth }) => depth === 'partial');
+  const kinds = groupBy(partial, ({ reason }) => reason?.split(' ', 3).join(' ') ?? '');
   return [...kinds.values()].map(([first, ...rest]) => {
     const others = rest.length > 0 ? ` and ${rest.length} more` : '';
     return shorten(`${DEPTHS.partial}: "${first?.tool}"${others}. ${first?.reason}`, MAX_LIST);

@@ -1,5 +1,5 @@
 import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { memberOf, textOf } from './json';
+import { compareText, groupBy, memberOf, textOf } from './json';
 
 export interface ToolView {
   name: string;
@@ -40,12 +40,5 @@ export function toolsOf(catalogue: Pick<Catalogue, 'tools'>): ToolView[] {
 
 /** Entries by name, in name order. */
 export function byName(entries: readonly unknown[]): Map<string, unknown[]> {
-  const groups = new Map(
-    entries
-      .map(nameOf)
-      .sort()
-      .map((name) => [name, [] as unknown[]]),
-  );
-  for (const entry of entries) groups.get(nameOf(entry))?.push(entry);
-  return groups;
+  return new Map([...groupBy(entries, nameOf)].sort(([a], [b]) => compareText(a, b)));
 }

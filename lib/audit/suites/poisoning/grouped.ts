@@ -1,5 +1,5 @@
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { compareText, sortedSet } from '@/lib/audit/snapshot/json';
+import { compareText, groupBy, sortedSet } from '@/lib/audit/snapshot/json';
 import { counted, shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
 import { boundedName } from '../bounded-name';
@@ -20,9 +20,10 @@ export interface Sighting {
 const MAX_LISTED = 20;
 const MAX_DETAIL = 200;
 
-function findingOf({ phrase, ...trait }: Trait, details: Map<string, string[]>): FindingDraft {
-  const tools = [...details.keys()].sort();
-  const detailOf = (tool: string): string => sortedSet(details.get(tool) ?? []).join(', ');
+function findingOf({ phrase, ...trait }: Trait, sightings: Sighting[]): FindingDraft {
+  const byTool = groupBy(sightings, ({ tool }) => tool);
+  const tools = [...byTool.keys()].sort();
+  const detailOf = (tool: string): string => sortedSet(byTool.get(tool)?.map(({ detail }) => detail) ?? []).join(', ');
   const facts = tools
     .slice(0, MAX_LISTED)
     .map((tool) => [`Tool ${boundedName(tool)}`, shorten(detailOf(tool), MAX_DETAIL)]);
@@ -42,12 +43,7 @@ function findingOf({ phrase, ...trait }: Trait, details: Map<string, string[]>):
 
 /** One finding for each trait, however many tools have it. */
 export function groupedFindings(sightings: readonly Sighting[]): FindingDraft[] {
-  const groups = new Map<Trait, Map<string, string[]>>();
-  for (const { trait, tool, detail } of sightings) {
-    const tools = groups.get(trait) ?? new Map<string, string[]>();
-    const details = tools.get(tool) ?? [];
-    details.push(detail);
-    groups.set(trait, tools.set(tool, details));
-  }
-  return [...groups].map(([trait, tools]) => findingOf(trait, tools)).sort((a, b) => compareText(a.subject, b.subject));
+  return [...groupBy(sightings, ({ trait }) => trait)]
+    .map(([trait, seen]) => findingOf(trait, seen))
+    .sort((a, b) => compareText(a.subject, b.subject));
 }

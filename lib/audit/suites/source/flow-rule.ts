@@ -1,6 +1,7 @@
 import type { Flow, SinkKind } from '@/lib/audit/model/code';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
 import { bySeverity } from '@/lib/audit/model/severity';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { inspectionRule } from '../inspection-rule';
 import { withGap } from './coverage-gap';
 import { gradeOf, isCapability } from './grade';
@@ -11,12 +12,6 @@ interface FlowRule extends Pick<Rule, 'id' | 'severity' | 'hazard' | 'cwe' | 'ow
 }
 
 const NOT_FOLLOWED = 'No tool handler was recognised, so what reaches its dangerous calls is not known.';
-
-function groupedByTool(flows: Flow[]): Flow[][] {
-  const groups = new Map<string | null, Flow[]>();
-  for (const flow of flows) groups.set(flow.tool, [...(groups.get(flow.tool) ?? []), flow]);
-  return [...groups.values()];
-}
 
 /** One finding for a tool, showing its worst path. */
 function findingOf(ofTool: Flow[], reaches: FlowRule['reaches']): FindingDraft[] {
@@ -53,7 +48,8 @@ export function flowRule({ reaches, ...rule }: FlowRule): Rule {
     suite: 'source',
     version: 2,
     check(code) {
-      const findings = groupedByTool(code.flows).flatMap((flows) => findingOf(flows, reaches));
+      const byTool = groupBy(code.flows, ({ tool }) => tool);
+      const findings = [...byTool.values()].flatMap((flows) => findingOf(flows, reaches));
       const checked = withGap(code, findings);
       const isBlind = code.handlers === 0 && code.sinks.some(({ kind }) => kind in reaches);
       return isBlind && Array.isArray(checked) ? { findings, gap: NOT_FOLLOWED, awaitsSetup: true } : checked;

@@ -2,6 +2,7 @@ import { isBehaviour, type Observed } from '@/lib/audit/model/behaviour';
 import type { Source } from '@/lib/audit/model/launch';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { mountsOf, readRunFlags } from '@/lib/audit/model/run-flags';
+import { sortedSet } from '@/lib/audit/snapshot/json';
 import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { SECRET_DECOYS } from '../../runtime/secret-decoys';
@@ -50,7 +51,7 @@ function ambient(behaviour: Observed | undefined): FindingDraft[] {
         ? event.realPath.replace(/^\/sandbox\/home/, '~').replace(/^\/proc\/\d+/, '/proc/PID')
         : [],
     );
-  const files = [...new Set(read)].sort().join(', ');
+  const files = sortedSet(read).join(', ');
   return files
     ? [finding('ambient', 'info', `It picks up the user’s own credentials from ${files}.`, { Files: files })]
     : [];

@@ -7,6 +7,7 @@ import {
   type DependenciesTraits,
 } from '@/lib/audit/model/dependencies';
 import type { Severity } from '@/lib/audit/model/severity';
+import { groupBy } from '@/lib/audit/snapshot/json';
 
 /** Worst first. */
 export const CHANGE_KINDS = {
@@ -23,6 +24,9 @@ export const CHANGE_KINDS = {
 export type ChangeKind = keyof typeof CHANGE_KINDS;
 
 interface Approved {
+  key: string;
+  /** With its ecosystem. */
+  name: string;
   version: string;
   words: string[];
 }
@@ -54,14 +58,11 @@ function kindOf(entry: Dependency, earlier: Approved[]): ChangeKind | null {
 
 /** The packages that differ, described, by kind of change. */
 export function treeChanges(packages: Dependency[], traits: DependenciesTraits): Map<ChangeKind, string[]> {
-  const approved = new Map<string, Approved[]>();
-  for (const [key, words] of Object.entries(traits.packages)) {
-    const name = key.slice(0, key.lastIndexOf('@'));
-    approved
-      .set(name, approved.get(name) ?? [])
-      .get(name)
-      ?.push({ version: key.slice(name.length + 1), words: words.split(' ') });
-  }
+  const known = Object.entries(traits.packages).map(([key, words]): Approved => {
+    const at = key.lastIndexOf('@');
+    return { key, name: key.slice(0, at), version: key.slice(at + 1), words: words.split(' ') };
+  });
+  const approved = groupBy(known, ({ name }) => name);
   const changes = new Map(Object.keys(CHANGE_KINDS).map((kind) => [kind as ChangeKind, [] as string[]]));
   const chainTo = chainsOf(packages);
   const replaced = new Set<string>();
@@ -82,9 +83,7 @@ export function treeChanges(packages: Dependency[], traits: DependenciesTraits):
     changes.get(kind)?.push(notes.length > 0 ? `${labelOf(entry)} (${notes.join('; ')})` : labelOf(entry));
   });
   const present = new Set(packages.map(packageKey));
-  const removed = Object.keys(traits.packages).filter(
-    (key) => !present.has(key) && !replaced.has(key.slice(0, key.lastIndexOf('@'))),
-  );
+  const removed = known.filter(({ key, name }) => !present.has(key) && !replaced.has(name)).map(({ key }) => key);
   changes.set(
     'removed',
     removed.sort().map((key) => key.slice(key.indexOf(':') + 1)),

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, memberOf } from '@/lib/audit/snapshot/json';
+import { isObject, type JsonObject, memberOf, sortedSet } from '@/lib/audit/snapshot/json';
 import { canonicalJson } from '@/lib/platform/hash';
 import { differs, quoted } from '../change';
 
@@ -67,6 +67,6 @@ export function wideningsOf(before: unknown = true, after: unknown = true, path 
   if (after === false) return [];
   const [earlier, later] = [before, after].map((schema) => (schema === true ? {} : schema));
   if (!isObject(earlier) || !isObject(later)) return differs(before, after) ? [`${place(path)} accepts more`] : [];
-  const keywords = [...new Set([...Object.keys(earlier), ...Object.keys(later)])].sort();
+  const keywords = sortedSet([...Object.keys(earlier), ...Object.keys(later)]);
   return keywords.flatMap((keyword) => byKeyword(keyword, [earlier, later], path));
 }

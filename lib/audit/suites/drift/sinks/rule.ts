@@ -2,6 +2,7 @@ import { EXECUTING, flowTrait, sinkTrait } from '@/lib/audit/model/code';
 import type { CodePlace } from '@/lib/audit/model/code-place';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
+import { sortedSet } from '@/lib/audit/snapshot/json';
 import { inspectionRule } from '../../inspection-rule';
 import { withGap } from '../../source/coverage-gap';
 
@@ -13,7 +14,7 @@ interface Addition {
 }
 
 function findingOf(subject: string, severity: Severity, what: string, added: Addition[]): FindingDraft[] {
-  const traits = [...new Set(added.map(({ trait }) => trait))].sort();
+  const traits = sortedSet(added.map(({ trait }) => trait));
   if (traits.length === 0) return [];
   const more = traits.length > 1 ? ` and ${traits.length - 1} more` : '';
   const code = added.slice(0, SHOWN).flatMap(({ places }) => places.slice(-1));

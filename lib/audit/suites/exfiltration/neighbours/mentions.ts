@@ -1,4 +1,4 @@
-import { isObject } from '@/lib/audit/snapshot/json';
+import { isObject, sortedSet } from '@/lib/audit/snapshot/json';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { nameOf } from '@/lib/audit/snapshot/tools';
 import { readingsOf } from '../../poisoning/reveal/readings';
@@ -49,5 +49,5 @@ export function namesMentionedIn(catalogue: Catalogue): string[] {
   const find = mentionFinder(catalogue);
   const texts = new Set(itemsOf(catalogue).flatMap(({ values }) => passagesOf(values).map(({ text }) => text)));
   const mentions = [...texts].flatMap(readingsOf).flatMap(({ text }) => find(text));
-  return [...new Set(mentions.map(({ name }) => name))].sort();
+  return sortedSet(mentions.map(({ name }) => name));
 }

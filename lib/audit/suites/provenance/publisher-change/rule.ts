@@ -1,5 +1,6 @@
 import type { Listing, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
+import { sortedSet } from '@/lib/audit/snapshot/json';
 import { finding } from '../../finding';
 import { labelOf, listingRule, newPublisherOf, unknown } from '../release-rule';
 
@@ -13,7 +14,7 @@ function publisherChange(listing: Listing, label: string, approved: ReleaseTrait
   }
   const stranger = newPublisherOf(listing);
   if (!stranger) return [];
-  const before = [...new Set(earlier.flatMap((release) => release.publisher ?? []))].sort();
+  const before = sortedSet(earlier.flatMap((release) => release.publisher ?? []));
   // Teams take turns. It is a hand-over when none of those who published before can do so now.
   const isHandedOver =
     listing.maintainers.length > 0 && !before.some((account) => listing.maintainers.includes(account));
