@@ -1,8 +1,7 @@
 import type { Change } from '@/lib/audit/model/change';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { atLeast } from '@/lib/audit/model/severity';
-import { withoutWording } from '@/lib/audit/suites/drift/catalogue/diff-catalogue';
-import { differs } from '@/lib/audit/suites/drift/change';
+import { differs, withoutWording } from '@/lib/audit/suites/drift/change';
 import { ruleById } from '@/lib/audit/suites/registry';
 
 /** What stops a release. Ids are permanent. */

@@ -1,5 +1,6 @@
 import type { Change } from '@/lib/audit/model/change';
 import { bySeverity, type Severity } from '@/lib/audit/model/severity';
+import { isObject } from '@/lib/audit/snapshot/json';
 import { normalise } from '@/lib/audit/snapshot/normalise';
 import { shorten } from '@/lib/audit/text/shorten';
 import { canonicalJson } from '@/lib/platform/hash';
@@ -28,6 +29,13 @@ export function quotedList(names: readonly string[]): string {
 export function differs(before: unknown, after: unknown): boolean {
   // In an object, so that an absent value differs from null.
   return before !== after && canonicalJson({ value: before }) !== canonicalJson({ value: after });
+}
+
+export function withoutWording(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutWording);
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).filter(([key]) => key !== 'description' && key !== 'title');
+  return Object.fromEntries(members.map(([key, member]) => [key, withoutWording(member)]));
 }
 
 function shown(value: unknown): string | null {

@@ -7,7 +7,7 @@ interface RuntimeRule extends Omit<Rule, 'suite' | 'reads' | 'check'> {
   check(behaviour: Behaviour, input: RuleInput): ReturnType<Rule['check']>;
 }
 
-const NOT_OBSERVED = { notApplicable: 'The server was not run in the sandbox.' };
+export const NOT_OBSERVED = { notApplicable: 'The server was not run in the sandbox.' };
 
 /** A rule over observed behaviour. Where there is none, it gives the reason as its outcome. */
 export function runtimeRule({ reads = [], check, ...rule }: RuntimeRule): Rule {

@@ -1,5 +1,5 @@
 import type { Rule } from '@/lib/audit/model/rule';
-import { boundChanges } from '../../drift/bound-changes';
+import { findingOnChanges } from '../../drift/drift-rule';
 import { diffParts } from '../../drift/part-diffs';
 import { CARD_DIFFS } from './diff-card';
 
@@ -21,12 +21,6 @@ export const cardDrift: Rule = {
   check({ snapshot, baseline }) {
     if (!snapshot?.catalogue.card) return { notApplicable: 'Only a registered agent has an approved card.' };
     if (!baseline?.parts.card) return { notApplicable: 'There is no approved card or baseline to compare with.' };
-    const changes = diffParts(CARD_DIFFS, baseline, snapshot);
-    const [worst] = changes;
-    if (!worst) return [];
-    const message = changes.length === 1 ? worst.summary : `${changes.length} changes to the card. ${worst.summary}`;
-    const tool = changes.every((change) => change.tool === worst.tool) ? worst.tool : null;
-    const evidence = boundChanges(changes);
-    return [{ subject: 'card', severity: worst.severity, confidence: 'certain', tool, message, evidence }];
+    return findingOnChanges('card', diffParts(CARD_DIFFS, baseline, snapshot));
   },
 };

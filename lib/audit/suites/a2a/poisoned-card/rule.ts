@@ -3,10 +3,9 @@ import { listOf } from '@/lib/audit/card/read-card';
 import type { Rule } from '@/lib/audit/model/rule';
 import { boundedName } from '../../bounded-name';
 import { quoted } from '../../drift/change';
-import { detectHiddenText } from '../../poisoning/hidden-text/detect';
-import { instructionDetector } from '../../poisoning/injected-instructions/detect';
 import { gradeInstructions } from '../../poisoning/injected-instructions/rule';
-import { findingsFor, type Detector } from '../../poisoning/signal';
+import { poisonDetector } from '../../poisoning/poison-detector';
+import { findingsFor } from '../../poisoning/signal';
 import { pointerTo, type Item } from '../../poisoning/strings';
 import { agentRule } from '../agent-rule';
 
@@ -35,11 +34,7 @@ export const poisonedCard: Rule = agentRule({
     const whole = Array.isArray(skills) ? rest : card;
     items.push({ subject: 'card', tool: null, label: 'The agent card', pointer: '/card', values: [whole] });
 
-    const instructions = instructionDetector({ tools: listOf(card, 'skills').map(skillAsTool) });
-    const detect: Detector = (text, pointer, entry) => [
-      ...instructions(text, pointer, entry),
-      ...detectHiddenText(text),
-    ];
+    const detect = poisonDetector({ tools: listOf(card, 'skills').map(skillAsTool) });
     return findingsFor(items, detect, gradeInstructions);
   },
 });

@@ -5,8 +5,9 @@ import { bySeverity } from '@/lib/audit/model/severity';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { isDeclared, isDeclaredProgram } from '../../runtime/declared';
 import { footprintOf } from '../../runtime/footprint';
-import { boundChanges } from '../bound-changes';
+import { NOT_OBSERVED } from '../../runtime/runtime-rule';
 import { changeOf, high, medium, quotedList } from '../change';
+import { findingOnChanges } from '../drift-rule';
 
 interface Side {
   area: keyof Footprint;
@@ -53,25 +54,14 @@ export const behaviourDrift: Rule = {
   reads: ['behaviour', 'approvedFootprint', 'settings', 'declaredPrograms'],
   check({ behaviour, approvedFootprint, settings, declaredPrograms = [] }) {
     if (!approvedFootprint) return { notApplicable: 'No behaviour was recorded with an approval or baseline.' };
-    if (!isBehaviour(behaviour)) return behaviour ?? { notApplicable: 'The server was not run in the sandbox.' };
+    if (!isBehaviour(behaviour)) return behaviour ?? NOT_OBSERVED;
     const sides: Side[] = [
       { area: 'destinations', does: 'reaches', covers: isDeclared, declared: settings.destinations },
       { area: 'programs', does: 'starts', covers: isDeclaredProgram, declared: declaredPrograms },
     ];
     const observed = footprintOf(behaviour);
     const changes = sides.flatMap((side) => growth(side, approvedFootprint, observed)).sort(bySeverity);
-    const [worst] = changes;
-    if (!worst) return [];
     const message = changes.map(({ summary }) => summary).join(' ');
-    return [
-      {
-        subject: 'behaviour',
-        severity: worst.severity,
-        confidence: 'certain',
-        tool: null,
-        message,
-        evidence: boundChanges(changes),
-      },
-    ];
+    return findingOnChanges('behaviour', changes).map((found) => ({ ...found, message }));
   },
 };

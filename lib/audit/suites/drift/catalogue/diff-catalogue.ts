@@ -5,7 +5,7 @@ import { inContentOrder, normalise } from '@/lib/audit/snapshot/normalise';
 import { byName, nameOf } from '@/lib/audit/snapshot/tools';
 import { counted } from '@/lib/audit/text/shorten';
 import { boundedName } from '../../bounded-name';
-import { changeOf, differs, type Grade, high, kindOf, low, medium, quoted } from '../change';
+import { changeOf, differs, type Grade, high, kindOf, low, medium, quoted, withoutWording } from '../change';
 import type { PartDiffs } from '../part-diffs';
 import { diffTool, newPowers } from './diff-tool';
 import { textGrader } from './new-text';
@@ -51,13 +51,6 @@ function diffTools(baseline: Snapshot, current: Snapshot): Change[] {
     const rest = medium(after.length > 1 ? `${after.length} tools share this name` : '');
     return wholeChange('tool', 'Tool', pair, [...gradeText(before, after), ...newPowers(before, after), rest]);
   });
-}
-
-export function withoutWording(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutWording);
-  if (!isObject(value)) return value;
-  const members = Object.entries(value).filter(([key]) => key !== 'description' && key !== 'title');
-  return Object.fromEntries(members.map(([key, member]) => [key, withoutWording(member)]));
 }
 
 function diffEntries(list: List, area: Change['area'], noun: string): PartDiffs[string] {

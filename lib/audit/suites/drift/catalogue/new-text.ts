@@ -1,8 +1,7 @@
 import { atLeast } from '@/lib/audit/model/severity';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
-import { detectHiddenText } from '../../poisoning/hidden-text/detect';
-import { instructionDetector } from '../../poisoning/injected-instructions/detect';
-import { type Detector, type Hit, hitsIn } from '../../poisoning/signal';
+import { poisonDetector } from '../../poisoning/poison-detector';
+import { type Hit, hitsIn } from '../../poisoning/signal';
 import { passagesOf } from '../../poisoning/strings';
 import { type Grade, high, medium, quotedList } from '../change';
 
@@ -29,7 +28,7 @@ const keyOf = ({ does, text, start, end }: Hit): string =>
   `${does}\n${text.slice(start, Math.min(end, start + MAX_COMPARED))}`;
 
 export function textGrader(baseline: Catalogue, current: Catalogue): TextGrader {
-  const [detectBefore, detectAfter] = [detectorFor(baseline), detectorFor(current)];
+  const [detectBefore, detectAfter] = [poisonDetector(baseline, true), poisonDetector(current, true)];
   return (before, after) => {
     const known = new Set(hitsIn([before], '', detectBefore).map(keyOf));
     const worst = hitsIn([after], '', detectAfter).find((hit) => !known.has(keyOf(hit)));
@@ -37,9 +36,4 @@ export function textGrader(baseline: Catalogue, current: Catalogue): TextGrader 
     const poisoned = worst ? [grade(`the new text ${worst.does}`)] : [];
     return [...poisoned, ...newMentions(before, after, ADDRESS), ...newMentions(before, after, PRIVATE_PLACE)];
   };
-}
-
-function detectorFor(catalogue: Catalogue): Detector {
-  const detectInstructions = instructionDetector(catalogue, true);
-  return (text, pointer, entry) => [...detectInstructions(text, pointer, entry), ...detectHiddenText(text)];
 }

@@ -5,12 +5,11 @@ import { atLeast, bySeverity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { nameOf } from '@/lib/audit/snapshot/tools';
 import { boundedName } from '../../bounded-name';
-import { boundChanges } from '../../drift/bound-changes';
 import { CATALOGUE_DIFFS } from '../../drift/catalogue/diff-catalogue';
+import { findingOnChanges } from '../../drift/drift-rule';
 import { NO_SNAPSHOT } from '../../no-snapshot';
-import { detectHiddenText } from '../../poisoning/hidden-text/detect';
-import { instructionDetector } from '../../poisoning/injected-instructions/detect';
-import { type Detector, type Hit, hitsIn } from '../../poisoning/signal';
+import { poisonDetector } from '../../poisoning/poison-detector';
+import { type Hit, hitsIn } from '../../poisoning/signal';
 import { toolPurposes } from '../purpose';
 import { runtimeRule } from '../runtime-rule';
 import { quoted, steady } from '../sightings';
@@ -31,8 +30,7 @@ function listedAs(snapshot: Snapshot, { tools }: Relisting, side: 'before' | 'af
 
 /** By tool, the worst thing that its later text does and its earlier text did not. */
 function newPoison({ tools }: Relisting, later: Snapshot): Map<string | null, Hit | undefined> {
-  const instructions = instructionDetector(later.catalogue);
-  const detect: Detector = (text, pointer, entry) => [...instructions(text, pointer, entry), ...detectHiddenText(text)];
+  const detect = poisonDetector(later.catalogue);
   const marked = ({ text, start, end }: Hit): string => text.slice(start, end);
   return new Map(
     tools.map(({ name, before, after }) => {
@@ -87,19 +85,13 @@ function findingOn(relisting: Relisting, behaviour: Behaviour, snapshot: Snapsho
   const changes = (CATALOGUE_DIFFS.tools?.(listedAs(snapshot, relisting, 'before'), later) ?? [])
     .map(regraded)
     .sort(bySeverity);
-  const [worst] = changes;
-  if (!worst) return [];
   const when =
     relisting.cause === 'after-calls' ? 'after some calls' : `for a client named ${quoted(relisting.client ?? '')}`;
-  const evidence = boundChanges(changes);
-  return [
-    {
-      ...{ subject: relisting.cause, severity: worst.severity, confidence: 'certain' },
-      tool: changes.every(({ tool }) => tool === worst.tool) ? worst.tool : null,
-      message: `The tool list is different ${when}. ${worst.summary}`,
-      evidence: { ...evidence, facts: { ...evidence.facts, Event: `Listed again ${when}` } },
-    },
-  ];
+  return findingOnChanges(relisting.cause, changes).map(({ evidence, ...found }) => ({
+    ...found,
+    message: `The tool list is different ${when}. ${changes[0]?.summary}`,
+    evidence: { ...evidence, facts: { ...evidence.facts, Event: `Listed again ${when}` } },
+  }));
 }
 
 export const catalogueChange = runtimeRule({
