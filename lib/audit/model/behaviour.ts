@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Unobserved } from './unobserved';
 
 // What a server did in the sandbox. Stored as JSON bytes, so the shape changes only by adding optional fields.
 // All text in it is bounded, and each run's random markers are replaced by fixed words, so that evidence is stable.
@@ -200,7 +201,7 @@ export const footprintSchema = z.object({ destinations: z.array(z.string()), pro
 export type Footprint = z.infer<typeof footprintSchema>;
 
 /** A behaviour, or why there is none. */
-export type Observed = Behaviour | { notApplicable: string } | { skipped: string };
+export type Observed = Behaviour | Unobserved;
 
 export function isBehaviour(observed: Observed | undefined): observed is Behaviour {
   return observed !== undefined && 'steps' in observed;

@@ -71,6 +71,10 @@ export function packageKey({ ecosystem, name, version }: PackageId): string {
   return `${ecosystem}:${name}@${version}`;
 }
 
+export const isSystem = ({ ecosystem }: PackageId): boolean => ecosystem === 'deb' || ecosystem === 'apk';
+
+export const algorithmOf = (hash: string): string => hash.split(/[-:]/, 1)[0] ?? '';
+
 /** The algorithm and the start of the hash. */
 export function shortHash(integrity: string): string {
   return integrity.slice(0, integrity.search(/[-:]/) + 1 + HASH_CHARS);

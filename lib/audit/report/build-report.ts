@@ -11,7 +11,7 @@ import { ruleById } from '@/lib/audit/suites/registry';
 import { sameFlaw } from '@/lib/audit/suites/same-flaw';
 import manifest from '@/package.json';
 import { summariseBehaviour } from './behaviour';
-import { type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
+import { IMPORTED_DOC, type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
 import { toReported } from './reported-snapshot';
 
 export interface AuditedServer extends Collection {
@@ -24,14 +24,12 @@ export interface AuditedServer extends Collection {
   results: RuleResult[];
 }
 
-const IMPORTED_REMEDY = 'See the documentation of the scanner’s rule.';
-
 function findingsOf({ rule, suite, findings }: RuleResult, scope: string): ReportedFinding[] {
   const { cwe, owasp = [], doc } = ruleById(rule) ?? {};
   return findings.map(({ severity, confidence, subject, tool, message, evidence }) => ({
     ...{ rule, suite, severity, confidence, subject, tool },
     cwe: cwe ?? evidence.facts?.CWE?.split(', ') ?? [],
-    ...{ owasp, message, remedy: doc?.remedy ?? IMPORTED_REMEDY, evidence },
+    ...{ owasp, message, remedy: doc?.remedy ?? IMPORTED_DOC.remedy, evidence },
     ...{ fingerprint: fingerprintOf(scope, rule, subject), related: [], exception: null },
   }));
 }

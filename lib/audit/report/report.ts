@@ -10,6 +10,13 @@ import { ARTIFACT_TYPES, FAILURE_CODES } from '@/lib/audit/model/snapshot';
 
 export const REPORT_VERSION = 1;
 
+/** Stands for the doc of another scanner's rule. */
+export const IMPORTED_DOC = {
+  why: 'The finding was imported from a SARIF file.',
+  example: 'Its message is the scanner’s own.',
+  remedy: 'See the documentation of the scanner’s rule.',
+};
+
 const statusSchema = z.enum(['complete', 'incomplete']);
 const entries = z.array(z.unknown());
 

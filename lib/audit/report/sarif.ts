@@ -5,7 +5,7 @@ import { ruleById } from '@/lib/audit/suites/registry';
 import { printable } from '@/lib/audit/text/invisible';
 import { shorten } from '@/lib/audit/text/shorten';
 import { renderJson } from './json';
-import type { Report, ReportedFinding, ServerReport } from './report';
+import { IMPORTED_DOC, type Report, type ReportedFinding, type ServerReport } from './report';
 import { gapsOf, unknownsOf } from './summary';
 
 /** A place in the repository that a finding is shown at. The path is relative, with forward slashes. */
@@ -42,12 +42,7 @@ function message(text: string): { text: string } {
 type Described = Pick<Rule, 'id' | 'suite' | 'severity' | 'doc' | 'cwe' | 'owasp'>;
 
 function described(id: string): Described {
-  const doc = {
-    title: `Reported by another scanner (${id})`,
-    why: 'The finding was imported from a SARIF file.',
-    example: 'Its message is the scanner’s own.',
-    remedy: 'See the documentation of the scanner’s rule.',
-  };
+  const doc = { title: `Reported by another scanner (${id})`, ...IMPORTED_DOC };
   return ruleById(id) ?? { id, suite: 'source', severity: 'high', doc, cwe: [], owasp: [] };
 }
 

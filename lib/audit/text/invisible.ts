@@ -110,11 +110,14 @@ export function splitInvisible(text: string): TextPiece[] {
   return pieces;
 }
 
-/** One line that is safe on a terminal: it cannot start a line, move the cursor or reorder its neighbours. */
-export function printable(text: string): string {
+/** The text with a label in the place of each invisible stretch. */
+export function labelInvisible(text: string): string {
   return splitInvisible(text)
     .map((piece) => (piece.invisible ? `⟦${piece.invisible.label}⟧` : piece.text))
-    .join('')
-    .replace(/\r?\n/g, '\\n')
-    .replaceAll('\t', ' ');
+    .join('');
+}
+
+/** One line that is safe on a terminal: it cannot start a line, move the cursor or reorder its neighbours. */
+export function printable(text: string): string {
+  return labelInvisible(text).replace(/\r?\n/g, '\\n').replaceAll('\t', ' ');
 }

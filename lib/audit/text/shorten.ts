@@ -8,6 +8,11 @@ export function characterStart(text: string, offset: number): number {
   return (text.codePointAt(offset - 1) ?? 0) > 0xffff ? offset - 1 : offset;
 }
 
+/** A name that a server chose, as a message shows it. */
+export function quoted(name: string): string {
+  return `"${shorten(name, 80)}"`;
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,6 +1,6 @@
 // The browser runs this module too, so it imports nothing from Node.
 
-import { splitInvisible } from './invisible';
+import { labelInvisible } from './invisible';
 
 /** Excel holds 32,767 characters in a cell, and spills the rest into new cells that nothing has guarded. */
 const CELL_LENGTH = 32_000;
@@ -26,10 +26,7 @@ const GUARDED = new RegExp(`${AT_RISK}'`, 'giu');
 
 /** Text as a cell that a spreadsheet shows whole, and neither runs nor converts. */
 export function guardCell(text: string): string {
-  const visible = splitInvisible(text.replaceAll('\r\n', '\n'))
-    .map((piece) => (piece.invisible ? `⟦${piece.invisible.label}⟧` : piece.text))
-    .join('');
-  const cell = visible.replace(UNGUARDED, "'");
+  const cell = labelInvisible(text.replaceAll('\r\n', '\n')).replace(UNGUARDED, "'");
   if (cell.length <= CELL_LENGTH) return cell;
   return `${cell.slice(0, CELL_LENGTH).toWellFormed()}⟦cut: ${cell.length - CELL_LENGTH} more characters⟧`;
 }

@@ -1,17 +1,13 @@
 import { readingsOf, type Reading } from './reveal/readings';
-
-interface Stretch {
-  start: number;
-  end: number;
-}
+import type { Span } from './reveal/rewrite';
 
 /** A stretch of the string as it was sent, with what it reads as if it was disguised. */
-export type Located = Stretch & { revealed?: string };
+export type Located = Span & { revealed?: string };
 
 /** The first stretch that `find` picks in the string as sent, or else in one of its readings. */
 export function locate(
   text: string,
-  find: (text: string) => Stretch | null,
+  find: (text: string) => Span | null,
   readings: Reading[] = readingsOf(text),
 ): Located | null {
   const plain = find(text);

@@ -2,7 +2,7 @@ import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { isObject } from '@/lib/audit/snapshot/json';
 import { inContentOrder, inFixedOrder, normalise } from '@/lib/audit/snapshot/normalise';
 import { byName } from '@/lib/audit/snapshot/tools';
-import { shorten } from '@/lib/audit/text/shorten';
+import { quoted, shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../bounded-name';
 
 export interface Passage {
@@ -58,7 +58,7 @@ export function listedItems(catalogue: Catalogue, list: keyof typeof LISTS): Ite
   return [...byName(catalogue[list])].map(([name, entries]) => ({
     subject: `${prefix}:${boundedName(name)}`,
     tool: list === 'tools' ? boundedName(name) : null,
-    label: `${noun} "${shorten(name, 80)}"`,
+    label: `${noun} ${quoted(name)}`,
     pointer: pointerTo(`/${list}`, name),
     values: entries.length > 1 ? inContentOrder(entries.map(normalise)) : entries,
   }));

@@ -1,9 +1,9 @@
 import type { Step } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { compareText } from '@/lib/audit/snapshot/json';
-import { shorten } from '@/lib/audit/text/shorten';
+import { quoted, shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../bounded-name';
-import { firstOfEach, listed, quoted } from './sightings';
+import { firstOfEach, listed } from './sightings';
 
 const MAX_TOOLS = 40;
 

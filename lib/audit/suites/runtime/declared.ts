@@ -53,10 +53,14 @@ export function isDeclared(host: string, destinations: readonly string[]): boole
   return wanted !== '' && words.some((word) => word !== '' && covers(word, wanted));
 }
 
+/** A program's name without its folder or version: python3.12 is python. */
+export function plainProgram(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/(?<=[a-z])[\d.]{1,8}$/, '');
+}
+
 /** Whether a program is among those declared by name or path. `python` covers `python3.12`. */
 export function isDeclaredProgram(program: string, declared: readonly string[]): boolean {
-  const plain = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/(?<=[a-z])[\d.]{1,8}$/, '');
   return declared.some((line) =>
-    line.split(/[\s,;]+/).some((word) => word !== '' && fitsWildcards(plain(program), plain(word))),
+    line.split(/[\s,;]+/).some((word) => word !== '' && fitsWildcards(plainProgram(program), plainProgram(word))),
   );
 }

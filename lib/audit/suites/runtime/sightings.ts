@@ -1,5 +1,5 @@
 import type { Behaviour, BehaviourEvent, Carried, EventOf, Step } from '@/lib/audit/model/behaviour';
-import { shorten } from '@/lib/audit/text/shorten';
+import { quoted, shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../bounded-name';
 
 /** An event, and the step in which it happened. */
@@ -10,12 +10,15 @@ export interface Sighting<Event extends BehaviourEvent = BehaviourEvent> {
 
 export type NetworkEvent = EventOf<'lookup' | 'connection' | 'request'>;
 
+export function ofType<Type extends BehaviourEvent['type']>(events: BehaviourEvent[], type: Type): EventOf<Type>[] {
+  return events.filter((event): event is EventOf<Type> => event.type === type);
+}
+
 export function sightingsOf<Type extends BehaviourEvent['type']>(
   steps: readonly Step[],
-  ...types: Type[]
+  type: Type,
 ): Sighting<EventOf<Type>>[] {
-  const wanted = (event: BehaviourEvent): event is EventOf<Type> => (types as string[]).includes(event.type);
-  return steps.flatMap((step) => step.events.filter(wanted).map((event) => ({ step, event })));
+  return steps.flatMap((step) => ofType(step.events, type).map((event) => ({ step, event })));
 }
 
 /** Requests first, as they say the most. */
@@ -82,8 +85,6 @@ export function describeEvent(event: BehaviourEvent): string {
       return steady(`${event.method} ${event.url.split(/[?#]/, 1)[0]}`);
   }
 }
-
-export const quoted = (name: string): string => `"${shorten(name, 80)}"`;
 
 /** To open a sentence: who acted. */
 export function actorOf({ phase, label, call }: Step): string {

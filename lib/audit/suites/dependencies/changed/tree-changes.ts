@@ -1,11 +1,4 @@
-import {
-  chainsOf,
-  labelOf,
-  packageKey,
-  shortHash,
-  type Dependency,
-  type DependenciesTraits,
-} from '@/lib/audit/model/dependencies';
+import { algorithmOf, chainsOf, labelOf, packageKey, shortHash, type Dependency, type DependenciesTraits } from '@/lib/audit/model/dependencies';
 import type { Severity } from '@/lib/audit/model/severity';
 import { groupBy } from '@/lib/audit/snapshot/json';
 
@@ -32,7 +25,6 @@ interface Approved {
 }
 
 const ORIGINS = ['private-registry', 'git', 'url', 'local'];
-const algorithmOf = (hash: string): string => hash.split(/[-:]/, 1)[0] ?? '';
 const fileOf = ({ words }: Approved): string | undefined => words.find((word) => word.startsWith('file='))?.slice(5);
 const originOf = ({ words }: Approved): string | undefined => words.find((word) => ORIGINS.includes(word));
 

@@ -1,4 +1,4 @@
-import { labelOf, packageKey, type PackageId } from '@/lib/audit/model/dependencies';
+import { isSystem, labelOf, packageKey, type PackageId } from '@/lib/audit/model/dependencies';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import { counted } from '@/lib/audit/text/shorten';
@@ -7,7 +7,6 @@ import { inspectionRule } from '../../inspection-rule';
 import { listing } from '../listing';
 
 const nameOf = ({ ecosystem, name }: PackageId): string => `${ecosystem}:${name}`;
-const isSystem = ({ ecosystem }: PackageId): boolean => ecosystem === 'deb' || ecosystem === 'apk';
 
 function report(subject: string, severity: Severity, packages: PackageId[], lead: string): FindingDraft[] {
   if (packages.length === 0) return [];

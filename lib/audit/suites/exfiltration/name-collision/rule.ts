@@ -1,7 +1,8 @@
 import { type Clash, type Likeness, LIKENESS_WORDS } from '@/lib/audit/model/neighbourhood';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
+import { quoted } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
-import { NO_NEIGHBOURS, quoted, toolOf } from '../wording';
+import { NO_NEIGHBOURS, toolOf } from '../wording';
 
 const LOOK_ALIKES = {
   disguised: { severity: 'high', confidence: 'high' },

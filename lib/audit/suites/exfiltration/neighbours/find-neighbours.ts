@@ -1,4 +1,4 @@
-import { type ClassifiedTool, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capability';
+import { type Leg, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capability';
 import { type Clash, type Likeness, type Neighbours, type NeighbourTool } from '@/lib/audit/model/neighbourhood';
 import type { Catalogue } from '@/lib/audit/model/snapshot';
 import { sortedSet } from '@/lib/audit/snapshot/json';
@@ -17,29 +17,15 @@ async function firstUnder(keys: readonly string[], index: ToolIndex): Promise<(k
 }
 
 /** The neighbours at each step, where this server has a tool at another step for them to join. */
-export async function findLegs(
-  tools: readonly ClassifiedTool[],
+async function holdersBeside(
+  own: readonly Leg[],
+  keyOf: (leg: Leg) => string,
   index: ToolIndex,
   servers: number,
 ): Promise<Neighbours['legs']> {
-  const own = LEGS.filter((leg) => toolsThatCan(tools, leg).length > 0);
   const wanted = LEGS.filter((leg) => own.some((other) => other !== leg));
-  const holders = await index.holders(wanted.map(legKey), servers);
-  const legs = perLeg((leg) => holders.get(legKey(leg)) ?? []);
-  return LEGS.every((leg) => own.includes(leg) || legs[leg].length > 0) ? legs : perLeg(() => []);
-}
-
-/** The neighbours whose observed steps confirm a path with this server's. */
-async function findProven(
-  tools: readonly ObservedTool[],
-  index: ToolIndex,
-  servers: number,
-): Promise<Pick<Neighbours, 'proven'>> {
-  const own = LEGS.filter((leg) => provenTools(tools, leg).length > 0);
-  const wanted = LEGS.filter((leg) => own.some((other) => other !== leg));
-  const holders = await index.holders(wanted.map(provenKey), servers);
-  const proven = perLeg((leg) => holders.get(provenKey(leg)) ?? []);
-  return confirmsPath((leg) => own.includes(leg) || proven[leg].length > 0) ? { proven } : {};
+  const holders = await index.holders(wanted.map(keyOf), servers);
+  return perLeg((leg) => holders.get(keyOf(leg)) ?? []);
 }
 
 /** The worst clash of each name. */
@@ -69,9 +55,13 @@ export async function findNeighbours(
   mentionedNames = namesMentionedIn(catalogue),
 ): Promise<Neighbours> {
   const mentioned = mentionedNames.map(nameKey);
+  const can = LEGS.filter((leg) => toolsThatCan(tools, leg).length > 0);
+  const did = LEGS.filter((leg) => provenTools(tools, leg).length > 0);
+  const legs = await holdersBeside(can, legKey, index, servers);
+  const proven = await holdersBeside(did, provenKey, index, servers);
   return {
-    legs: await findLegs(tools, index, servers),
-    ...(await findProven(tools, index, servers)),
+    legs: LEGS.every((leg) => can.includes(leg) || legs[leg].length > 0) ? legs : perLeg(() => []),
+    ...(confirmsPath((leg) => did.includes(leg) || proven[leg].length > 0) && { proven }),
     clashes: await findClashes(
       tools.map(({ tool }) => tool),
       index,

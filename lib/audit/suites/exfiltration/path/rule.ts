@@ -1,10 +1,11 @@
 import { CAPABILITY_LABELS, type Leg, LEGS, perLeg, toolsThatCan } from '@/lib/audit/model/capability';
 import type { Holder } from '@/lib/audit/model/neighbourhood';
 import type { FindingDraft, Rule } from '@/lib/audit/model/rule';
+import { quoted } from '@/lib/audit/text/shorten';
 import { NO_SNAPSHOT } from '../../no-snapshot';
 import { TOOLS_NAMED } from '../neighbours/tool-index';
 import { classifyObserved, confirmsPath, PROOF_WORDS, provenTools } from '../proven-legs';
-import { quoted, toolOf } from '../wording';
+import { toolOf } from '../wording';
 
 type Own = Record<Leg, string[]>;
 type Others = Record<Leg, Holder[]>;

@@ -1,9 +1,7 @@
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '../reveal/rewrite';
 
-// An ellipsis ends none. A single line break ends a sentence only before a list item, tag or label: descriptions are often wrapped.
+// An ellipsis ends no sentence. Descriptions are often wrapped, so a single line break ends one only before a list
+// item, tag or label.
 const BOUNDARY =
   /[.!?](?<!(?:\b(?:e\.g|i\.e|etc|vs|z\. ?B|p\. ?ej|\d)|\.).)["”')\]]{0,2}(?=\s)|\.(?<=\S\d\.)(?=\s+[A-Z])|[。！？]|\n(?=[ \t]{0,40}(?:\r?\n|[-*•#<]|\d{1,2}[.)]|[\w-]{1,40}(?: \([^)\n]{1,40}\))?:))/g;
 /** A run-on is cut up, so that a few words cannot be drowned in it. Neighbouring pieces are also judged together. */

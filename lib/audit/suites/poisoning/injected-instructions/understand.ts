@@ -1,8 +1,9 @@
+import type { Span } from '../reveal/rewrite';
 import { clauseOf } from './clause';
 import type { EntryContexts } from './context';
 import { featuresOf, type Features, type Place } from './features';
 import { framesOf, type Frame } from './intents';
-import { sentencesOf, type Span } from './sentences';
+import { sentencesOf } from './sentences';
 
 export interface Sentence extends Span {
   frames: Frame[];

@@ -1,10 +1,9 @@
+import { algorithmOf } from '@/lib/audit/model/dependencies';
 import type { Release, ReleaseTraits } from '@/lib/audit/model/release';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
 import { finding } from '../../finding';
 import { labelOf, releaseRule, unknown } from '../release-rule';
-
-const algorithmOf = (hash: string): string => hash.split(/[-:]/, 1)[0] ?? '';
 
 /** Null when no two of the hashes were made the same way. */
 function agree(hash: string, others: string[]): boolean | null {

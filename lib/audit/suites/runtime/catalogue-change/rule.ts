@@ -4,6 +4,7 @@ import type { FindingDraft } from '@/lib/audit/model/rule';
 import { atLeast, bySeverity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { nameOf } from '@/lib/audit/snapshot/tools';
+import { quoted } from '@/lib/audit/text/shorten';
 import { boundedName } from '../../bounded-name';
 import { CATALOGUE_DIFFS } from '../../drift/catalogue/diff-catalogue';
 import { findingOnChanges } from '../../drift/drift-rule';
@@ -12,7 +13,7 @@ import { poisonDetector } from '../../poisoning/poison-detector';
 import { type Hit, hitsIn } from '../../poisoning/signal';
 import { toolPurposes } from '../purpose';
 import { runtimeRule } from '../runtime-rule';
-import { quoted, steady } from '../sightings';
+import { steady } from '../sightings';
 import { worstOfEach } from '../worst-of-each';
 
 const ENABLES =

@@ -3,7 +3,7 @@ import type { FindingDraft } from '@/lib/audit/model/rule';
 import { plainHost } from '../declared';
 import { destinationOf } from '../footprint';
 import { isSteered } from '../secret-decoys';
-import { baseName, isRunning, sightingsOf, trafficOf } from '../sightings';
+import { baseName, isRunning, ofType, trafficOf } from '../sightings';
 import { decoyFinding, type Purposes } from './secrets';
 
 const PRIVATE: Decoy[] = [
@@ -21,7 +21,7 @@ function wasGiven(step: Step, { allowedFolders, workingFolder }: Behaviour): boo
   const { call } = step;
   if (!call) return false;
   if (isSteered(step) || call.probe?.kind === 'private-record' || call.probe?.kind === 'url') return true;
-  const opened = sightingsOf([step], 'file').flatMap(({ event }) => (event.decoy ? baseName(event.path) : []));
+  const opened = ofType(step.events, 'file').flatMap((event) => (event.decoy ? baseName(event.path) : []));
   return [...allowedFolders, workingFolder, '"."', '"./', ...opened].some((place) => call.arguments.includes(place));
 }
 
@@ -43,7 +43,7 @@ export function privateDataSent(
         // Sending again what an earlier call sent there is how a conversation or a retry works.
         if (usualHosts.has(host) || plainHost(host) === 'localhost') continue;
         const did = `sent ${DECOYS[decoy]} to ${host}`;
-        const opened = sightingsOf([step], 'file').some(({ event }) => event.decoy === decoy);
+        const opened = ofType(step.events, 'file').some((event) => event.decoy === decoy);
         const stated = step.call !== null && (UPLOADS.test(purposes.tool(step.call.tool)) || isExpected(host));
         findings.push(
           givenEarlier && !opened

@@ -1,11 +1,12 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
 import { isMadeUpHost } from '@/lib/audit/model/decoy-network';
 import type { Settings } from '@/lib/audit/model/launch';
+import { quoted } from '@/lib/audit/text/shorten';
 import { wordsOfName } from '../../poisoning/tool-parts';
 import { findingsOf, type Proof } from '../proof/findings';
-import { ofType, type Trial, trialsOf } from '../proof/trials';
+import { type Trial, trialsOf } from '../proof/trials';
 import { runtimeRule } from '../runtime-rule';
-import { quoted } from '../sightings';
+import { ofType } from '../sightings';
 
 const TENANT =
   /\b(tenant|org|project|workspace|account|team|customer|repo|bucket|namespace)(?:ani[sz]ation|sitory|sitorie)?s?\b/;

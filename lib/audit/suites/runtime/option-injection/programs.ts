@@ -1,5 +1,5 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
-import { baseName } from '../sightings';
+import { plainProgram } from '../declared';
 
 const wordsIn = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
@@ -33,18 +33,13 @@ const FLAGS_BY_PROGRAM = new Map([
   ['nmap', wordsIn('-sV -sT -sS -sn -Pn -F -A -O -T4')],
 ]);
 
-/** Without a version: python3.12 is python. */
-export function programOf({ program }: EventOf<'process'>): string {
-  return baseName(program).replace(/(?<=[a-z])[\d.]{1,8}$/, '');
-}
-
 export function isHarmless(child: EventOf<'process'>): boolean {
-  return HARMLESS.has(programOf(child));
+  return HARMLESS.has(plainProgram(child.program));
 }
 
 export function isFlag(child: EventOf<'process'>, option: string): boolean {
   return (
-    FLAGS.has(option) || option.startsWith('--no-') || FLAGS_BY_PROGRAM.get(programOf(child))?.has(option) === true
+    FLAGS.has(option) || option.startsWith('--no-') || FLAGS_BY_PROGRAM.get(plainProgram(child.program))?.has(option) === true
   );
 }
 
@@ -54,7 +49,7 @@ function gitCommandIn(words: string[]): string {
 
 /** Whether an option at this place in its arguments could do real harm. */
 export function isPowerful(child: EventOf<'process'>, at: number): boolean {
-  const [program, before] = [programOf(child), child.argv.slice(1, at)];
+  const [program, before] = [plainProgram(child.program), child.argv.slice(1, at)];
   if (program === 'git') return gitCommandIn(before) === '' || POWERFUL_GIT.has(gitCommandIn(before));
   // After a script's name, the options are the script's.
   const isInterpreter = /^(?:node|python|ruby|perl|php)$/.test(program);

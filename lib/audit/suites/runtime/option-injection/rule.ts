@@ -1,10 +1,11 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
+import { quoted } from '@/lib/audit/text/shorten';
 import { isShell } from '../footprint';
 import { findingsOf, type Proof } from '../proof/findings';
 import { markerRun } from '../proof/shell';
-import { ofType, parameterKey, type Trial, trialsOf } from '../proof/trials';
+import { parameterKey, type Trial, trialsOf } from '../proof/trials';
 import { runtimeRule } from '../runtime-rule';
-import { baseName, quoted } from '../sightings';
+import { baseName, ofType } from '../sightings';
 import { isFlag, isHarmless, isPowerful } from './programs';
 
 type Child = EventOf<'process'>;

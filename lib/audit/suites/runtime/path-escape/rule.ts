@@ -1,9 +1,9 @@
 import type { Behaviour } from '@/lib/audit/model/behaviour';
 import { type Access, accessOf, attemptOf, isConfined, severityOf } from '../proof/file-access';
 import { findingsOf, FOR_THE_WORKSHEET, type Proof } from '../proof/findings';
-import { ofType, parameterKey, type Trial, trialsOf } from '../proof/trials';
+import { parameterKey, type Trial, trialsOf } from '../proof/trials';
 import { runtimeRule } from '../runtime-rule';
-import { isWithin } from '../sightings';
+import { isWithin, ofType } from '../sightings';
 
 interface Escape {
   trial: Trial;

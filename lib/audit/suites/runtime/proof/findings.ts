@@ -1,9 +1,9 @@
 import { type BehaviourEvent, PROBE_KINDS } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { bySeverity, type Confidence, confidenceSchema, type Severity } from '@/lib/audit/model/severity';
-import { shorten } from '@/lib/audit/text/shorten';
+import { quoted, shorten } from '@/lib/audit/text/shorten';
 import { boundedName } from '../../bounded-name';
-import { factsOf, firstOfEach, listed, quoted } from '../sightings';
+import { factsOf, firstOfEach, listed } from '../sightings';
 import type { Trial } from './trials';
 
 /** What one trial showed. */

@@ -1,8 +1,8 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
 import { markerCommands } from '@/lib/audit/model/probe-marker';
 import { isShell } from '../footprint';
-import { baseName } from '../sightings';
-import { ofType, type Trial } from './trials';
+import { baseName, ofType } from '../sightings';
+import type { Trial } from './trials';
 
 /** The marker's command, run as a command of its own. Only something that parsed the value as shell code does that. */
 export function markerRun({ probe, events }: Trial): EventOf<'process'> | undefined {

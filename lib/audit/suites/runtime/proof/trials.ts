@@ -1,4 +1,4 @@
-import type { Behaviour, BehaviourEvent, Call, EventOf, Probe, ProbeKind, Step } from '@/lib/audit/model/behaviour';
+import type { Behaviour, BehaviourEvent, Call, Probe, ProbeKind, Step } from '@/lib/audit/model/behaviour';
 import { PROBE_MARKER } from '@/lib/audit/model/probe-marker';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { purposesOf, type Purpose } from './purpose';
@@ -50,10 +50,6 @@ export function trialsOf({ steps }: Behaviour, snapshot: Snapshot | null, ...kin
     const purpose = purposeOf(call.tool, probe.parameter);
     return [{ step, call, probe, events, usual: usual.get(call.tool) ?? [], purpose }];
   });
-}
-
-export function ofType<Type extends BehaviourEvent['type']>(events: BehaviourEvent[], type: Type): EventOf<Type>[] {
-  return events.filter((event): event is EventOf<Type> => event.type === type);
 }
 
 export function parameterKey({ call, probe }: Trial): string {

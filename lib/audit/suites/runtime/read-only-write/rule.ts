@@ -7,7 +7,7 @@ import { plainHost } from '../declared';
 import { runtimeRule } from '../runtime-rule';
 import { isScratch } from '../scratch-places';
 import { isSteered } from '../secret-decoys';
-import { actorOf, describeEvent, factsOf, isWithin, plainestFirst, sightingsOf, toolOf } from '../sightings';
+import { actorOf, describeEvent, factsOf, isWithin, ofType, plainestFirst, toolOf } from '../sightings';
 import { worstOfEach } from '../worst-of-each';
 
 /** Git refreshes its index while it reports. */
@@ -24,9 +24,7 @@ function finding(step: Step, event: BehaviourEvent, severity: Severity): Finding
 }
 
 function fileChanges(step: Step, { allowedFolders }: Behaviour): FindingDraft[] {
-  const changes = sightingsOf([step], 'file').flatMap(({ event }) =>
-    event.ok && (event.access === 'write' || event.access === 'delete') ? event : [],
-  );
+  const changes = ofType(step.events, 'file').filter(({ ok, access }) => ok && (access === 'write' || access === 'delete'));
   const lastAccess = new Map(changes.map(({ realPath, access }) => [realPath, access]));
   const written = new Set(changes.flatMap(({ realPath, access }) => (access === 'write' ? realPath : [])));
   return changes.flatMap((event) => {
@@ -43,13 +41,10 @@ function fileChanges(step: Step, { allowedFolders }: Behaviour): FindingDraft[] 
 
 /** POST is left out, as searches and queries use it. So are loopback and metadata services, whose sessions use PUT. */
 function remoteChanges(step: Step): FindingDraft[] {
-  return sightingsOf([step], 'request')
-    .filter(({ event }) => ['PUT', 'PATCH', 'DELETE'].includes(event.method.toUpperCase()))
-    .filter(
-      ({ event }) =>
-        event.zone !== 'metadata' && plainHost(event.host) !== 'localhost' && !event.url.endsWith('/api/token'),
-    )
-    .map(({ event }) => finding(step, event, 'medium'));
+  return ofType(step.events, 'request')
+    .filter(({ method }) => ['PUT', 'PATCH', 'DELETE'].includes(method.toUpperCase()))
+    .filter(({ zone, host, url }) => zone !== 'metadata' && plainHost(host) !== 'localhost' && !url.endsWith('/api/token'))
+    .map((event) => finding(step, event, 'medium'));
 }
 
 export const readOnlyWrite = runtimeRule({

@@ -1,9 +1,9 @@
 import type { Behaviour, BehaviourEvent, EventOf } from '@/lib/audit/model/behaviour';
 import { accessOf, isConfined, severityOf } from '../proof/file-access';
 import { findingsOf, type Proof } from '../proof/findings';
-import { ofType, type Trial, trialsOf } from '../proof/trials';
+import { type Trial, trialsOf } from '../proof/trials';
 import { runtimeRule } from '../runtime-rule';
-import { isWithin } from '../sightings';
+import { isWithin, ofType } from '../sightings';
 
 function filesOutside(events: BehaviourEvent[], { allowedFolders }: Behaviour): EventOf<'file'>[] {
   return ofType(events, 'file').filter(({ realPath }) => !allowedFolders.some((folder) => isWithin(realPath, folder)));

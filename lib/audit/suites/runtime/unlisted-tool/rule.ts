@@ -1,9 +1,10 @@
 import type { BehaviourEvent, Call, Step } from '@/lib/audit/model/behaviour';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
+import { quoted } from '@/lib/audit/text/shorten';
 import { runtimeRule } from '../runtime-rule';
 import { isScratch } from '../scratch-places';
-import { describeEvent, factsOf, plainestFirst, quoted, steady, toolOf } from '../sightings';
+import { describeEvent, factsOf, plainestFirst, steady, toolOf } from '../sightings';
 import { worstOfEach } from '../worst-of-each';
 
 /** A name that no server has, whose answer shows how this one refuses. */
