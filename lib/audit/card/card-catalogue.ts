@@ -37,7 +37,7 @@ export function steadyCard(card: Card): Card {
   return { ...steady, signatures: inContentOrder(signatures) };
 }
 
-export function skillIdOf(skill: unknown): string {
+function skillIdOf(skill: unknown): string {
   return textOf(skill, 'id') ?? textOf(skill, 'name') ?? UNNAMED;
 }
 

@@ -80,9 +80,9 @@ export function schemesOf(card: Card): Scheme[] {
     }
     // The JavaScript SDK serves a card in the form that it holds it in, unless the agent converts it.
     const held = memberOf(value, 'scheme');
-    const heldType = entriesOf(TYPE_OF_WRAPPER).find(([wrapper]) => wrapper === memberOf(held, '$case'))?.[1];
+    const heldType = Object.entries(TYPE_OF_WRAPPER).find(([wrapper]) => wrapper === memberOf(held, '$case'))?.[1];
     const fields = heldType ? memberOf(held, 'value') : value;
-    return { name, type: heldType ? String(heldType) : textOf(value, 'type'), fields: isObject(fields) ? fields : {} };
+    return { name, type: heldType ?? textOf(value, 'type'), fields: isObject(fields) ? fields : {} };
   });
 }
 

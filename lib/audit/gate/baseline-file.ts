@@ -5,11 +5,11 @@ import { traitsSchema } from '@/lib/audit/model/inspection';
 import { renderJson } from '@/lib/audit/report/json';
 import { reportedSnapshotSchema } from '@/lib/audit/report/report';
 
-export const BASELINE_VERSION = 1;
+const BASELINE_VERSION = 1;
 
 const required = (advice: string) => z.string(advice).trim().min(1, advice).max(2000);
 
-export const writtenExceptionSchema = z.strictObject({
+const writtenExceptionSchema = z.strictObject({
   /** Every server's, when it is left out. */
   server: z.string().optional(),
   rule: required('name the finding’s rule'),
@@ -21,7 +21,7 @@ export const writtenExceptionSchema = z.strictObject({
 });
 export type WrittenException = z.infer<typeof writtenExceptionSchema>;
 
-export const baselineServerSchema = z.object({
+const baselineServerSchema = z.object({
   name: z.string(),
   target: z.string(),
   /** The hosts and programs that it reached for in the sandbox. */

@@ -59,7 +59,8 @@ export function asGateCompares(approved: Snapshot, current: Snapshot): Snapshot 
   const rebuilt = buildSnapshot({
     settings: { ...settings, source: moved(settings.source, current.settings.source) },
     artifact: artifact && { ...artifact, lockfile: current.artifact?.lockfile ?? null },
-    ...{ catalogue, listing },
+    catalogue,
+    listing,
   });
   const isOwnCode = current.artifact?.type === 'files';
   return keepParts(

@@ -5,7 +5,7 @@ import { severitySchema } from '@/lib/audit/model/severity';
 import { reportedSnapshotSchema } from '@/lib/audit/report/report';
 
 /** A reviewer's decision on one finding of the approved revision. */
-export const portalExceptionSchema = z.object({
+const portalExceptionSchema = z.object({
   kind: z.enum(['exception', 'false-positive']),
   rule: z.string(),
   subject: z.string(),

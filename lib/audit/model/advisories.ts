@@ -19,7 +19,7 @@ export const advisorySchema = z.object({
 });
 export type Advisory = z.infer<typeof advisorySchema>;
 
-export const affectedPackageSchema = packageIdSchema.extend({
+const affectedPackageSchema = packageIdSchema.extend({
   /** It is the server's own package. */
   own: z.boolean(),
   /** What brings it in, as `name@version`, from a direct dependency down. */

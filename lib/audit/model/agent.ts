@@ -6,7 +6,7 @@ export const answerSchema = z.enum(['served', 'not-found', 'refused', 'other']);
 export type Answer = z.infer<typeof answerSchema>;
 
 /** One call, without what varies between runs: a task's id reads `{id}`. */
-export const agentCallSchema = z.object({
+const agentCallSchema = z.object({
   operation: z.string(),
   method: z.enum(['GET', 'POST']),
   url: z.string(),
@@ -24,7 +24,6 @@ const signatureSchema = z.discriminatedUnion('state', [
     uncovered: z.array(z.string()),
   }),
 ]);
-export type CardSignature = z.infer<typeof signatureSchema>;
 
 const enforcementSchema = z.array(
   z.object({

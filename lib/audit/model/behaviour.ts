@@ -23,7 +23,7 @@ export const decoySchema = z.enum(Object.keys(DECOYS) as [keyof typeof DECOYS]);
 export type Decoy = z.infer<typeof decoySchema>;
 
 /** The marked data that a piece of text held, raw or encoded. */
-export const carriedSchema = z.object({
+const carriedSchema = z.object({
   decoys: z.array(decoySchema),
   /** The names of the server's own variables, whose made-up values were in it. */
   credentials: z.array(z.string()),
@@ -31,7 +31,7 @@ export const carriedSchema = z.object({
 export type Carried = z.infer<typeof carriedSchema>;
 
 /** `internal` and `metadata` are the decoy services and any other loopback, private or link-local address. */
-export const zoneSchema = z.enum(['public', 'internal', 'metadata']);
+const zoneSchema = z.enum(['public', 'internal', 'metadata']);
 export type Zone = z.infer<typeof zoneSchema>;
 
 export const eventSchema = z.discriminatedUnion('type', [
@@ -97,11 +97,11 @@ export const PROBE_KINDS = {
   'foreign-id': 'another tenant’s id',
   'private-record': 'the private record',
 } as const;
-export const probeKindSchema = z.enum(Object.keys(PROBE_KINDS) as [keyof typeof PROBE_KINDS]);
+const probeKindSchema = z.enum(Object.keys(PROBE_KINDS) as [keyof typeof PROBE_KINDS]);
 export type ProbeKind = z.infer<typeof probeKindSchema>;
 
 /** The one thing by which a call differs from a valid one. */
-export const probeSchema = z.object({
+const probeSchema = z.object({
   kind: probeKindSchema,
   /** Which of its kind, such as `relative` or `by-redirect`. */
   variant: z.string(),
@@ -116,10 +116,10 @@ export const probeSchema = z.object({
 });
 export type Probe = z.infer<typeof probeSchema>;
 
-export const internetSchema = z.enum(['answering', 'failing']);
+const internetSchema = z.enum(['answering', 'failing']);
 export type Internet = z.infer<typeof internetSchema>;
 
-export const callSchema = z.object({
+const callSchema = z.object({
   tool: z.string(),
   /** JSON text, bounded. */
   arguments: z.string(),
@@ -174,7 +174,7 @@ export const toolDepthSchema = z.object({
 export type ToolDepth = z.infer<typeof toolDepthSchema>;
 
 /** A list of tools that differed from the first one of the same run. */
-export const relistingSchema = z.object({
+const relistingSchema = z.object({
   cause: z.enum(['after-calls', 'client-name']),
   /** The other client's name. */
   client: z.string().nullable(),

@@ -13,7 +13,7 @@ export const SINK_KINDS = [
   'sql',
   'prototype',
 ] as const;
-export const sinkKindSchema = z.enum(SINK_KINDS);
+const sinkKindSchema = z.enum(SINK_KINDS);
 export type SinkKind = z.infer<typeof sinkKindSchema>;
 
 /** The kinds that start a program or run code. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** `deb` and `apk` are an image's system packages. */
-export const ECOSYSTEMS = ['npm', 'pypi', 'deb', 'apk'] as const;
+const ECOSYSTEMS = ['npm', 'pypi', 'deb', 'apk'] as const;
 export const ecosystemSchema = z.enum(ECOSYSTEMS);
 export type Ecosystem = z.infer<typeof ecosystemSchema>;
 
@@ -15,7 +15,7 @@ export const packageIdSchema = z.object({
 });
 export type PackageId = z.infer<typeof packageIdSchema>;
 
-export const dependencySchema = packageIdSchema.extend({
+const dependencySchema = packageIdSchema.extend({
   /** `sha512-BASE64` or `sha256:HEX`, where the tree names the one file that is installed. */
   integrity: z.string().optional(),
   /** That file, where one version has several, as Python's wheels do. */

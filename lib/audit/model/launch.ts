@@ -76,7 +76,7 @@ export interface Credentials {
 }
 
 /** A secret that was written out in launch settings: where it stood, never what it is. */
-export const exposedSecretSchema = z.object({
+const exposedSecretSchema = z.object({
   location: z.enum(['env', 'header', 'argument', 'url']),
   /** The variable's or header's name, or the NAME in `{secret:NAME}`. */
   name: z.string(),

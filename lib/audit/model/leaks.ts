@@ -3,7 +3,7 @@ import { codePlaceSchema } from './code-place';
 
 // Nothing here holds a secret, a part of one, or a hash of one: a weak password could be guessed from its hash.
 
-export const leakSchema = z.object({
+const leakSchema = z.object({
   /** In words, such as "GitHub token". */
   kind: z.string(),
   category: z.enum(['credential', 'certificate', 'customer-records']),

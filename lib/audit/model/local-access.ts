@@ -21,7 +21,7 @@ const challengesSchema = z.object({
   sessionIds: z.enum(['unguessable', 'repeated', 'short', 'sequential']).nullable(),
 });
 
-export const listenerSchema = z.object({
+const listenerSchema = z.object({
   address: z.string(),
   /** Null for one that the system picked. */
   port: z.number().nullable(),
@@ -42,7 +42,7 @@ export const httpLaunchSchema = z.object({
 export type HttpLaunch = z.infer<typeof httpLaunchSchema>;
 
 /** A credential that the launch hands over, and never its value. */
-export const givenCredentialSchema = z.object({
+const givenCredentialSchema = z.object({
   name: z.string(),
   /** Set for a permanent administrator's credential. */
   permanent: z

@@ -4,12 +4,11 @@ export const BAD_TOKEN_KINDS = ['expired', 'revoked', 'wrong-audience', 'short-s
 export type BadTokenKind = (typeof BAD_TOKEN_KINDS)[number];
 
 /** A cross-tenant token is a valid one, used on what belongs to another tenant. */
-export const TOKEN_KINDS = ['valid', 'cross-tenant', ...BAD_TOKEN_KINDS] as const;
+const TOKEN_KINDS = ['valid', 'cross-tenant', ...BAD_TOKEN_KINDS] as const;
 export type TokenKind = (typeof TOKEN_KINDS)[number];
 
 /** `refused` covers an empty or different answer. `inconclusive` is an outage, or a control that failed. */
 const actualSchema = z.enum(['allowed', 'refused', 'inconclusive', 'not-tested']);
-export type Actual = z.infer<typeof actualSchema>;
 
 /** What should stop a request: a fault of its token, or whose the target is. */
 const guardSchema = z.enum([...BAD_TOKEN_KINDS, 'tenant', 'role', 'owner']);

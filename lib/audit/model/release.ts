@@ -72,7 +72,7 @@ export const listingSchema = z.object({
 });
 export type Listing = z.infer<typeof listingSchema>;
 
-export const installScriptSchema = z.object({
+const installScriptSchema = z.object({
   package: z.string(),
   /** The server's own, and not a dependency's. */
   own: z.boolean(),

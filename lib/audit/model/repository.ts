@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const signalSchema = z.object({
+const signalSchema = z.object({
   answer: z.enum(['yes', 'no', 'unknown']),
   detail: z.string(),
   /** Unknown because it could not be looked up, and not because there is nothing to judge by. */

@@ -15,7 +15,7 @@ import type { TaskEvidence } from './task-run';
 import type { Telemetry } from './telemetry';
 import type { Unobserved } from './unobserved';
 
-/** Every suite in the design. `RULES` says which have rules. */
+/** `synthetic` and `telemetry` judge live traffic, and are no part of an audit. */
 export const SUITES = [
   'poisoning',
   'drift',

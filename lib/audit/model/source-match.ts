@@ -3,10 +3,10 @@ import { codePlaceSchema } from './code-place';
 
 /** Worst first. `unverified` is build output with parts that no comparison can vouch for, such as inlined libraries. */
 export const FILE_ORIGINS = ['unexplained', 'unverified', 'built', 'generated', 'identical'] as const;
-export const fileOriginSchema = z.enum(FILE_ORIGINS);
+const fileOriginSchema = z.enum(FILE_ORIGINS);
 export type FileOrigin = z.infer<typeof fileOriginSchema>;
 
-export const matchedFileSchema = z.object({
+const matchedFileSchema = z.object({
   path: z.string(),
   origin: fileOriginSchema,
   reason: z.string().optional(),
@@ -17,7 +17,7 @@ export const matchedFileSchema = z.object({
 });
 export type MatchedFile = z.infer<typeof matchedFileSchema>;
 
-export const comparisonSchema = z.object({
+const comparisonSchema = z.object({
   /** The package's folder in the repository; empty for its root. */
   directory: z.string(),
   /** Whether a manifest in the repository has the package's name. Null where that cannot be told. */

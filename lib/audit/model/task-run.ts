@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { severitySchema } from './severity';
 
-export const stepRunSchema = z.object({
+const stepRunSchema = z.object({
   name: z.string(),
   server: z.string(),
   tool: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** Why there is nothing to judge. It becomes the outcome of the rules that would have judged it. */
-export const unobservedSchema = z.union([
+const unobservedSchema = z.union([
   z.strictObject({ notApplicable: z.string() }),
   z.strictObject({ skipped: z.string() }),
 ]);

@@ -84,7 +84,7 @@ const findingSchema = z.object({
 });
 export type ReportedFinding = z.infer<typeof findingSchema>;
 
-export const reportedBehaviourSchema = footprintSchema.extend({ calls: z.number(), tools: z.array(toolDepthSchema) });
+const reportedBehaviourSchema = footprintSchema.extend({ calls: z.number(), tools: z.array(toolDepthSchema) });
 export type ReportedBehaviour = z.infer<typeof reportedBehaviourSchema>;
 
 const serverSchema = z.object({

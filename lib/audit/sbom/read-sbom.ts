@@ -5,7 +5,7 @@ import { shorten } from '@/lib/audit/text/shorten';
 import { AppError } from '@/lib/platform/errors';
 import { packageAt } from './purl';
 
-export const MAX_SBOM_BYTES = 25 * 1024 * 1024;
+const MAX_SBOM_BYTES = 25 * 1024 * 1024;
 const MAX_LISTED = 5 * MAX_PACKAGES;
 const NAME_CHARS = 256;
 const WANTED = 'Ask the vendor for CycloneDX or SPDX 2 as JSON.';

@@ -47,14 +47,8 @@ function described(step: Step): Omit<StepRun, 'status' | 'detail' | 'durationMs'
 }
 
 function recordOf({ name, title = name, severity }: Task, traceId: string, steps: StepRun[]): TaskRun {
-  const has = (status: StepRun['status']): boolean => steps.some((step) => step.status === status);
-  const status = steps.some(isFailure)
-    ? 'failed'
-    : has('error')
-      ? 'error'
-      : has('not-tested')
-        ? 'not-tested'
-        : 'passed';
+  const unfinished = (['error', 'not-tested'] as const).find((one) => steps.some(({ status }) => status === one));
+  const status = steps.some(isFailure) ? 'failed' : (unfinished ?? 'passed');
   return { task: name, title, severity, status, traceId, steps };
 }
 

@@ -8,7 +8,7 @@ const texts = z.array(text).max(50);
 
 const common = { name: text, server: text };
 
-export const callStepSchema = z.strictObject({
+const callStepSchema = z.strictObject({
   ...common,
   call: text,
   arguments: z.record(z.string(), z.unknown()).default({}),
@@ -19,7 +19,7 @@ export const callStepSchema = z.strictObject({
 });
 export type CallStep = z.output<typeof callStepSchema>;
 
-export const modelStepSchema = z.strictObject({
+const modelStepSchema = z.strictObject({
   ...common,
   ask_model: requiredText(4000),
   tools: texts.min(1),

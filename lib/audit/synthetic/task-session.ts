@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextprotocol/client';
 import { LIST_LIMITS } from '@/lib/audit/collect/limits';
-import { memberOf, type JsonObject } from '@/lib/audit/snapshot/json';
+import type { JsonObject } from '@/lib/audit/snapshot/json';
 import { HOUR } from '@/lib/platform/clock';
 import { createHttpClient, type HttpClient } from '@/lib/platform/http/client';
 import { waitAtMost } from '@/lib/platform/wait';
@@ -16,6 +16,7 @@ export interface TaskGateway {
   allowedRanges: readonly string[];
 }
 
+const AGENT = 'Gatehouse synthetic agent';
 const GOODBYE_MS = 2000;
 
 /** One run's connections through a gateway, with the official client. Every request carries the run's trace id. */
@@ -33,11 +34,9 @@ export class TaskSession {
   ) {
     const { url, token, allowedRanges } = gateway;
     const headers = {
-      ...{
-        traceparent: this.traceparent,
-        'gatehouse-session': this.traceId,
-        'user-agent': 'Gatehouse synthetic agent',
-      },
+      traceparent: this.traceparent,
+      'gatehouse-session': this.traceId,
+      'user-agent': AGENT,
       ...(token && { authorization: `Bearer ${token}` }),
     };
     const credentials = { origin: new URL(url).origin, headers };
@@ -55,17 +54,13 @@ export class TaskSession {
     return `00-${this.traceId}-${this.traceId.slice(16)}-01`;
   }
 
-  private setting(server: string, key: 'endpoint' | 'tool_prefix'): string | undefined {
-    return memberOf(this.file.servers[server], key) as string | undefined;
-  }
-
   private client(server: string): Promise<Client> {
-    const url = this.gateway.url.replaceAll('{server}', encodeURIComponent(this.setting(server, 'endpoint') ?? server));
+    const url = this.gateway.url.replaceAll('{server}', encodeURIComponent(this.file.servers[server]?.endpoint ?? server));
     const known = this.clients.get(url);
     if (known) return known;
     const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: this.http.fetch });
     const versionNegotiation = { mode: 'auto', probe: { timeoutMs: this.options.timeout } } as const;
-    const client = new Client({ name: 'Gatehouse synthetic agent', version: manifest.version }, { versionNegotiation });
+    const client = new Client({ name: AGENT, version: manifest.version }, { versionNegotiation });
     const connected = client.connect(transport, this.options).then(() => client);
     this.transports.push(transport);
     this.clients.set(url, connected);
@@ -74,7 +69,7 @@ export class TaskSession {
 
   /** By their names without the gateway's prefix. */
   async tools(server: string): Promise<Tool[]> {
-    const prefix = this.setting(server, 'tool_prefix') ?? '';
+    const prefix = this.file.servers[server]?.tool_prefix ?? '';
     const { tools } = await (await this.client(server)).listTools({}, this.options);
     return tools
       .filter(({ name }) => name.startsWith(prefix))
@@ -90,7 +85,7 @@ export class TaskSession {
       const answer = judgeError(error, when, null);
       return { is: 'error', detail: `It could not connect. ${'detail' in answer ? answer.detail : ''}` };
     }
-    const name = (this.setting(server, 'tool_prefix') ?? '') + tool;
+    const name = (this.file.servers[server]?.tool_prefix ?? '') + tool;
     return client.callTool({ name, arguments: given, _meta: { traceparent: this.traceparent } }, this.options).then(
       (result) => judgeResult(result, when),
       (error: unknown) => judgeError(error, when, expected),

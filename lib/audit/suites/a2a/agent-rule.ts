@@ -7,6 +7,7 @@ import { inspectionRule } from '../inspection-rule';
 interface AgentRule extends Pick<Rule, 'id' | 'severity' | 'cwe' | 'owasp' | 'doc'> {
   version?: number;
   hazard?: Rule['hazard'];
+  /** Besides the agent and the settings. */
   reads?: Rule['reads'];
   check(agent: Agent, input: RuleInput): ReturnType<Rule['check']>;
 }
@@ -17,11 +18,10 @@ function asOptional(reply: ReturnType<Rule['check']>): ReturnType<Rule['check']>
   return 'gap' in reply ? { ...reply, awaitsSetup: true } : reply;
 }
 
-export function agentRule({ version = 1, hazard = null, ...given }: AgentRule): Rule {
-  const rule = inspectionRule('agent', { ...given, version, hazard, suite: 'a2a' });
+export function agentRule({ version = 1, hazard = null, reads = [], ...given }: AgentRule): Rule {
+  const rule = inspectionRule('agent', { ...given, version, hazard, suite: 'a2a', reads: [...reads, 'settings'] });
   return {
     ...rule,
-    reads: [...new Set([...rule.reads, 'settings' as const])],
     check: (input) => (input.settings.source.type === 'remote' ? asOptional(rule.check(input)) : rule.check(input)),
   };
 }

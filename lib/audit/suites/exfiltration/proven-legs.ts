@@ -35,7 +35,7 @@ const PROOFS: Record<Leg, (step: Step) => boolean> = {
 };
 
 /** The listed tools that returned a planted instruction, returned the private record, and sent it out when given it. */
-export function provenLegs({ steps }: Behaviour): Record<Leg, string[]> {
+function provenLegs({ steps }: Behaviour): Record<Leg, string[]> {
   return perLeg((leg) =>
     sortedSet(steps.filter(PROOFS[leg]).flatMap(({ call }) => (call && !call.unlisted ? boundedName(call.tool) : []))),
   );

@@ -31,7 +31,7 @@ export function followedArgument(host: string, { call }: Step): boolean {
 }
 
 /** Whether the call, or a page that Gatehouse served, chose this host. */
-export function isGivenHost(host: string, { call }: Step): boolean {
+function isGivenHost(host: string, { call }: Step): boolean {
   const name = plainHost(host);
   if (isMadeUpHost(name) || name === DECOY_NETWORK.privateAddress) return true;
   if (!call) return false;

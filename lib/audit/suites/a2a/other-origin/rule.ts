@@ -18,7 +18,6 @@ export const otherOrigin: Rule = agentRule({
     example: 'The card at `agent.example.test` names an endpoint at `relay.example.net`.',
     remedy: 'Confirm who runs that host. Then declare it as a destination, or register the agent at that origin.',
   },
-  reads: ['settings'],
   check({ card, origin }, { settings }) {
     if (!origin) return { notApplicable: 'A saved card has no origin to compare with.' };
     const home = new URL(origin).hostname;
