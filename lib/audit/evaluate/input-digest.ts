@@ -4,11 +4,18 @@ import { hashEntry } from '@/lib/audit/snapshot/normalise';
 import { digestOf } from '@/lib/platform/hash';
 import type { SeverityBounds } from './severity-bounds';
 
-/** The part hashes stand for most of a snapshot, but rules also read what its digest leaves out. */
+/** Snapshots are immutable, and a run asks for this twice: to find its neighbours, and for its rules. */
+const digested = new WeakMap<Snapshot, string>();
+
+/** Of all that rules read of a snapshot, which is more than its own `digest` covers. */
 export function digestSnapshot(snapshot: Snapshot | null): string {
   if (!snapshot) return digestOf(null);
   const { settings, artifact, tools, catalogue, ...rest } = snapshot;
-  return digestOf({ ...rest, resources: catalogue.resources.map(hashEntry).sort(), serverInfo: catalogue.serverInfo });
+  const digest =
+    digested.get(snapshot) ??
+    digestOf({ ...rest, resources: catalogue.resources.map(hashEntry).sort(), serverInfo: catalogue.serverInfo });
+  digested.set(snapshot, digest);
+  return digest;
 }
 
 /** Gives the digest of what a rule reads and its bounds. Each input is hashed once, however many rules read it. */
