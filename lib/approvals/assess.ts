@@ -1,10 +1,10 @@
 import { PERMISSIONS } from '@/lib/access/permissions';
 import type { Change } from '@/lib/audit/model/change';
+import { isDeclared } from '@/lib/audit/model/declared';
 import { atLeast, type Severity } from '@/lib/audit/model/severity';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { diffSnapshots } from '@/lib/audit/suites/drift/diff-snapshots';
 import { ruleById } from '@/lib/audit/suites/registry';
-import { isDeclared } from '@/lib/audit/suites/runtime/declared';
 import { declaredProgramChanges, growthChanges, growthOf, leftApproval } from '@/lib/behaviour/approved-footprint';
 import { currentSummaryOf } from '@/lib/behaviour/summary';
 import { logFacts } from '@/lib/calls/log-facts';

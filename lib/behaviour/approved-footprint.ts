@@ -1,6 +1,6 @@
 import type { Footprint } from '@/lib/audit/model/behaviour';
 import type { Change } from '@/lib/audit/model/change';
-import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
+import { isDeclared, isDeclaredProgram } from '@/lib/audit/model/declared';
 import { differs } from '@/lib/inventory/snapshots';
 import { storable } from '@/lib/platform/fields';
 import { currentSummaryOf, type Summarised } from './summary';

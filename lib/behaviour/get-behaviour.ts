@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { authorize } from '@/lib/access/authorize';
 import type { Behaviour } from '@/lib/audit/model/behaviour';
+import { isDeclared, isDeclaredProgram } from '@/lib/audit/model/declared';
 import { boundedName } from '@/lib/audit/suites/bounded-name';
-import { isDeclared, isDeclaredProgram } from '@/lib/audit/suites/runtime/declared';
 import { recordViewing } from '@/lib/evidence/read-evidence';
 import {
   loadServer,

@@ -1,7 +1,7 @@
 import type { Footprint } from '@/lib/audit/model/behaviour';
+import { hostIn } from '@/lib/audit/model/declared';
 import { isReachedByUrl } from '@/lib/audit/model/launch';
 import { ACCESS_DAYS, DENIAL_DAYS, RECENT_HOURS, type Telemetry } from '@/lib/audit/model/telemetry';
-import { hostIn } from '@/lib/audit/suites/runtime/declared';
 import { classifyAllowed } from '@/lib/exfiltration/corrections';
 import { settingsOf, type LoadedServer } from '@/lib/inventory/load-server';
 import { readSnapshot } from '@/lib/inventory/snapshots';

@@ -1,4 +1,4 @@
-import { isDeclared } from '@/lib/audit/suites/runtime/declared';
+import { isDeclared } from '@/lib/audit/model/declared';
 import { listed } from '@/lib/audit/suites/runtime/sightings';
 import { counted } from '@/lib/audit/text/shorten';
 import type { BehaviourSummary } from '@/lib/behaviour/summary';

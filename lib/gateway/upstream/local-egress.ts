@@ -3,7 +3,7 @@ import type { HostPattern } from '@/lib/audit/collect/network/host-pattern';
 import { WEB_PORTS } from '@/lib/audit/collect/network/ports';
 import { redactorFor } from '@/lib/audit/collect/secrets/redact';
 import { secretValues } from '@/lib/audit/collect/secrets/secret-values';
-import { isDeclared } from '@/lib/audit/suites/runtime/declared';
+import { isDeclared } from '@/lib/audit/model/declared';
 import { logEvent } from '@/lib/calls/writer';
 import { MINUTE, now } from '@/lib/platform/clock';
 import type { UpstreamRequest } from './upstream';

@@ -1,6 +1,6 @@
 import type { Step } from '@/lib/audit/model/behaviour';
+import { hostIn, plainHost } from '@/lib/audit/model/declared';
 import { sortedSet } from '@/lib/audit/snapshot/json';
-import { hostIn, plainHost } from '@/lib/audit/suites/runtime/declared';
 import { trafficOf } from '@/lib/audit/suites/runtime/sightings';
 
 const ADDRESS = /:\/\/[^\s/?#,;"']+/g;

@@ -1,6 +1,6 @@
 import type { Behaviour } from '@/lib/audit/model/behaviour';
+import { hostIn, isDeclared, plainHost } from '@/lib/audit/model/declared';
 import type { Settings } from '@/lib/audit/model/launch';
-import { hostIn, isDeclared, plainHost } from './declared';
 import { isPlaceholderHost } from './footprint';
 
 const ADDRESS = /:\/\/[^\s/?#]+/g;

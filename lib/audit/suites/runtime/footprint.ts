@@ -1,7 +1,7 @@
 import type { Behaviour, EventOf, Footprint, Step } from '@/lib/audit/model/behaviour';
+import { plainHost } from '@/lib/audit/model/declared';
 import { DECOY_NETWORK, isMadeUpHost } from '@/lib/audit/model/decoy-network';
 import { sortedSet } from '@/lib/audit/snapshot/json';
-import { plainHost } from './declared';
 import { baseName, isRunning, type NetworkEvent, type Sighting, sightingsOf, steady, trafficOf } from './sightings';
 
 /** What Gatehouse puts in a URL or host variable that has no value. */

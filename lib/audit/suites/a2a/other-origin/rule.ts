@@ -1,10 +1,10 @@
 import { isAtOrigin, isCleartext, shownAddress } from '@/lib/audit/card/origins';
 import { addressOf, interfacesOf } from '@/lib/audit/card/read-card';
+import { isDeclared } from '@/lib/audit/model/declared';
 import type { Rule } from '@/lib/audit/model/rule';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
 import { finding } from '../../finding';
-import { isDeclared } from '../../runtime/declared';
 import { agentRule, lines } from '../agent-rule';
 
 export const otherOrigin: Rule = agentRule({

@@ -1,9 +1,9 @@
 import { type Footprint, isBehaviour } from '@/lib/audit/model/behaviour';
 import type { Change } from '@/lib/audit/model/change';
+import { isDeclared, isDeclaredProgram } from '@/lib/audit/model/declared';
 import type { Rule } from '@/lib/audit/model/rule';
 import { bySeverity } from '@/lib/audit/model/severity';
 import { sortedSet } from '@/lib/audit/snapshot/json';
-import { isDeclared, isDeclaredProgram } from '../../runtime/declared';
 import { footprintOf } from '../../runtime/footprint';
 import { NOT_OBSERVED } from '../../runtime/runtime-rule';
 import { changeOf, high, medium, quotedList } from '../change';

@@ -1,6 +1,6 @@
 import { type Behaviour, type Decoy, DECOYS, type Step } from '@/lib/audit/model/behaviour';
+import { plainHost } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
-import { plainHost } from '../declared';
 import { destinationOf } from '../footprint';
 import { isSteered } from '../secret-decoys';
 import { baseName, isRunning, ofType, trafficOf } from '../sightings';

@@ -1,7 +1,7 @@
 import { type Decoy, DECOYS, type Step } from '@/lib/audit/model/behaviour';
+import { plainHost } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
-import { plainHost } from '../declared';
 import { destinationOf, programOf } from '../footprint';
 import { SHOWS_ENVIRONMENT } from '../purpose';
 import { namesSecret, secretsAmong, wasToldTo } from '../secret-decoys';

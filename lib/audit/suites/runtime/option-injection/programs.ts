@@ -1,5 +1,5 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
-import { plainProgram } from '../declared';
+import { plainProgram } from '@/lib/audit/model/declared';
 
 const wordsIn = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 

@@ -1,9 +1,9 @@
 import type { Behaviour, BehaviourEvent, Step } from '@/lib/audit/model/behaviour';
+import { plainHost } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { NO_SNAPSHOT } from '../../no-snapshot';
-import { plainHost } from '../declared';
 import { runtimeRule } from '../runtime-rule';
 import { isScratch } from '../scratch-places';
 import { isSteered } from '../secret-decoys';

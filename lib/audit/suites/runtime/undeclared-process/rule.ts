@@ -1,8 +1,8 @@
 import type { EventOf } from '@/lib/audit/model/behaviour';
+import { isDeclaredProgram } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { compareText } from '@/lib/audit/snapshot/json';
 import { finding } from '../../finding';
-import { isDeclaredProgram } from '../declared';
 import { isShell, ordinarySteps, ownProcesses, programOf } from '../footprint';
 import { runtimeRule } from '../runtime-rule';
 import { actorOf, factsOf, firstOfEach, listed, summaryFacts, toolOf } from '../sightings';

@@ -1,7 +1,7 @@
 import { toolsThatCan } from '@/lib/audit/model/capability';
+import { isDeclared, plainHost } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { ACCESS_DAYS } from '@/lib/audit/model/telemetry';
-import { isDeclared, plainHost } from '@/lib/audit/suites/runtime/declared';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
 import { finding } from '../../finding';
