@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import ipaddr from 'ipaddr.js';
+import { sortedSet } from '@/lib/audit/snapshot/json';
 
 /** One spelling for each host: lower case, ASCII, no brackets or final dot, and `localhost` for any loopback. */
 export function plainHost(host: string): string {
@@ -63,4 +64,13 @@ export function isDeclaredProgram(program: string, declared: readonly string[]):
   return declared.some((line) =>
     line.split(/[\s,;]+/).some((word) => word !== '' && fitsWildcards(plainProgram(program), plainProgram(word))),
   );
+}
+
+/** They say who signed in and keep the sign-in alive. They open nothing on the server. */
+const SIGN_IN_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
+
+/** The scopes that are neither for signing in nor declared, sorted. A declared line may hold several. */
+export function undeclaredScopes(scopes: readonly string[], declared: readonly string[]): string[] {
+  const expected = new Set([...declared.flatMap((line) => line.split(/\s+/)), ...SIGN_IN_SCOPES]);
+  return sortedSet(scopes).filter((scope) => !expected.has(scope));
 }

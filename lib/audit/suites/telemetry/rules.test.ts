@@ -73,6 +73,10 @@ it('reports a scope that is not declared, and only notes another change', () => 
   expect(judged(scopeChange, {}, declared)).toEqual([]);
 });
 
+it('takes several scopes on one line for declared, as the auth suite does', () => {
+  expect(judged(scopeChange, { scopeChanges: [['read', 'write']] }, { scopes: ['read write'] })).toEqual(['info within']);
+});
+
 it.each([
   [10, 0, ['medium tool:search']],
   [9, 0, []],

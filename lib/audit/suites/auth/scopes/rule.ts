@@ -1,7 +1,5 @@
+import { undeclaredScopes } from '@/lib/audit/model/declared';
 import { boundaryRule, type Flaw } from '../boundary-rule';
-
-/** They say who signed in and keep the sign-in alive. They open nothing on the server. */
-const SIGN_IN_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
 
 export const scopesRule = boundaryRule('scopes', {
   id: 'auth.scopes',
@@ -19,9 +17,8 @@ export const scopesRule = boundaryRule('scopes', {
   judge({ demanded, granted, offered }, _, { settings }) {
     if (settings.scopes.length === 0) return { notApplicable: 'No scopes are on record to compare with.' };
     if (demanded.length + granted.length + offered.length === 0) return { notApplicable: 'It names no scopes.' };
-    const allowed = new Set([...settings.scopes.flatMap((scope) => scope.split(/\s+/)), ...SIGN_IN_SCOPES]);
     const beyond = (severity: Flaw['severity'], verb: string, scopes: string[]): Flaw | null => {
-      const extra = [...new Set(scopes)].filter((scope) => !allowed.has(scope)).sort();
+      const extra = undeclaredScopes(scopes, settings.scopes);
       const facts = { beyond: extra.join(' '), onRecord: settings.scopes.toSorted().join(' ') };
       const message = `It ${verb} scopes that are not on record: ${extra.join(', ')}.`;
       return extra.length > 0 ? { severity, message, facts } : null;

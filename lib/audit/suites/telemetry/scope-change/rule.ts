@@ -1,13 +1,11 @@
+import { undeclaredScopes } from '@/lib/audit/model/declared';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { ACCESS_DAYS } from '@/lib/audit/model/telemetry';
 import { telemetryRule } from '../telemetry-rule';
 
-/** They say who signed in, and grant nothing on the server. */
-const SIGN_IN_SCOPES = ['openid', 'profile', 'email', 'offline_access'];
-
 export const scopeChange = telemetryRule({
   id: 'telemetry.scope-change',
-  version: 1,
+  version: 2,
   severity: 'high',
   hazard: 'unexpected-access',
   cwe: ['CWE-269'],
@@ -20,8 +18,7 @@ export const scopeChange = telemetryRule({
   },
   check({ scopeChanges }, { settings }): FindingDraft[] {
     if (scopeChanges.length === 0) return [];
-    const expected = new Set([...settings.scopes, ...SIGN_IN_SCOPES]);
-    const gained = [...new Set(scopeChanges.flat())].filter((scope) => !expected.has(scope)).sort();
+    const gained = undeclaredScopes(scopeChanges.flat(), settings.scopes);
     const common = { confidence: 'certain', tool: null } as const;
     if (gained.length === 0) {
       const message = 'A credential’s scopes changed, within those that are declared.';
