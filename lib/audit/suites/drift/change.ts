@@ -31,10 +31,11 @@ export function differs(before: unknown, after: unknown): boolean {
   return before !== after && canonicalJson({ value: before }) !== canonicalJson({ value: after });
 }
 
+/** An object under such a name is no wording: it is the schema of a parameter called `title` or `description`. */
 export function withoutWording(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutWording);
   if (!isObject(value)) return value;
-  const members = Object.entries(value).filter(([key]) => key !== 'description' && key !== 'title');
+  const members = Object.entries(value).filter(([key, member]) => isObject(member) || !['description', 'title'].includes(key));
   return Object.fromEntries(members.map(([key, member]) => [key, withoutWording(member)]));
 }
 

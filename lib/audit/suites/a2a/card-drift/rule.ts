@@ -6,7 +6,7 @@ import { CARD_DIFFS } from './diff-card';
 export const cardDrift: Rule = {
   id: 'a2a.card-drift',
   suite: 'a2a',
-  version: 1,
+  version: 2,
   severity: 'high',
   hazard: null,
   cwe: ['CWE-494'],

@@ -4,7 +4,7 @@ import { CATALOGUE_DIFFS } from './diff-catalogue';
 
 export const catalogueDrift: Rule = driftRule({
   id: 'drift.catalogue',
-  version: 3,
+  version: 4,
   hazard: null,
   mcpOnly: true,
   cwe: ['CWE-494'],
