@@ -240,4 +240,12 @@ describe('drift.sinks', () => {
       expected,
     );
   });
+
+  it('has other evidence when a command past the listed ones changes', async () => {
+    const approvedTraits = { code: { sinks: [], paths: [] } };
+    const listed = Array.from('abcdefghijklmnopqrst', (letter) => `exec("git ${letter}");\n`).join('');
+    const evidenceWith = async (last: string) =>
+      (await check(sinksDrift, script(`${listed}exec("${last}")`), { approvedTraits }))[0]!.evidence;
+    expect(await evidenceWith('whoami')).not.toEqual(await evidenceWith('uptime'));
+  });
 });

@@ -3,6 +3,7 @@ import type { CodePlace } from '@/lib/audit/model/code-place';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import type { Severity } from '@/lib/audit/model/severity';
 import { sortedSet } from '@/lib/audit/snapshot/json';
+import { digestOf } from '@/lib/platform/hash';
 import { inspectionRule } from '../../inspection-rule';
 import { withGap } from '../../source/coverage-gap';
 
@@ -18,14 +19,16 @@ function findingOf(subject: string, severity: Severity, what: string, added: Add
   if (traits.length === 0) return [];
   const more = traits.length > 1 ? ` and ${traits.length - 1} more` : '';
   const code = added.slice(0, SHOWN).flatMap(({ places }) => places.slice(-1));
-  const evidence = { code, facts: { New: traits.slice(0, SHOWN).join('\n') } };
+  // Triage lasts while evidence is unchanged, so evidence has to change with what it leaves out.
+  const unlisted = traits.length > SHOWN && { 'Digest of all': digestOf(traits) };
+  const evidence = { code, facts: { New: traits.slice(0, SHOWN).join('\n'), ...unlisted } };
   return [{ subject, severity, confidence: 'high', tool: null, message: `${what}: "${traits[0]}"${more}.`, evidence }];
 }
 
 export const sinksDrift = inspectionRule('code', {
   id: 'drift.sinks',
   suite: 'drift',
-  version: 1,
+  version: 2,
   severity: 'high',
   hazard: null,
   cwe: ['CWE-912'],
