@@ -10,6 +10,13 @@ import { ARTIFACT_TYPES, FAILURE_CODES } from '@/lib/audit/model/snapshot';
 
 export const REPORT_VERSION = 1;
 
+/** Stands for the doc of another scanner's rule. */
+export const IMPORTED_DOC = {
+  why: 'The finding was imported from a SARIF file.',
+  example: 'Its message is the scanner’s own.',
+  remedy: 'See the documentation of the scanner’s rule.',
+};
+
 const statusSchema = z.enum(['complete', 'incomplete']);
 const entries = z.array(z.unknown());
 
@@ -77,7 +84,7 @@ const findingSchema = z.object({
 });
 export type ReportedFinding = z.infer<typeof findingSchema>;
 
-export const reportedBehaviourSchema = footprintSchema.extend({ calls: z.number(), tools: z.array(toolDepthSchema) });
+const reportedBehaviourSchema = footprintSchema.extend({ calls: z.number(), tools: z.array(toolDepthSchema) });
 export type ReportedBehaviour = z.infer<typeof reportedBehaviourSchema>;
 
 const serverSchema = z.object({

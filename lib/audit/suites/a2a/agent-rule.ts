@@ -1,6 +1,5 @@
 import type { Agent, AgentCall } from '@/lib/audit/model/agent';
-import type { FindingDraft, Rule, RuleInput } from '@/lib/audit/model/rule';
-import type { Severity } from '@/lib/audit/model/severity';
+import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import { shorten } from '@/lib/audit/text/shorten';
 import { digestOf } from '@/lib/platform/hash';
 import { inspectionRule } from '../inspection-rule';
@@ -8,6 +7,7 @@ import { inspectionRule } from '../inspection-rule';
 interface AgentRule extends Pick<Rule, 'id' | 'severity' | 'cwe' | 'owasp' | 'doc'> {
   version?: number;
   hazard?: Rule['hazard'];
+  /** Besides the agent and the settings. */
   reads?: Rule['reads'];
   check(agent: Agent, input: RuleInput): ReturnType<Rule['check']>;
 }
@@ -18,22 +18,12 @@ function asOptional(reply: ReturnType<Rule['check']>): ReturnType<Rule['check']>
   return 'gap' in reply ? { ...reply, awaitsSetup: true } : reply;
 }
 
-export function agentRule({ version = 1, hazard = null, ...given }: AgentRule): Rule {
-  const rule = inspectionRule('agent', { ...given, version, hazard, suite: 'a2a' });
+export function agentRule({ version = 1, hazard = null, reads = [], ...given }: AgentRule): Rule {
+  const rule = inspectionRule('agent', { ...given, version, hazard, suite: 'a2a', reads: [...reads, 'settings'] });
   return {
     ...rule,
-    reads: [...new Set([...rule.reads, 'settings' as const])],
     check: (input) => (input.settings.source.type === 'remote' ? asOptional(rule.check(input)) : rule.check(input)),
   };
-}
-
-export function finding(
-  subject: string,
-  severity: Severity,
-  message: string,
-  facts: Record<string, string>,
-): FindingDraft {
-  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
 }
 
 const MAX_LINES = 20;

@@ -1,9 +1,9 @@
 import type { Change } from '@/lib/audit/model/change';
-import type { Severity } from '@/lib/audit/model/severity';
+import { bySeverity, type Severity } from '@/lib/audit/model/severity';
+import { isObject } from '@/lib/audit/snapshot/json';
 import { normalise } from '@/lib/audit/snapshot/normalise';
 import { shorten } from '@/lib/audit/text/shorten';
 import { canonicalJson } from '@/lib/platform/hash';
-import { bySeverity } from '../by-severity';
 
 /** One reason to give a change a grade. Drift alone is never critical: it shows a difference, not an intent. */
 export interface Grade {
@@ -29,6 +29,14 @@ export function quotedList(names: readonly string[]): string {
 export function differs(before: unknown, after: unknown): boolean {
   // In an object, so that an absent value differs from null.
   return before !== after && canonicalJson({ value: before }) !== canonicalJson({ value: after });
+}
+
+/** An object under such a name is no wording: it is the schema of a parameter called `title` or `description`. */
+export function withoutWording(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutWording);
+  if (!isObject(value)) return value;
+  const members = Object.entries(value).filter(([key, member]) => isObject(member) || !['description', 'title'].includes(key));
+  return Object.fromEntries(members.map(([key, member]) => [key, withoutWording(member)]));
 }
 
 function shown(value: unknown): string | null {

@@ -1,7 +1,7 @@
 import type { Behaviour, EventOf, Footprint, Step } from '@/lib/audit/model/behaviour';
+import { plainHost } from '@/lib/audit/model/declared';
 import { DECOY_NETWORK, isMadeUpHost } from '@/lib/audit/model/decoy-network';
 import { sortedSet } from '@/lib/audit/snapshot/json';
-import { plainHost } from './declared';
 import { baseName, isRunning, type NetworkEvent, type Sighting, sightingsOf, steady, trafficOf } from './sightings';
 
 /** What Gatehouse puts in a URL or host variable that has no value. */
@@ -31,7 +31,7 @@ export function followedArgument(host: string, { call }: Step): boolean {
 }
 
 /** Whether the call, or a page that Gatehouse served, chose this host. */
-export function isGivenHost(host: string, { call }: Step): boolean {
+function isGivenHost(host: string, { call }: Step): boolean {
   const name = plainHost(host);
   if (isMadeUpHost(name) || name === DECOY_NETWORK.privateAddress) return true;
   if (!call) return false;

@@ -1,10 +1,11 @@
 import { isAtOrigin, isCleartext, shownAddress } from '@/lib/audit/card/origins';
 import { addressOf, interfacesOf } from '@/lib/audit/card/read-card';
+import { isDeclared } from '@/lib/audit/model/declared';
 import type { Rule } from '@/lib/audit/model/rule';
 import { sortedSet } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
-import { isDeclared } from '../../runtime/declared';
-import { agentRule, finding, lines } from '../agent-rule';
+import { finding } from '../../finding';
+import { agentRule, lines } from '../agent-rule';
 
 export const otherOrigin: Rule = agentRule({
   id: 'a2a.other-origin',
@@ -17,7 +18,6 @@ export const otherOrigin: Rule = agentRule({
     example: 'The card at `agent.example.test` names an endpoint at `relay.example.net`.',
     remedy: 'Confirm who runs that host. Then declare it as a destination, or register the agent at that origin.',
   },
-  reads: ['settings'],
   check({ card, origin }, { settings }) {
     if (!origin) return { notApplicable: 'A saved card has no origin to compare with.' };
     const home = new URL(origin).hostname;

@@ -2,7 +2,8 @@ import { isBehaviour, type Observed } from '@/lib/audit/model/behaviour';
 import type { Source } from '@/lib/audit/model/launch';
 import type { FindingDraft } from '@/lib/audit/model/rule';
 import { mountsOf, readRunFlags } from '@/lib/audit/model/run-flags';
-import type { Severity } from '@/lib/audit/model/severity';
+import { sortedSet } from '@/lib/audit/snapshot/json';
+import { finding } from '../../finding';
 import { inspectionRule } from '../../inspection-rule';
 import { SECRET_DECOYS } from '../../runtime/secret-decoys';
 
@@ -10,10 +11,6 @@ const STORE =
   /(^|\/)\.(ssh|aws|azure|kube|docker|gnupg|config\/(gcloud|gh))(?=\/|$)|(^|\/)\.(netrc|npmrc|git-credentials)$/;
 const WHOLE_STORE = /\.(ssh|aws|azure|kube|docker|gnupg|config\/(gcloud|gh))\/?$/;
 const slashed = (path: string): string => path.replaceAll('\\', '/');
-
-function finding(subject: string, severity: Severity, message: string, facts: Record<string, string>): FindingDraft {
-  return { subject, severity, confidence: 'certain', tool: null, message, evidence: { facts } };
-}
 
 function passedThrough(source: Source): FindingDraft[] {
   const args = 'args' in source ? source.args : [];
@@ -54,7 +51,7 @@ function ambient(behaviour: Observed | undefined): FindingDraft[] {
         ? event.realPath.replace(/^\/sandbox\/home/, '~').replace(/^\/proc\/\d+/, '/proc/PID')
         : [],
     );
-  const files = [...new Set(read)].sort().join(', ');
+  const files = sortedSet(read).join(', ');
   return files
     ? [finding('ambient', 'info', `It picks up the user’s own credentials from ${files}.`, { Files: files })]
     : [];
