@@ -3,7 +3,7 @@ import { mkdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { z } from 'zod';
 import { digestOf } from '@/lib/platform/hash';
-import { parseJson } from './model/parse-json';
+import { parseJson } from './parse-json';
 
 export interface JsonCache<Value> {
   read(key: unknown, maxAgeMs?: number): Promise<Value | undefined>;

@@ -1,5 +1,5 @@
 import { openEndpoint, type Endpoint } from '@/lib/audit/collect/model/endpoint';
-import { parseJson } from '@/lib/audit/collect/model/parse-json';
+import { parseJson } from '@/lib/audit/collect/parse-json';
 import type { StepRun } from '@/lib/audit/model/task-run';
 import { configuredModel, type ModelSettings } from '@/lib/platform/config';
 import { messageOf } from '@/lib/platform/errors';

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { parseJson } from '@/lib/audit/collect/model/parse-json';
+import { parseJson } from '@/lib/audit/collect/parse-json';
 import type { JsonObject } from '@/lib/audit/snapshot/json';
 import type { ModelSettings } from '@/lib/platform/config';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Forgery } from '@/lib/audit/model/boundary';
 import { SECRET_PLACEHOLDER } from '@/lib/audit/model/launch';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 
 /** Who a probe claims to be. */
 export interface Caller {

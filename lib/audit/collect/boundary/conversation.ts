@@ -5,7 +5,7 @@ import type { Exchange } from '@/lib/audit/model/boundary';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import packageJson from '@/package.json';
 import { MODERN_REVISION } from '../mcp/session';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import type { Caller } from './callers';
 import { discard, isEventStream, type Wire } from './wire';
 

@@ -1,5 +1,5 @@
 import { TOKEN_FORMATS, type TokenFormat } from '@/lib/audit/import/secrets/token-formats';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { z } from 'zod';
 import { around, credential, inDocComment, type Found, type Reading } from './found';
 import { isBrowserConfig, isStandIn, isTypedOut } from './values';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SECRET_PLACEHOLDER, type Credentials, type Settings } from '@/lib/audit/model/launch';
 import type { GivenCredential } from '@/lib/audit/model/local-access';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { isSecretName } from '../secrets/secret-values';
 
 type Verdict = NonNullable<GivenCredential['permanent']>;

@@ -1,8 +1,6 @@
-import { isObject, memberOf } from '@/lib/audit/snapshot/json';
-import { z } from 'zod';
+import { isObject, memberOf, tryJson } from '@/lib/audit/snapshot/json';
 import type { Contents } from '../contents/contents';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
 
 export interface HttpSigns {
   /** False only when its files were read, and nothing in them listens or speaks of doing so. */
@@ -36,7 +34,7 @@ export async function httpSigns(contents: Contents | undefined): Promise<HttpSig
     texts.set(path, (await contents.read(path)).toString());
   }
   const text = [...texts.values()].join('\n');
-  const bin = memberOf(parseJson(texts.get('package.json') ?? '', z.unknown()), 'bin');
+  const bin = memberOf(tryJson(texts.get('package.json') ?? ''), 'bin');
   const unread = code.length === 0 || texts.size < wanted.length || files.some(isOpaque);
   return { mayListen: unread || LISTENS.test(text), text, programs: isObject(bin) ? Object.keys(bin) : [] };
 }

@@ -3,7 +3,7 @@ import type { ModelSettings } from '@/lib/platform/config';
 import { createHttpClient } from '@/lib/platform/http/client';
 import { rangesOf } from '@/lib/platform/http/own-ranges';
 import { APIS, type Prompt } from './apis';
-import { parseJson } from './parse-json';
+import { parseJson } from '../parse-json';
 
 export interface Endpoint {
   /** The text of a finished reply. Errors never repeat the endpoint's own words, which may quote the key. */

@@ -4,7 +4,7 @@ import { findQuote, ONLY_INVENTED } from '@/lib/audit/suites/poisoning/model-opi
 import { sha256 } from '@/lib/platform/hash';
 import type { Prompt } from './apis';
 import type { Excerpt } from './excerpts';
-import { parseJson } from './parse-json';
+import { parseJson } from '../parse-json';
 
 /** Raised, with the rule's version, whenever the question or its reading changes. Cached answers go with it. */
 export const PROMPT_VERSION = 1;

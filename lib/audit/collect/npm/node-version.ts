@@ -1,7 +1,7 @@
 import semver from 'semver';
 import { z } from 'zod';
 import { CollectError } from '../collect-error';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import type { PreparedServer } from '../prepared-server';
 
 const manifestSchema = z.object({ engines: z.object({ node: z.string().max(100) }) });

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { CollectError } from '../collect-error';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { canonicalRegistry } from './reference';
 
 export interface Login {

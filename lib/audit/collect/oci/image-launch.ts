@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Source } from '@/lib/audit/model/launch';
 import { flagValues, readRunFlags } from '@/lib/audit/model/run-flags';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import type { ImageConfig } from './documents';
 
 export type ImageSource = Extract<Source, { type: 'oci' }>;

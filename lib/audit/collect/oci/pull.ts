@@ -4,7 +4,7 @@ import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { sha256 } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { blobPath, hashFor, isDigestOf, shared, storeBlob } from './blob-store';
 import { configSchema, MANIFEST_TYPES, manifestSchema, type Descriptor, type ImageConfig } from './documents';
 import { IMAGE_LIMITS } from './limits';

@@ -6,7 +6,7 @@ import { createHttpClient, type HttpClient } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import { CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { loginFor } from './docker-logins';
 import { DEFAULT_REGISTRY, type Reference } from './reference';
 

@@ -5,7 +5,7 @@ import { shorten } from '@/lib/audit/text/shorten';
 import type { Contents } from '../contents/contents';
 import { redactExcerpt } from '../leaks/scan-text';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { npmManifestSchema, type NpmManifest } from './packument';
 import { commitOf, folderOf, isOnForge, repositoryUrl } from './repository-url';
 

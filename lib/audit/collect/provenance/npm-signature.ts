@@ -1,7 +1,7 @@
 import { verify } from 'node:crypto';
 import { z } from 'zod';
 import type { Signature } from '@/lib/audit/model/release';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { bundledTarget } from './bundled-trust';
 import { firstOf } from './first-of';
 import type { AskNpm } from './npm-registry';

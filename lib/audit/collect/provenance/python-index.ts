@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { chosenIndex } from '../pypi/index-settings';
 import { findPythons } from '../pypi/pythons';
 import { MAX_REPLY_BYTES, noAnswer, REGISTRY_TIMEOUT_MS, type Reply } from './registry';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 
 export const REGISTRY_TIMEOUT_MS = 8000;
 export const MAX_REPLY_BYTES = 64 * MEGABYTE;

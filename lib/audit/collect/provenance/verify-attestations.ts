@@ -5,7 +5,7 @@ import type { Attestation } from '@/lib/audit/model/release';
 import { shorten } from '@/lib/audit/text/shorten';
 import { messageOf } from '@/lib/platform/errors';
 import type { InspectOptions } from '../inspect-context';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { firstOf } from './first-of';
 import { commitOf, repositoryUrl } from './repository-url';
 import { loadTrust, type Trust } from './trust-root';

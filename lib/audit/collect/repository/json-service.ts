@@ -5,7 +5,7 @@ import { messageOf } from '@/lib/platform/errors';
 import { createHttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../inspect-context';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { outageOf } from './outages';
 
 export interface ServiceAddress {

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import { entrySchema, type Entry } from './record';
 
 // One file for each ecosystem: the header's length, the header, then buckets of lines, one line for each entry.

@@ -5,7 +5,7 @@ import { textAt } from '@/lib/audit/import/values';
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { readArchive, type ArchiveEntry } from '../../contents/read-archive';
 import { MEGABYTE } from '../../limits';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import { indexWriter, type IndexSummary, type IndexWriter } from './advisory-index';
 import { entriesOf, familyOf } from './record';
 import { VERSION_ORDERS } from './version-order';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { createHttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../../inspect-context';
 import { MEGABYTE } from '../../limits';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import { ADVISORY_ID, entriesOf, type Entry, type Query } from './record';
 
 export const hitSchema = z.object({ id: z.string().regex(ADVISORY_ID), modified: z.string().default('') });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { MAX_PACKAGES, type Dependencies } from '@/lib/audit/model/dependencies';
 import { counted } from '@/lib/audit/text/shorten';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import type { RootFileSystem } from '../../oci/root-file-system';
 import type { Graph } from './graph';
 import { readApkDatabase, readDpkgStatus, readOsRelease, readPythonMetadata } from './installed-databases';

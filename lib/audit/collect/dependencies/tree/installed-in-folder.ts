@@ -6,7 +6,7 @@ import { MAX_PACKAGES } from '@/lib/audit/model/dependencies';
 import { counted } from '@/lib/audit/text/shorten';
 import { MEGABYTE } from '../../limits';
 import type { Confinement } from '../../local/confinement';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import { PACKAGE_NAME } from '../../npm/lockfile';
 import { realPathOf, statOf } from '../../paths';
 import { fieldsAt, runtimeNeeds } from './fields';
