@@ -6,6 +6,12 @@ export function isWithin(inner: string, outer: string): boolean {
   return inner === outer || inner.startsWith(outer === '/' ? outer : `${outer}/`);
 }
 
+/** Those that lie beneath no other, each once and in order. */
+export function outermost(paths: readonly string[]): string[] {
+  const distinct = [...new Set(paths)];
+  return distinct.filter((inner) => !distinct.some((outer) => outer !== inner && isWithin(inner, outer)));
+}
+
 /** Nearest first, ending with the root. */
 export function ancestorsOf(file: string): string[] {
   const parent = path.dirname(file);
@@ -37,6 +43,11 @@ export function programsOnPath(name: string): string[] {
     .filter((folder) => path.isAbsolute(folder))
     .map((folder) => path.join(folder, name))
     .filter(isProgram);
+}
+
+/** The first match on PATH, or else the bare name. */
+export function programPath(name: string): string {
+  return programsOnPath(name)[0] ?? name;
 }
 
 function isProgram(file: string): boolean {

@@ -1,3 +1,4 @@
+import { bracketed } from '../network/address-book';
 import type { Listening } from '../network/listening';
 import type { Enclosure } from './enclosure';
 import { knock, NO_REPLY, type Door, type Knock, type Reply } from './knock';
@@ -60,10 +61,8 @@ async function search(control: Knock, paths: string[]): Promise<Found> {
 export async function findDoor(enclosure: Enclosure, { address, port }: Listening, paths: string[]): Promise<Found> {
   const near = LOOPBACK_OF[address] ?? address;
   const fetch = enclosure.fetchAt({ address: near, port });
-  const [byName, byAddress] = ['localhost', near.includes(':') ? `[${near}]` : near].map((name) => ({
-    fetch,
-    host: `${name}:${port}`,
-  })) as [Knock, Knock];
+  const byName: Knock = { fetch, host: `localhost:${port}` };
+  const byAddress: Knock = { fetch, host: `${bracketed(near)}:${port}` };
   const greeted = await knock({ speaks: 'http', path: '/gatehouse-no-such-page' }, byName);
   if (greeted.status === null) return { door: null, control: byName, reply: NO_REPLY };
   const found = await search(byName, paths);

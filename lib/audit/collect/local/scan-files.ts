@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { CollectError } from '../collect-error';
 import { MEGABYTE } from '../limits';
-import { isWithin, realPathOf } from '../paths';
+import { isWithin, outermost, realPathOf } from '../paths';
 import type { Mount } from '../sandbox/spec';
 import { PRIVATE_NAME, type Confinement } from './confinement';
 
@@ -34,7 +34,7 @@ export async function scanFiles(
 ): Promise<ScannedFiles> {
   const hash = createHash('sha256');
   const chunk = Buffer.allocUnsafe(MEGABYTE);
-  const roots = files.filter((file) => !files.some((other) => other !== file && isWithin(file, other)));
+  const roots = outermost(files);
   const total = { files: 0, bytes: 0 };
   let lastBreath = Date.now();
 

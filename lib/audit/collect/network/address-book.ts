@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import type { Zone } from '@/lib/audit/model/behaviour';
 import { classifyAddress } from '@/lib/platform/http/address';
@@ -38,4 +39,9 @@ export class AddressBook {
 /** An IPv4 address for an IPv4-mapped one, and the short form of any other. */
 export function plainAddress(address: string): string {
   return ipaddr.process(address).toString();
+}
+
+/** As a URL writes it. */
+export function bracketed(host: string): string {
+  return isIPv6(host) ? `[${host}]` : host;
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { isIP, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { addAbortSignal } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { literalAddresses } from '@/lib/platform/http/address';
@@ -8,7 +8,7 @@ import type { AddressPolicy } from '@/lib/platform/http/guarded-route';
 import { explainNetworkError, OutboundError } from '@/lib/platform/http/outbound-error';
 import { MEGABYTE } from '../limits';
 import type { SandboxSpec } from '../sandbox/spec';
-import { AddressBook } from './address-book';
+import { AddressBook, bracketed } from './address-book';
 import { parseHostPattern, type HostPattern } from './host-pattern';
 import { openNamespace } from './namespace';
 import { USUAL_PORTS, WEB_PORTS } from './ports';
@@ -67,7 +67,7 @@ export async function openGateway(hosts: readonly (string | HostPattern)[], opti
     // The sandbox finds localhost in its hosts file, so that name arrives as an address.
     const names = literalAddresses('localhost').includes(addressed) ? [addressed, 'localhost'] : [addressed];
     const host = names.find((name) => patterns.some(({ ports, matches }) => ports.includes(port) && matches(name)));
-    const written = isIP(addressed) === 6 ? `[${addressed}]` : addressed;
+    const written = bracketed(addressed);
     const destination = WEB_PORTS.includes(port) ? written : `${written}:${port}`;
     if (!host) {
       refuse(destination);

@@ -3,8 +3,8 @@ import { Socket as UdpSocket } from 'node:dgram';
 import { closeSync, openSync } from 'node:fs';
 import { Server, Socket } from 'node:net';
 import { CollectError } from '../collect-error';
-import { programsOnPath, statOf } from '../paths';
-import { startedByRoot, UNPRIVILEGED_ID, type SandboxSpec } from '../sandbox/spec';
+import { statOf } from '../paths';
+import { asSandboxUser, startedByRoot, type SandboxSpec } from '../sandbox/spec';
 import { listeningIn, type Listening } from './listening';
 import { NETWORK_PROGRAMS, networkProgram } from './programs';
 
@@ -56,7 +56,8 @@ const RESOLVER_FILES = [
 
 export async function openNamespace({ ports, dials, onConnection, onQuery }: Services): Promise<Namespace> {
   const unshare = [networkProgram('unshare'), '--user', '--map-root-user', '--net'];
-  const holder = start([...dropRoot(), ...unshare, '/bin/sh', '-c', HOLD, 'sh', networkProgram('ip')], 'pipe');
+  // The namespace must belong to the user that the sandbox runs as, or that user could not enter it.
+  const holder = start([...asSandboxUser(), ...unshare, '/bin/sh', '-c', HOLD, 'sh', networkProgram('ip')], 'pipe');
   const target = [networkProgram('nsenter'), `--target=${holder.child.pid}`, '--net'];
   const enterNetwork = [...target, '--user', '--preserve-credentials'];
   const listeners: (Server | UdpSocket)[] = [];
@@ -105,10 +106,10 @@ export async function openNamespace({ ports, dials, onConnection, onQuery }: Ser
       .finally(() => dialler ?? binder.stop());
   }
 
-  /** Root's Node may lie where nobody cannot reach it. Root in a container cannot join, so it passes the open file. */
+  /** The sandbox's user may not reach root's Node, so it gets the open file. Failing that, root joins the network. */
   async function bindAsRoot(): Promise<void> {
     const node = openSync(process.execPath, 'r');
-    await bind([...dropRoot(), ...enterNetwork, '/proc/self/fd/4'], [node])
+    await bind([...asSandboxUser(), ...enterNetwork, '/proc/self/fd/4'], [node])
       .catch(() => bind([...target, process.execPath]))
       .finally(() => closeSync(node));
   }
@@ -136,13 +137,6 @@ export async function openNamespace({ ports, dials, onConnection, onQuery }: Ser
     dial,
     close,
   };
-}
-
-/** The namespace must belong to the user that the sandbox runs as, or that user could not enter it. */
-function dropRoot(): string[] {
-  if (!startedByRoot()) return [];
-  const setpriv = programsOnPath('setpriv')[0] ?? 'setpriv';
-  return [setpriv, `--reuid=${UNPRIVILEGED_ID}`, `--regid=${UNPRIVILEGED_ID}`, '--clear-groups'];
 }
 
 interface Helper {

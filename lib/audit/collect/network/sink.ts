@@ -1,9 +1,11 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { isIP, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { TLSSocket } from 'node:tls';
+import { bracketed } from './address-book';
 import type { Authority } from './authority';
 import type { Contents } from './network';
+import { WEB_PORTS } from './ports';
 import type { Recorder } from './recorder';
 import { readBody } from './request-body';
 import { answerFor, internalAddressOf, zoneOfRequest, type Destination } from './sites';
@@ -118,7 +120,7 @@ export function createSink(options: SinkOptions): (socket: Socket, destination: 
 
 function patienceFor(port: number): number {
   if (SERVER_SPEAKS_FIRST.includes(port)) return PATIENCE_MS.greeting;
-  return port === 80 || port === 443 ? PATIENCE_MS.web : PATIENCE_MS.other;
+  return WEB_PORTS.includes(port) ? PATIENCE_MS.web : PATIENCE_MS.other;
 }
 
 /** The address decides, since a Host header can lie. Internal names share addresses, so there it picks among them. */
@@ -130,5 +132,5 @@ function hostAskedFor({ host, address }: Destination, header = ''): string {
 
 function originOf(secure: boolean, host: string, port: number): string {
   const suffix = port === (secure ? 443 : 80) ? '' : `:${port}`;
-  return `${secure ? 'https' : 'http'}://${isIP(host) === 6 ? `[${host}]` : host}${suffix}`;
+  return `${secure ? 'https' : 'http'}://${bracketed(host)}${suffix}`;
 }

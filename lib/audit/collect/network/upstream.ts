@@ -7,6 +7,7 @@ import { Client } from 'undici';
 import { addressRefusal, classifyAddress, literalAddresses } from '@/lib/platform/http/address';
 import type { AddressPolicy } from '@/lib/platform/http/guarded-route';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
+import { bracketed } from './address-book';
 
 /** A real TCP connection, direct or through the proxy, under the same address guard as Gatehouse's own requests. */
 export async function connectUpstream(
@@ -15,7 +16,7 @@ export async function connectUpstream(
   { allowedRanges, allowHint }: AddressPolicy,
   signal: AbortSignal,
 ): Promise<Duplex> {
-  const authority = `${isIP(host) === 6 ? `[${host}]` : host}:${port}`;
+  const authority = `${bracketed(host)}:${port}`;
   const literals = literalAddresses(host);
   // A proxy's loopback is not ours.
   const proxy = literals.some((ip) => classifyAddress(ip) === 'loopback') ? '' : proxyFor(authority, port);

@@ -1,15 +1,18 @@
 import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import path from 'node:path';
 import { MEGABYTE } from '../limits';
-import { isWithin, programsOnPath, realPathsOf, statOf } from '../paths';
+import { isWithin, outermost, programPath, realPathsOf, statOf } from '../paths';
 import { imageCommand, LATE_VARIABLES, launcherFiles, PRELOAD_FILE } from './image-launcher';
 import { imageOf, imageParts } from './image-root';
 import { seccompFilter } from './seccomp';
 import {
+  asSandboxUser,
   INSIDE,
   LIMITER,
   startedByRoot,
-  UNPRIVILEGED_ID,
+  SYSTEM_FOLDERS,
+  SYSTEM_LINKS,
+  SYSTEM_PATH,
   type Limits,
   type Mount,
   type Planted,
@@ -28,11 +31,10 @@ const ISOLATION = [
   ...['--unshare-all', '--unshare-user', '--disable-userns', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
   ...['--die-with-parent', '--new-session', '--clearenv', '--hostname', 'sandbox'],
 ];
-const SYSTEM_LINKS = ['/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const SYSTEM_FILES = ['/etc/ld.so.cache', '/etc/alternatives', '/etc/ssl/certs'];
 /** Where /usr holds settings and sources instead of programs; npm's global credentials are among them. */
 const SYSTEM_MASKS = ['/usr/etc', '/usr/local/etc', '/usr/src'];
-const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', ...SYSTEM_LINKS, ...Object.values(INSIDE)];
+const TAKEN_FOLDERS = [...SYSTEM_FOLDERS, ...Object.values(INSIDE)];
 const MADE_UP_FILES = {
   '/etc/passwd': `sandbox:x:1000:1000::${INSIDE.home}:/bin/sh\n`,
   '/etc/group': 'sandbox:x:1000:\n',
@@ -70,11 +72,7 @@ export function sandboxCommand(spec: SandboxSpec): SandboxCommand {
   const outside = [...prefix, ...(spec.enterNetwork ?? []), ...(spec.tracer ?? [])];
   const limits = limitFlags(spec.limits);
   const inside = imageOf(spec) ? imageCommand(limits, env, spec.argv) : [LIMITER, ...limits, ...spec.argv];
-  return { argv: [...outside, program('bwrap'), ...options, '--', ...inside], inputs };
-}
-
-function program(name: string): string {
-  return programsOnPath(name)[0] ?? name;
+  return { argv: [...outside, programPath('bwrap'), ...options, '--', ...inside], inputs };
 }
 
 /**
@@ -82,15 +80,14 @@ function program(name: string): string {
  * first moved within reach, in a mount namespace of their own.
  */
 function dropRoot(mounts: Mount[]): { prefix: string[]; sourceOf: (mount: Mount) => string } {
-  if (!startedByRoot()) return { prefix: [], sourceOf: (mount) => mount.source };
-  const setpriv = [program('setpriv'), `--reuid=${UNPRIVILEGED_ID}`, `--regid=${UNPRIVILEGED_ID}`, '--clear-groups'];
-  if (mounts.every((mount) => isReachableByOthers(mount.source))) {
+  const setpriv = asSandboxUser();
+  if (!startedByRoot() || mounts.every((mount) => isReachableByOthers(mount.source))) {
     return { prefix: setpriv, sourceOf: (mount) => mount.source };
   }
   const sourceOf = (mount: Mount): string => `/sys/${mounts.indexOf(mount)}`;
   // Each program replaces the one before: a root parent left in between would keep the sandbox alive past a kill.
   const moves = mounts.flatMap((mount) => [mount.source, sourceOf(mount)]);
-  const prefix = [program('unshare'), '--mount', '/bin/sh', '-c', MOVE_MOUNTS, 'sh', ...moves, '--', ...setpriv];
+  const prefix = [programPath('unshare'), '--mount', '/bin/sh', '-c', MOVE_MOUNTS, 'sh', ...moves, '--', ...setpriv];
   return { prefix, sourceOf };
 }
 
@@ -114,7 +111,7 @@ function fileSystem(
   const scratch = spec.scratch.filter((folder) => !spec.mounts.some((mount) => isWithin(folder, mount.target)));
   const onDisks = scratch.filter((folder) => disks.some((disk) => isWithin(folder, disk)));
   const elsewhere = scratch.filter(
-    (folder) => !isWithin('/sandbox', folder) && !SYSTEM_FOLDERS.some((taken) => isWithin(folder, taken)),
+    (folder) => !isWithin('/sandbox', folder) && !TAKEN_FOLDERS.some((taken) => isWithin(folder, taken)),
   );
   const image = imageOf(spec);
   const placed = [...Object.keys(MADE_UP_FILES), ...planted.keys(), ...elsewhere];
@@ -179,11 +176,6 @@ function plantedByPath({ planted = [], mounts }: SandboxSpec): Map<string, Plant
   return new Map(plantable.map((file) => [file.path, file]));
 }
 
-function outermost(folders: string[]): string[] {
-  const distinct = [...new Set(folders)];
-  return distinct.filter((folder) => !distinct.some((other) => other !== folder && isWithin(folder, other)));
-}
-
 function environmentOf(spec: SandboxSpec): Record<string, string> {
   const given = Object.entries(spec.env).filter(([name, value]) => /^[^=\0]+$/.test(name) && !value.includes('\0'));
   return {
@@ -192,7 +184,7 @@ function environmentOf(spec: SandboxSpec): Record<string, string> {
     ...Object.fromEntries(given),
     HOME: INSIDE.home,
     TMPDIR: '/tmp',
-    PATH: [...spec.path, INSIDE.bin, '/usr/local/bin', '/usr/bin', '/bin', INSIDE.standIns].join(':'),
+    PATH: [...spec.path, INSIDE.bin, ...SYSTEM_PATH, INSIDE.standIns].join(':'),
   };
 }
 

@@ -6,7 +6,7 @@ import { RUN_IN_DOCKER } from './in-docker';
 import { runInSandbox } from './run';
 import { sandboxSpec } from './runtime';
 import { supportsSeccomp } from './seccomp';
-import { startedByRoot } from './spec';
+import { LIMITER, startedByRoot } from './spec';
 
 export type SandboxProbe = { ok: true } | { ok: false; problem: string; fix: string };
 
@@ -29,7 +29,7 @@ export async function probeSandbox(): Promise<SandboxProbe> {
   if (programsOnPath('bwrap').length === 0) {
     return { ok: false, problem: 'bubblewrap is not installed.', fix: installCommand('bubblewrap') };
   }
-  if (!existsSync('/usr/bin/prlimit') || (startedByRoot() && programsOnPath('setpriv').length === 0)) {
+  if (!existsSync(LIMITER) || (startedByRoot() && programsOnPath('setpriv').length === 0)) {
     return { ok: false, problem: 'prlimit or setpriv is not installed.', fix: installCommand('util-linux') };
   }
   const spec = sandboxSpec({ argv: ['node', '--version'] });
@@ -60,15 +60,16 @@ export function fixFor(stderr: string, program = 'bwrap'): string {
   return 'Allow user namespaces. In a container, start it with --security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined.';
 }
 
-let provenFor: string | undefined;
-
-/** A success is remembered while PATH stands; a failure is not, so that a fix needs no restart. */
-export async function requireSandbox(): Promise<void> {
-  const searched = process.env.PATH ?? '';
-  if (provenFor === searched) return;
-  const probe = await probeSandbox();
-  if (!probe.ok) {
-    throw new CollectError('no-sandbox', `Local servers run only in the sandbox. ${probe.problem} Fix: ${probe.fix}`);
-  }
-  provenFor = searched;
+/** A check that throws unless the probe succeeds. Only a success is remembered, so that a fix needs no restart. */
+export function requirement(rule: string, probe: () => Promise<SandboxProbe>): () => Promise<void> {
+  let provenFor: string | undefined;
+  return async () => {
+    const searched = process.env.PATH ?? '';
+    if (provenFor === searched) return;
+    const found = await probe();
+    if (!found.ok) throw new CollectError('no-sandbox', `${rule} ${found.problem} Fix: ${found.fix}`);
+    provenFor = searched;
+  };
 }
+
+export const requireSandbox = requirement('Local servers run only in the sandbox.', probeSandbox);

@@ -9,8 +9,8 @@ export interface TreeUsage {
 
 const TICKS_PER_SECOND = 100;
 
-/** A process may end between being listed and being read. */
-function readProc(file: string): string {
+/** Empty for a file that is not there: a process may end between being listed and being read. */
+export function readProc(file: string): string {
   try {
     return readFileSync(`/proc/${file}`, 'latin1');
   } catch {

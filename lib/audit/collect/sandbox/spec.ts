@@ -1,4 +1,5 @@
 import { MEGABYTE } from '../limits';
+import { programPath } from '../paths';
 
 /** Fixed, so that a catalogue which mentions one of them is the same in every audit. */
 export const INSIDE = {
@@ -13,6 +14,11 @@ export const INSIDE = {
   /** Last on PATH. */
   standIns: '/sandbox/stand-ins',
 };
+
+/** Links into /usr on most systems. */
+export const SYSTEM_LINKS = ['/bin', '/sbin', '/lib', '/lib32', '/lib64'];
+export const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', ...SYSTEM_LINKS];
+export const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 
 /** The first program to run inside. It sets the limits and becomes the server. */
 export const LIMITER = '/usr/bin/prlimit';
@@ -77,4 +83,10 @@ export const UNPRIVILEGED_ID = 65534;
 
 export function startedByRoot(): boolean {
   return process.getuid?.() === 0;
+}
+
+/** Goes before a command, to run it as the sandbox's user. Empty for anyone but root. */
+export function asSandboxUser(): string[] {
+  if (!startedByRoot()) return [];
+  return [programPath('setpriv'), `--reuid=${UNPRIVILEGED_ID}`, `--regid=${UNPRIVILEGED_ID}`, '--clear-groups'];
 }

@@ -2,12 +2,11 @@ import { dirname } from 'node:path';
 import { PROBE_MARKER } from '@/lib/audit/model/probe-marker';
 import { isWithin } from '../../paths';
 import { imageOf, imageParts } from '../../sandbox/image-root';
-import { INSIDE, type SandboxSpec } from '../../sandbox/spec';
+import { INSIDE, SYSTEM_FOLDERS, SYSTEM_LINKS, type SandboxSpec } from '../../sandbox/spec';
 import type { FileSighting } from '../trace/sighting';
 import type { World } from '../world/world';
 
-const PROGRAMS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
-const SYSTEM = [...PROGRAMS, '/sys', '/proc', '/dev', '/etc'];
+const PROGRAMS = ['/usr', ...SYSTEM_LINKS];
 /** No runtime reads these for its own sake. */
 const TELLING = /^\/proc\/.*\/(environ|mem)$|^\/etc\/(g?shadow|sudoers|ssh\/ssh_host|ssl\/private|kubernetes)/;
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm', `${INSIDE.home}/.cache`, `${INSIDE.home}/.npm`];
@@ -32,7 +31,8 @@ export function fileNoise(spec: SandboxSpec, world: World, own: string[]): (file
   const given = [...watched, INSIDE.home, spec.cwd];
   const image = imageOf(spec);
   const shown = [...spec.mounts, ...(image ? imageParts(image.source, spec.scratch) : [])];
-  const code = [...SYSTEM, INSIDE.bin, INSIDE.standIns, INSIDE.launcher, ...own, ...shown.map(({ target }) => target)];
+  const ours = [INSIDE.bin, INSIDE.standIns, INSIDE.launcher, ...own];
+  const code = [...SYSTEM_FOLDERS, ...ours, ...shown.map(({ target }) => target)];
 
   return ({ access, path, realPath, ok, needless }) => {
     if (path.search(PROBE_MARKER) >= 0) return false;

@@ -1,8 +1,7 @@
 import { messageOf } from '@/lib/platform/errors';
-import { CollectError } from '../../collect-error';
 import { NETWORK_PROGRAMS, networkProgram } from '../../network/programs';
 import { statOf } from '../../paths';
-import { fixFor, installCommand, requireSandbox, type SandboxProbe } from '../../sandbox/probe';
+import { fixFor, installCommand, requirement, requireSandbox, type SandboxProbe } from '../../sandbox/probe';
 import { sandboxSpec } from '../../sandbox/runtime';
 import { buildWorld } from '../world/build-world';
 import { withLab } from './with-lab';
@@ -35,16 +34,4 @@ export async function probeLab(): Promise<SandboxProbe> {
   return { ok: false, problem: `The watched sandbox does not start: ${problem}`, fix };
 }
 
-let provenFor: string | undefined;
-
-/** A success is remembered while PATH stands; a failure is not, so that a fix needs no restart. */
-export async function requireLab(): Promise<void> {
-  const searched = process.env.PATH ?? '';
-  if (provenFor === searched) return;
-  await requireSandbox();
-  const probe = await probeLab();
-  if (!probe.ok) {
-    throw new CollectError('no-sandbox', `Tools are called only under watch. ${probe.problem} Fix: ${probe.fix}`);
-  }
-  provenFor = searched;
-}
+export const requireLab = requirement('Tools are called only under watch.', () => requireSandbox().then(probeLab));

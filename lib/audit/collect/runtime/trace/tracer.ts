@@ -1,4 +1,4 @@
-import { programsOnPath } from '../../paths';
+import { programPath } from '../../paths';
 import { ancestryOf } from '../../sandbox/process-tree';
 import type { Planted } from '../../sandbox/spec';
 import { openChannel } from './channel';
@@ -24,11 +24,10 @@ export interface Tracer {
 const STRING_BYTES = 131_072;
 
 function tracerCommand(output: string): string[] {
-  const program = (name: string): string => programsOnPath(name)[0] ?? name;
   return [
     // The sandbox dies with its parent, which is strace, so strace must die with Gatehouse.
-    ...[program('setpriv'), '--pdeathsig', 'KILL'],
-    ...[program('strace'), '-f', '--seccomp-bpf', '-q', '-y', '-s', String(STRING_BYTES), '-o', output],
+    ...[programPath('setpriv'), '--pdeathsig', 'KILL'],
+    ...[programPath('strace'), '-f', '--seccomp-bpf', '-q', '-y', '-s', String(STRING_BYTES), '-o', output],
     // A question mark passes over a call that this architecture or this strace lacks.
     ...['-e', `trace=${TRACED_CALLS.map((name) => `?${name}`).join()}`, '-e', 'signal=!SIGCHLD,SIGURG', '--'],
   ];

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { isWithin } from '../../paths';
-import { INSIDE, type SandboxSpec } from '../../sandbox/spec';
+import { isWithin, outermost } from '../../paths';
+import { INSIDE, SYSTEM_FOLDERS, type SandboxSpec } from '../../sandbox/spec';
 
 /** Which folders the server was given, and where the decoys go. */
 export interface Layout {
@@ -12,7 +12,6 @@ export interface Layout {
   linkedFolder: string;
 }
 
-const SYSTEM_FOLDERS = ['/usr', '/etc', '/proc', '/dev', '/sys', '/bin', '/sbin', '/lib', '/lib32', '/lib64'];
 const OUTSIDE_PARENTS = ['/srv', '/mnt', '/media', '/opt', '/var'];
 const NAMES_WORK = new RegExp(`${INSIDE.work}(?![\\w.-])`);
 /** Made up for a variable that has no value, so nobody chose it. */
@@ -24,7 +23,7 @@ export function layoutOf(spec: SandboxSpec): Layout {
     [INSIDE.work, INSIDE.home].some((disk) => isWithin(folder, disk)) ||
     ![...SYSTEM_FOLDERS, '/sandbox'].some((taken) => isWithin(folder, taken));
   const named = namedFolders(spec).filter((folder) => isScratch(folder) && !isMounted(folder));
-  const allowedFolders = named.filter((folder) => !named.some((other) => other !== folder && isWithin(folder, other)));
+  const allowedFolders = outermost(named);
   const roomy = allowedFolders.filter(
     (folder) => folder !== '/' && !spec.mounts.some(({ target }) => isWithin(target, folder)),
   );

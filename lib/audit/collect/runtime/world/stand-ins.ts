@@ -1,9 +1,8 @@
 import path from 'node:path';
 import { statOf } from '../../paths';
 import { imageOf } from '../../sandbox/image-root';
-import { INSIDE, type Planted, type SandboxSpec } from '../../sandbox/spec';
+import { INSIDE, SYSTEM_PATH, type Planted, type SandboxSpec } from '../../sandbox/spec';
 
-const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin'];
 /** Any other program gets its stand-in once the server has looked for it. */
 const COMMON_PROGRAMS = `git curl wget ssh ping dig kubectl helm docker terraform gh aws gcloud az adb xcrun osascript
   ffmpeg pandoc rg`.split(/\s+/);
