@@ -3,8 +3,7 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import { z } from 'zod';
 import type { Exchange } from '@/lib/audit/model/boundary';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
-import packageJson from '@/package.json';
-import { MODERN_REVISION } from '../mcp/session';
+import { CLIENT_INFO, MODERN_META, MODERN_REVISION } from '../mcp/session';
 import { parseJson } from '../parse-json';
 import type { Caller } from './callers';
 import { discard, isEventStream, type Wire } from './wire';
@@ -25,12 +24,6 @@ type Events = ReadableStreamDefaultReader<EventSourceMessage>;
 type Message = z.infer<typeof messageSchema>;
 
 const LEGACY_REVISION = '2025-11-25';
-const CLIENT_INFO = { name: 'Gatehouse', version: packageJson.version };
-const MODERN_META = {
-  'io.modelcontextprotocol/protocolVersion': MODERN_REVISION,
-  'io.modelcontextprotocol/clientCapabilities': {},
-  'io.modelcontextprotocol/clientInfo': CLIENT_INFO,
-};
 const MAX_REDIRECTS = 2;
 const messageSchema = z.object({
   id: z.unknown(),

@@ -1,3 +1,4 @@
+import { METHOD_NOT_FOUND } from '@modelcontextprotocol/client';
 import type { Trial } from '@/lib/audit/model/boundary';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import type { Unobserved } from '@/lib/audit/model/unobserved';
@@ -11,8 +12,6 @@ export interface Knock extends Reply {
   /** How many tools it was shown, when that was the whole list. */
   toolCount: number | null;
 }
-
-const METHOD_NOT_FOUND = -32601;
 
 const NO_CONTROL = {
   skipped: 'It refused the probe, but no working credential shows that it lets anyone in. Give it one.',

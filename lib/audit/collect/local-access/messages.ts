@@ -1,23 +1,11 @@
-import packageJson from '@/package.json';
-import { MODERN_REVISION } from '../mcp/session';
-
-const clientInfo = { name: 'Gatehouse', version: packageJson.version };
+import { CLIENT_INFO, MODERN_META, MODERN_REVISION } from '../mcp/session';
 
 export const INITIALIZE = {
   ...{ jsonrpc: '2.0', id: 1, method: 'initialize' },
-  params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo },
+  params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: CLIENT_INFO },
 };
 
-const DISCOVER = {
-  ...{ jsonrpc: '2.0', id: 1, method: 'server/discover' },
-  params: {
-    _meta: {
-      'io.modelcontextprotocol/protocolVersion': MODERN_REVISION,
-      'io.modelcontextprotocol/clientInfo': clientInfo,
-      'io.modelcontextprotocol/clientCapabilities': {},
-    },
-  },
-};
+const DISCOVER = { jsonrpc: '2.0', id: 1, method: 'server/discover', params: { _meta: MODERN_META } };
 
 export interface Greeting {
   body: string;

@@ -1,4 +1,4 @@
-import { ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
+import { METHOD_NOT_FOUND, ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
 import type { Catalogue, Listing } from '@/lib/audit/model/snapshot';
 import { CollectError } from '../collect-error';
 import { LIST_LIMITS } from '../limits';
@@ -31,7 +31,6 @@ const LISTS: List[] = [
   { key: 'resourceTemplates', method: 'resources/templates/list', capability: 'resources' },
   { key: 'resources', method: 'resources/list', capability: 'resources' },
 ];
-const METHOD_NOT_FOUND = -32601;
 const UNADVERTISED_WAIT_MS = 2000;
 
 /** Reads every page of every list. Throws when not even a part of the tools could be read. */

@@ -10,6 +10,7 @@ import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import type { Credentials, Source } from '@/lib/audit/model/launch';
 import { createHttpClient } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
+import { waitAtMost } from '@/lib/platform/wait';
 import { asCollectError, CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
 import { LIST_LIMITS, tooMuchOutput } from '../limits';
@@ -100,7 +101,10 @@ export function transportTo(url: URL, kind: Attempt['transport'], fetch: FetchLi
 }
 
 export async function hangUp(transport: Transport, deadline: Deadline): Promise<void> {
-  if (transport instanceof StreamableHTTPClientTransport && !deadline.signal.aborted) await endSession(transport);
+  if (transport instanceof StreamableHTTPClientTransport && !deadline.signal.aborted) {
+    // Hourly audits would otherwise pile up sessions on the server.
+    await waitAtMost(transport.terminateSession(), GOODBYE_WAIT_MS).catch(() => {});
+  }
   await transport.close();
 }
 
@@ -110,15 +114,6 @@ function withoutListening(fetch: FetchLike): FetchLike {
     init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
       ? new Response(null, { status: 405 })
       : fetch(url, init);
-}
-
-/** Hourly audits would otherwise pile up sessions on the server. */
-function endSession(transport: StreamableHTTPClientTransport): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, GOODBYE_WAIT_MS);
-    const done = (): void => resolve(clearTimeout(timer));
-    transport.terminateSession().then(done, done);
-  });
 }
 
 function denialOf(status: number, identity: string, surface: CollectOptions['surface']): CollectError | null {

@@ -1,4 +1,4 @@
-import { ProtocolError } from '@modelcontextprotocol/client';
+import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { asCollectError, CollectError } from '../collect-error';
 import { FIXES } from '../fixes';
@@ -14,7 +14,6 @@ import { SandboxTransport } from './stdio-transport';
 import { openSession, type Era } from './session';
 import { blameNetwork, mayNeedNetwork, type Outcome } from './wanted-network';
 
-const UNSUPPORTED_VERSION = -32022;
 /** How long a server that could not be listed is watched for lookups, and for more after the first. */
 const WATCH_MS = { whole: 10_000, more: 1000 };
 
@@ -119,7 +118,7 @@ async function startAndList(
     if (era !== 'auto' || deadline.signal.aborted || child.ending()?.exceeded) throw explain(error);
     await child.stop();
     // Some older servers die of `server/discover`, and a new one that was slow to start refuses the fallback.
-    const wantsModern = error instanceof ProtocolError && error.code === UNSUPPORTED_VERSION;
+    const wantsModern = error instanceof ProtocolError && error.code === ProtocolErrorCode.UnsupportedProtocolVersion;
     return await startAndList(spec, wantsModern ? 'modern' : 'legacy', deadline, options);
   } finally {
     await child.stop();

@@ -1,4 +1,4 @@
-import { Client, SERVER_INFO_META_KEY, type Transport } from '@modelcontextprotocol/client';
+import { Client, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY, PROTOCOL_VERSION_META_KEY, SERVER_INFO_META_KEY, type Transport } from '@modelcontextprotocol/client';
 import { isObject, memberOf } from '@/lib/audit/snapshot/json';
 import packageJson from '@/package.json';
 import type { Deadline } from './deadline';
@@ -25,19 +25,26 @@ export interface Session {
 export type Era = 'auto' | 'modern' | 'legacy';
 
 export const MODERN_REVISION = '2026-07-28';
+export const CLIENT_INFO = { name: 'Gatehouse', version: packageJson.version };
+/** The `_meta` of a modern request that is written without the SDK. */
+export const MODERN_META = {
+  [PROTOCOL_VERSION_META_KEY]: MODERN_REVISION,
+  [CLIENT_CAPABILITIES_META_KEY]: {},
+  [CLIENT_INFO_META_KEY]: CLIENT_INFO,
+};
 
 /** The caller closes the transport, whether or not this succeeds. */
 export async function openSession(
   transport: Transport,
   era: Era,
   deadline: Deadline,
-  clientName = 'Gatehouse',
+  clientName = CLIENT_INFO.name,
 ): Promise<Session> {
   const raw = new RawTransport(transport, deadline);
   // Later than the deadline, whose message is the better one.
   const timeout = deadline.timeoutMs + 1000;
   const client = new Client(
-    { name: clientName, version: packageJson.version },
+    { ...CLIENT_INFO, name: clientName },
     {
       capabilities: {},
       versionNegotiation:
