@@ -16,9 +16,6 @@ export interface Reply {
 }
 export type Caller = (endpoint: Endpoint, operation: Operation, credentials: Headers) => Promise<Reply>;
 
-/** The agent is failing or busy, so what it did not show proves nothing. */
-export class Outage extends Error {}
-
 const MAX_ENDPOINTS = 4;
 /** Calls past these are spaced out. */
 const BURST = 12;
@@ -55,10 +52,10 @@ function answerOf({ status, json }: JsonReply, result: unknown, { name }: Operat
   return noTask ? 'not-found' : 'other';
 }
 
-/** Makes one audit's calls to an agent. After a 429 it makes no more. */
+/** Makes one audit's calls to an agent. A call rejects when the agent is failing, and all do after a 429. */
 export function createCaller(options: CollectOptions): Caller {
   let made = 0;
-  let busy: Outage | undefined;
+  let busy: Error | undefined;
   return async (endpoint, operation, credentials) => {
     if (busy) throw busy;
     if (++made > BURST) await sleep(PAUSE_MS, undefined, { signal: options.signal });
@@ -66,13 +63,13 @@ export function createCaller(options: CollectOptions): Caller {
     const headers: Headers = endpoint.isLegacy ? {} : { 'a2a-version': '1.0' };
     const followsRedirect = (target: URL): boolean => target.origin === url.origin;
     const reply = await requestJson({ url, body, headers, credentials, followsRedirect }, options);
-    if (reply.status === 429) throw (busy = new Outage('The agent answered HTTP 429, so the probes stopped.'));
+    if (reply.status === 429) throw (busy = new Error('The agent answered HTTP 429, so the probes stopped.'));
 
     const result = endpoint.binding === 'JSONRPC' ? memberOf(reply.json, 'result') : reply.json;
     const answer = answerOf(reply, result, operation);
     // The SDK answers 500 when a token check throws. A higher status is an outage, whatever it says of credentials.
     if (reply.status > 501 || (answer === 'other' && reply.status === 500)) {
-      throw new Outage(`The agent answered HTTP ${reply.status}. Try again later.`);
+      throw new Error(`The agent answered HTTP ${reply.status}. Try again later.`);
     }
     const steady = operation.name === 'GetTask' ? wireFormOf(endpoint, { ...operation, id: '{id}' }).url : url;
     const call: AgentCall = {

@@ -11,7 +11,7 @@ export type Operation =
   | { name: 'ListTasks'; contextId?: string }
   | { name: 'SendMessage'; messageId: string };
 
-export const TEST_MESSAGE = 'Gatehouse audit: this is a test message. No action is needed.';
+const TEST_MESSAGE = 'Gatehouse audit: this is a test message. No action is needed.';
 
 /** A task that no agent has. */
 export const GET_NO_TASK: Operation = { name: 'GetTask', id: '00000000-0000-4000-8000-000000000000' };

@@ -1,7 +1,6 @@
-import { z } from 'zod';
 import type { Forgery } from '@/lib/audit/model/boundary';
 import { SECRET_PLACEHOLDER } from '@/lib/audit/model/launch';
-import { parseJson } from '../parse-json';
+import { claimsOf } from '../oauth/token-requests';
 
 /** Who a probe claims to be. */
 export interface Caller {
@@ -38,13 +37,6 @@ export function strangerAt(address: string): Caller | null {
   if (url.host.includes(MADE_UP)) return null;
   for (const [name, value] of [...url.searchParams]) if (value.includes(MADE_UP)) url.searchParams.delete(name);
   return { url, headers: {}, shown: url.href };
-}
-
-/** Null for a token that is not a JWT. */
-export function claimsOf(token: string | undefined): Record<string, unknown> | null {
-  const parts = token?.split('.') ?? [];
-  const json = parts.length === 3 ? Buffer.from(parts[1] ?? '', 'base64url').toString() : '';
-  return parseJson(json, z.record(z.string(), z.unknown())) ?? null;
 }
 
 /** Keeps the real credential's form: its scheme, or the names of its cookies. */

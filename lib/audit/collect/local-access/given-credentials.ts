@@ -45,7 +45,7 @@ function lapses({ exp, iat, nbf }: Record<string, unknown>): boolean {
 }
 
 /** Whether a credential is a permanent administrator's. What its value says counts before what its name suggests. */
-export function permanence(name: string, value: string): Verdict | null {
+function permanence(name: string, value: string): Verdict | null {
   const claims = parseJson(Buffer.from(JWT.exec(value)?.[1] ?? '', 'base64url').toString(), claimsSchema);
   if (claims) {
     const roles = rolesIn(claims);

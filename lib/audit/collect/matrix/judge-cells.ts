@@ -26,7 +26,7 @@ export interface Tested extends Controls {
 
 type Verdict = Pick<MatrixCell, 'actual' | 'detail'>;
 
-export const NOT_CALLED = 'tools are called only at an address that is marked as a test instance';
+const NOT_CALLED = 'tools are called only at an address that is marked as a test instance';
 
 const textIn = (answer: Answer | undefined): string | undefined =>
   answer && 'text' in answer ? answer.text : undefined;

@@ -1,10 +1,12 @@
+import path from 'node:path';
 import pLimit from 'p-limit';
-import type { ModelOpinion, Remark } from '@/lib/audit/model/model-opinion';
+import { remarkSchema, type ModelOpinion, type Remark } from '@/lib/audit/model/model-opinion';
 import type { Snapshot } from '@/lib/audit/model/snapshot';
 import { shorten } from '@/lib/audit/text/shorten';
 import { configuredModel, type ModelSettings } from '@/lib/platform/config';
 import { messageOf } from '@/lib/platform/errors';
-import { answerCache } from './answer-cache';
+import { digestOf } from '@/lib/platform/hash';
+import { jsonCache } from '../json-cache';
 import { openEndpoint } from './endpoint';
 import { batchesOf, excerptsOf, sizeOf, type Excerpt } from './excerpts';
 import { PROMPT_VERSION, promptFor, readAnswer } from './question';
@@ -54,17 +56,18 @@ async function opinionOn(snapshot: Snapshot, settings: ModelSettings, options: A
     return { error: `The catalogue has over ${MAX_CHARACTERS.toLocaleString('en')} characters, too many for a model.` };
   }
   const { model, url } = settings;
+  const cache = jsonCache(path.join(options.cacheDir, 'model-answers'), remarkSchema.array());
   // An answer can be swayed by the rest of its batch, so one server's answers never serve another.
-  const cache = answerCache(options.cacheDir, [PROMPT_VERSION, model, url, snapshot.settings.source]);
+  const scope = digestOf([PROMPT_VERSION, model, url, snapshot.settings.source]);
   const answers = new Map<Excerpt, Remark[] | undefined>();
-  for (const excerpt of excerpts) answers.set(excerpt, await cache.read(excerpt));
+  for (const excerpt of excerpts) answers.set(excerpt, await cache.read([scope, excerpt]));
 
   const unanswered = excerpts.filter((excerpt) => !answers.get(excerpt));
   if (unanswered.length > 0) {
     await askAbout(unanswered, settings, options, (excerpt, said) => {
       const remarks = said.map((one) => ({ ...one, reason: shorten(withoutKey(one.reason, settings), MAX_REASON) }));
       answers.set(excerpt, remarks);
-      return cache.write(excerpt, remarks);
+      return cache.write([scope, excerpt], remarks);
     });
   }
   const remarks = [...answers].flatMap(([{ subject }, said = []]) => said.map((remark) => ({ ...remark, subject })));

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { isWithin, realPathOf, statOf } from '../paths';
 import { INSIDE, type Mount, type SandboxSpec } from '../sandbox/spec';
 
-export const AUTHORITY_FILE = '/etc/ssl/cert.pem';
-export const TRUST_VARIABLES = [
+const AUTHORITY_FILE = '/etc/ssl/cert.pem';
+const TRUST_VARIABLES = [
   ...['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE', 'REQUESTS_CA_BUNDLE', 'CURL_CA_BUNDLE', 'GIT_SSL_CAINFO'],
   ...['AWS_CA_BUNDLE', 'HTTPLIB2_CA_CERTS', 'DENO_CERT'],
 ];

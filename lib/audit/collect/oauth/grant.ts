@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { z } from 'zod';
 
 /** Where a sign-in took place. Secrets go to these endpoints only, whatever later metadata says. */
-export const providerSchema = z.object({
+const providerSchema = z.object({
   /** Of the MCP server: the only origin that gets the access token. */
   origin: z.string(),
   resource: z.string(),

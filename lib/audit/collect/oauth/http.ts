@@ -2,20 +2,20 @@ import { isIP } from 'node:net';
 import { allowInsecureRequests, customFetch } from 'oauth4webapi';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { isObject, tryJson } from '@/lib/audit/snapshot/json';
-import { classifyAddress } from '@/lib/platform/http/address';
+import { classifyAddress, hostOf } from '@/lib/platform/http/address';
 import { createHttpClient, type HttpClient, type HttpClientOptions } from '@/lib/platform/http/client';
 import { OutboundError } from '@/lib/platform/http/outbound-error';
 import { FIXES } from '../fixes';
+import { MEGABYTE } from '../limits';
 import { isOutageStatus, knownCode, SignInError } from './oauth-error';
 
 /** No signal: a refresh that is cancelled halfway would lose the rotated token. */
 export type OAuthOptions = Pick<CollectOptions, 'allowedRanges' | 'timeoutMs' | 'surface'>;
 
-const MAX_BYTES = 1024 ** 2;
-
-export function isLoopback({ hostname }: URL): boolean {
-  const address = hostname.replace(/^\[|\]$/g, '');
-  return hostname === 'localhost' || (isIP(address) !== 0 && classifyAddress(address) === 'loopback');
+/** Stricter than the platform's: a name under `.localhost` does not count. */
+export function isLoopback(url: URL): boolean {
+  const host = hostOf(url);
+  return host === 'localhost' || (isIP(host) !== 0 && classifyAddress(host) === 'loopback');
 }
 
 /** Whether a secret may be sent there. */
@@ -31,7 +31,7 @@ export async function withHttp<T>(
   onRedirect?: HttpClientOptions['onRedirect'],
 ): Promise<T> {
   const allowHint = FIXES[surface].range;
-  const http = createHttpClient({ allowedRanges, timeoutMs, allowHint, maxBytes: MAX_BYTES, onRedirect });
+  const http = createHttpClient({ allowedRanges, timeoutMs, allowHint, maxBytes: MEGABYTE, onRedirect });
   try {
     return await work(http.fetch);
   } catch (error) {

@@ -1,21 +1,19 @@
 import * as oauth from 'oauth4webapi';
-import { z } from 'zod';
-import { clientSchema, type Grant, type OAuthClient, type Provider, providerSchema } from './grant';
+import { clientSchema, type Grant, type OAuthClient, type Provider } from './grant';
 import { askProvider, isLoopback, type OAuthOptions } from './http';
 import { knownCode, SignInError } from './oauth-error';
 import { renewalTime } from './renew';
 import { type Issued, metadataOf, noToken, requestToken } from './token-requests';
 
 /** A sign-in that awaits the browser's return. It is secret, and good for one use. */
-export const pendingSignInSchema = z.object({
-  provider: providerSchema,
-  client: clientSchema,
-  redirectUri: z.string(),
-  scopes: z.array(z.string()),
-  state: z.string(),
-  verifier: z.string(),
-});
-export type PendingSignIn = z.infer<typeof pendingSignInSchema>;
+export interface PendingSignIn {
+  provider: Provider;
+  client: OAuthClient;
+  redirectUri: string;
+  scopes: string[];
+  state: string;
+  verifier: string;
+}
 
 export interface SignInRequest {
   provider: Provider;

@@ -1,5 +1,5 @@
 import * as oauth from 'oauth4webapi';
-import { isObject } from '@/lib/audit/snapshot/json';
+import { isObject, tryJson } from '@/lib/audit/snapshot/json';
 import { now } from '@/lib/platform/clock';
 import { scopesIn, stringsIn } from './discover';
 import type { Grant, OAuthClient, Provider, Token } from './grant';
@@ -40,14 +40,10 @@ const argumentsOf = ({ provider, client }: Party) =>
   [metadataOf(provider), { client_id: client.id }, authenticationOf(provider, client)] as const;
 
 /** What a JWT says of itself, unverified. Null for an opaque token. */
-export function claimsOf(token: string): Record<string, unknown> | null {
-  try {
-    const parts = token.split('.');
-    const claims: unknown = parts.length === 3 && JSON.parse(Buffer.from(parts[1] ?? '', 'base64url').toString());
-    return isObject(claims) ? claims : null;
-  } catch {
-    return null;
-  }
+export function claimsOf(token = ''): Record<string, unknown> | null {
+  const parts = token.split('.');
+  const claims = parts.length === 3 && tryJson(Buffer.from(parts[1] ?? '', 'base64url').toString());
+  return isObject(claims) ? claims : null;
 }
 
 export function scopesClaimed(claims: Record<string, unknown> | null): string[] | undefined {

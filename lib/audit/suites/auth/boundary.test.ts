@@ -1,10 +1,11 @@
 import type { ServerResponse } from 'node:http';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { claimsOf, strangerAt } from '@/lib/audit/collect/boundary/callers';
+import { strangerAt } from '@/lib/audit/collect/boundary/callers';
 import { probeHost } from '@/lib/audit/collect/boundary/foreign';
 import { judgeSessionIds } from '@/lib/audit/collect/boundary/sessions';
 import { probeTls } from '@/lib/audit/collect/boundary/tls';
+import { claimsOf } from '@/lib/audit/collect/oauth/token-requests';
 import type { Boundary } from '@/lib/audit/model/boundary';
 import type { Rule, RuleInput } from '@/lib/audit/model/rule';
 import { SCOPES } from '@/test/fixtures/auth/accounts';

@@ -19,7 +19,7 @@ const NUMBERS: [RegExp, number][] = [
 ];
 
 /** What the schema itself offers. */
-export function offeredBy(schema: Schema): unknown[] {
+function offeredBy(schema: Schema): unknown[] {
   return [schema.default, ...listOf(schema.examples, 3), schema.example].filter((value) => (value ?? '') !== '');
 }
 
