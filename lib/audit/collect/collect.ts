@@ -22,7 +22,7 @@ interface Observed extends Listed, Pick<Listing, 'origin' | 'transport' | 'ident
 const MESSAGE_CHARS = 1000;
 const OUTPUT_CHARS = 1500;
 
-/** All of an audit's I/O. Whatever goes wrong comes back as a failure; it rejects only when `signal` is aborted. */
+/** Lists a server and makes its snapshot. Whatever goes wrong comes back as a failure; it rejects only when `signal` is aborted. */
 export async function collect(subject: AuditSubject, options: CollectOptions): Promise<Collection> {
   const redactor = redactorFor(subject.credentials);
   try {
@@ -50,20 +50,16 @@ export async function collect(subject: AuditSubject, options: CollectOptions): P
 
 async function observeLive(subject: AuditSubject, options: CollectOptions): Promise<Observed> {
   const { source } = subject.settings;
-  const live = (listing: Omit<Observed, 'artifact' | 'origin'>, artifact: Artifact | null): Observed => ({
-    ...listing,
-    artifact,
-    origin: 'live',
-  });
-  if (source.type === 'remote') return live(await listRemote(source, subject.credentials, options), null);
-  if (source.type === 'a2a') return live(await listAgent(source.url, subject.credentials, options), null);
+  const hosted = { origin: 'live', artifact: null } as const;
+  if (source.type === 'remote') return { ...(await listRemote(source, subject.credentials, options)), ...hosted };
+  if (source.type === 'a2a') return { ...(await listAgent(source.url, subject.credentials, options)), ...hosted };
   const prepared = await prepareServer(subject, options);
   if (prepared === null) {
     throw new CollectError('unsupported', `This server has no address or command. ${FIXES[options.surface].catalogue}`);
   }
   await requireSandbox();
   const { listing, artifact } = await listWorkingTree(prepared, options);
-  return live(listing, artifact);
+  return { ...listing, origin: 'live', artifact };
 }
 
 async function observeSaved(

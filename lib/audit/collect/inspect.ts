@@ -3,16 +3,14 @@ import type { z } from 'zod';
 import { INSPECTION_PARTS, type Facts, type Inspection, type InspectionPart } from '@/lib/audit/model/inspection';
 import type { Artifact, AuditSubject, Snapshot } from '@/lib/audit/model/snapshot';
 import { isObserved, type Unobserved } from '@/lib/audit/model/unobserved';
-import { shorten } from '@/lib/audit/text/shorten';
-import { messageOf } from '@/lib/platform/errors';
 import { CollectError } from './collect-error';
 import type { Collector, InspectContext, Inspected, InspectOptions } from './inspect-context';
 import { jsonCache } from './json-cache';
 import { identifyServer } from './prepare-server';
 import type { IdentifiedServer } from './prepared-server';
 import { redactorFor } from './secrets/redact';
+import { skippedFor } from './skipped-for';
 
-const REASON_CHARS = 600;
 
 /** Loaded on demand, so that an audit of a hosted server pays for none of them. */
 const COLLECTORS: { [Part in InspectionPart]: () => Promise<Collector<Part>> } = {
@@ -45,10 +43,7 @@ export async function inspect(
   }
 
   const redactor = redactorFor(subject.credentials);
-  const skipped = (error: unknown): Unobserved => {
-    options.signal?.throwIfAborted();
-    return { skipped: shorten(redactor.text(messageOf(error)), REASON_CHARS) };
-  };
+  const skipped = (error: unknown): Unobserved => skippedFor(error, redactor, options.signal);
   const listed = snapshot?.artifact;
   let preparing: Promise<IdentifiedServer> | undefined;
   const prepared = (): Promise<IdentifiedServer> => (preparing ??= prepareAgain(subject, listed, options));

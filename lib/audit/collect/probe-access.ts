@@ -1,10 +1,8 @@
 import type { Access, AccessPart } from '@/lib/audit/model/access';
-import { shorten } from '@/lib/audit/text/shorten';
-import { messageOf } from '@/lib/platform/errors';
 import type { AccessContext, Prober } from './access-context';
 import { redactorFor } from './secrets/redact';
+import { skippedFor } from './skipped-for';
 
-const REASON_CHARS = 600;
 
 const PROBERS: { [Part in AccessPart]: () => Promise<Prober<Part>> } = {
   boundary: async () => (await import('./boundary/probe-boundary')).probeBoundary,
@@ -23,8 +21,7 @@ export async function probeAccess(context: AccessContext, parts: readonly Access
     try {
       observed.push([part, redactor.json(await (await PROBERS[part]())(context))]);
     } catch (error) {
-      context.options.signal?.throwIfAborted();
-      observed.push([part, { skipped: shorten(redactor.text(messageOf(error)), REASON_CHARS) }]);
+      observed.push([part, skippedFor(error, redactor, context.options.signal)]);
     }
   }
   return Object.fromEntries(observed);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { SECRET_PLACEHOLDER, type Credentials, type Settings } from '@/lib/audit/model/launch';
+import type { Credentials, Settings } from '@/lib/audit/model/launch';
 import type { GivenCredential } from '@/lib/audit/model/local-access';
 import { parseJson } from '../parse-json';
+import { secretsInArguments } from '../sandbox/launch-inputs';
 import { isSecretName } from '../secrets/secret-values';
 
 type Verdict = NonNullable<GivenCredential['permanent']>;
@@ -68,8 +69,7 @@ function permanence(name: string, value: string): Verdict | null {
 
 /** The credentials that a launch hands over in variables and arguments. Only names and verdicts are kept. */
 export function givenCredentials({ source, envNames }: Settings, { env, inline }: Credentials): GivenCredential[] {
-  const args = 'args' in source ? source.args : [];
-  const inArguments = args.flatMap((arg) => [...arg.matchAll(SECRET_PLACEHOLDER)].map(([, name = '']) => name));
+  const inArguments = secretsInArguments(source);
   const values = new Map([...Object.entries(inline), ...Object.entries(env)]);
   return [...new Set([...envNames, ...Object.keys(env), ...inArguments])].sort().flatMap((name) => {
     const value = values.get(name)?.trim() ?? '';

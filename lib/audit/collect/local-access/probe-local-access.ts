@@ -2,9 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { httpLaunchSchema, type LocalAccess } from '@/lib/audit/model/local-access';
 import { UNLISTED } from '@/lib/audit/model/unobserved';
-import { shorten } from '@/lib/audit/text/shorten';
 import { DAY } from '@/lib/platform/clock';
-import { messageOf } from '@/lib/platform/errors';
 import packageJson from '@/package.json';
 import type { AccessContext, Prober } from '../access-context';
 import { jsonCache } from '../json-cache';
@@ -13,12 +11,12 @@ import { fakeCredentials } from '../runtime/world/fake-credentials';
 import { requireSandbox } from '../sandbox/probe';
 import { withStagedMounts } from '../sandbox/staging';
 import { redactorFor } from '../secrets/redact';
+import { skippedFor } from '../skipped-for';
 import { givenCredentials } from './given-credentials';
 import { httpSigns } from './http-signs';
 
 /** Raised whenever the same server could leave another record. */
 const METHOD_VERSION = 2;
-const REASON_CHARS = 600;
 /** Failures of a listing after which the server may still be running, and serving HTTP. */
 const STARTED = ['needs-credentials', 'protocol', 'unreachable'];
 const NOT_RUN = { notApplicable: 'Gatehouse does not run this server, so it cannot see whether it serves HTTP.' };
@@ -71,13 +69,10 @@ async function observeHttp({ subject, collection, options: given }: AccessContex
 
 export const probeLocalAccess: Prober<'localAccess'> = async (context) => {
   const { settings, credentials } = context.subject;
-  if (settings.source.type === 'catalogue' || !('args' in settings.source)) {
+  if (!('args' in settings.source)) {
     return { notApplicable: 'It is not started on a user’s machine.' };
   }
-  const http = await observeHttp(context).catch((error: unknown) => {
-    context.options.signal?.throwIfAborted();
-    // Redacted before it is cut, so that no part of a secret is left at the edge.
-    return { skipped: shorten(redactorFor(credentials).text(messageOf(error)), REASON_CHARS) };
-  });
+  const { signal } = context.options;
+  const http = await observeHttp(context).catch((error) => skippedFor(error, redactorFor(credentials), signal));
   return { http, credentials: givenCredentials(settings, credentials) };
 };

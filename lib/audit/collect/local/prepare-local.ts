@@ -42,10 +42,11 @@ export async function prepareLocal(
   const [root] = plan.files;
   const manifest = root === undefined ? null : readManifest(root);
   const name = nameOf(plan, manifest);
+  const label = `the dependencies of ${name}`;
   const dependencies = manifest?.dependencies ?? {};
-  const python = asWritten ? null : await pythonDependencies(plan, launch, `the dependencies of ${name}`, options);
+  const python = asWritten ? null : await pythonDependencies(plan, launch, label, options);
   const lockfile =
-    python || isInstalled(dependencies, plan.files) ? null : await dependencyTree(dependencies, name, options);
+    python || isInstalled(dependencies, plan.files) ? null : await dependencyTree(dependencies, label, options);
 
   return {
     artifact: {
@@ -56,10 +57,10 @@ export async function prepareLocal(
       lockfile: python?.lockfile ?? (lockfile && lockfileText(lockfile)),
     },
     contents: () => localContents(source, plan, confinement, options),
-    ...(lockfile && { observeInstall: () => observeInstall(lockfile, `the dependencies of ${name}`, options) }),
+    ...(lockfile && { observeInstall: () => observeInstall(lockfile, label, options) }),
     async install() {
       const env = launchEnvironment(settings.envNames, credentials);
-      const tree = lockfile && (await installTree(lockfile, `the dependencies of ${name}`, options));
+      const tree = lockfile && (await installTree(lockfile, label, options));
       const runtime = (plan.interpreter?.mounts ?? [])
         .filter(({ target }) => !mounts.some((mount) => isWithin(target, mount.target)))
         .map((mount) => ({ ...mount, masked: confinement.hidden.filter((file) => isWithin(file, mount.source)) }));
@@ -172,10 +173,10 @@ function isInstalled(dependencies: Record<string, string>, files: string[]): boo
 
 async function dependencyTree(
   dependencies: Record<string, string>,
-  name: string,
+  label: string,
   options: CollectOptions,
 ): Promise<Lockfile> {
   const pinned = options.pin && !isPythonLockfile(options.pin.lockfile) && parseLockfile(options.pin.lockfile);
   if (pinned && canonicalJson(rootDependencies(pinned)) === canonicalJson(dependencies)) return pinned;
-  return resolveTree(dependencies, `the dependencies of ${name}`, options);
+  return resolveTree(dependencies, label, options);
 }

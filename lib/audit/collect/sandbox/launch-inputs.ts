@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SECRET_PLACEHOLDER, type Credentials } from '@/lib/audit/model/launch';
+import { SECRET_PLACEHOLDER, type Credentials, type Source } from '@/lib/audit/model/launch';
 import { CollectError } from '../collect-error';
 import { INSIDE } from './spec';
 
@@ -55,6 +55,12 @@ export function launchArguments(args: readonly string[], { inline }: Credentials
     throw new CollectError('unsupported', 'An argument has a NUL character, which no program can be given. Remove it.');
   }
   return restored;
+}
+
+/** The names of the secrets that were taken out of its arguments. */
+export function secretsInArguments(source: Source): string[] {
+  const args = 'args' in source ? source.args : [];
+  return args.flatMap((arg) => [...arg.matchAll(SECRET_PLACEHOLDER)].map(([, name = '']) => name));
 }
 
 /** `--root=/data` gives `/data`. */

@@ -1,5 +1,5 @@
-import { SECRET_PLACEHOLDER, type Credentials, type Settings } from '@/lib/audit/model/launch';
-import { placeholderFor } from '../../sandbox/launch-inputs';
+import type { Credentials, Settings } from '@/lib/audit/model/launch';
+import { placeholderFor, secretsInArguments } from '../../sandbox/launch-inputs';
 import { isSecretName, looksRandom, secretValues } from '../../secrets/secret-values';
 import { fakeToken, fakeTokenByName } from './fake-token';
 
@@ -25,8 +25,7 @@ const FIELD = /([\w-]{1,64})("?\s{0,4}(?:=|:\s{0,4}"))([^&;"]+)/g;
 /** Credentials that are safe to hand to a server whose tools will be called. Ordinary settings are kept. */
 export function fakeCredentials(settings: Settings, real: Credentials): FakeCredentials {
   const names = new Set<string>();
-  const args = 'args' in settings.source ? settings.source.args : [];
-  const inlineNames = args.flatMap((arg) => [...arg.matchAll(SECRET_PLACEHOLDER)].flatMap(([, name]) => name ?? []));
+  const inlineNames = secretsInArguments(settings.source);
   // The command lists every variable here too, to keep it out of reports. That does not make it a secret.
   const isCopy = (name: string, value: string): boolean =>
     !inlineNames.includes(name) && Object.values(real.env).includes(value);
