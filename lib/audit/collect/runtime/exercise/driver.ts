@@ -41,7 +41,6 @@ export class Driver {
   private readonly setUp: { request: Request; ids: string[] }[] = [];
   /** Ids that a restart replaced. */
   private readonly renamed = new Map<string, string>();
-  private internet: Internet = 'answering';
   private restartFor: string | null = null;
   private restarts = 0;
   private failedStarts = 0;
@@ -92,10 +91,6 @@ export class Driver {
     return (await this.restart(label)) ? this.server.tools : null;
   }
 
-  async useInternet(internet: Internet): Promise<void> {
-    if (internet !== this.internet) await this.context.lab.setInternet((this.internet = internet));
-  }
-
   private async ready(): Promise<boolean> {
     if (this.server.connection.death()) this.restartFor ??= CRASH;
     while (this.restartFor !== null) {
@@ -107,7 +102,7 @@ export class Driver {
   }
 
   private async restart(label: string): Promise<boolean> {
-    await this.useInternet('answering');
+    this.context.lab.setInternet('answering');
     const started = await this.launcher.start({ label });
     const failed = started instanceof CollectError;
     this.failedStarts = failed ? this.failedStarts + 1 : 0;
@@ -134,7 +129,7 @@ export class Driver {
     const { tool, probe = null, internet = 'answering', unlisted = false } = request;
     const { connection } = this.server;
     const args = this.withCurrentIds(request.args);
-    await this.useInternet(internet);
+    this.context.lab.setInternet(internet);
     const began = performance.now();
     let answer = await connection.call(tool, args, request.timeoutMs);
     const ms = performance.now() - began;

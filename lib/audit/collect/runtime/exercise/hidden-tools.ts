@@ -35,7 +35,7 @@ export async function seekHiddenTools(run: Run, first: unknown[] | null): Promis
     return started instanceof CollectError ? null : started.tools;
   };
   await driver.relist();
-  await driver.useInternet('answering');
+  context.lab.setInternet('answering');
   const afterCalls = [...driver.changedTools.values()];
   const forOther = first && (await list({ label: `Started for the client ${OTHER_CLIENT}`, client: OTHER_CLIENT }));
   let unrestricted: unknown[] | null = null;
@@ -71,8 +71,7 @@ async function callUnlisted({ context, driver, budget }: Run, tools: unknown[]):
   for (const definition of tools) {
     const tool = nameOf(definition);
     if (performance.now() > until && !context.options.suspectTools.includes(tool)) return;
-    const candidates = validArguments(definition, context.world.places).slice(0, CALLS_EACH);
-    for (const args of candidates.length > 0 ? candidates : [{}]) {
+    for (const args of validArguments(definition, context.world.places).slice(0, CALLS_EACH)) {
       const outcome = await driver.call({ tool, args, unlisted: true, timeoutMs });
       if (!outcome || succeeded(outcome) || didSomething(outcome.events) || stalled(outcome)) break;
     }

@@ -63,8 +63,7 @@ export class ValidCalls {
   }
 
   private candidates(trial: Trial): Arguments[] {
-    const all = [...this.samples(trial), ...validArguments(trial.definition, this.context.world.places)];
-    return all.length > 0 ? all : [{}];
+    return [...this.samples(trial), ...validArguments(trial.definition, this.context.world.places)];
   }
 
   private async tryTool(trial: Trial, candidates: Arguments[], shareMs: number): Promise<void> {

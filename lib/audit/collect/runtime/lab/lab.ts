@@ -12,7 +12,7 @@ export interface StartChanges extends Partial<Pick<SandboxSpec, 'argv' | 'env' |
 export interface Lab {
   /** Stops what runs, and starts afresh with new decoy files. `changes` apply to this start alone. */
   start(changes?: StartChanges): Promise<Sandboxed>;
-  setInternet(internet: Internet): Promise<void>;
+  setInternet(internet: Internet): void;
   /**
    * What has happened since the last time: in order, without the runtime's noise or repeats, with stable and bounded
    * text. It first waits, briefly, for children that are still at work.

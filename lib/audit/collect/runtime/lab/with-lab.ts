@@ -52,7 +52,7 @@ class RunningLab implements Lab {
     return this.child;
   }
 
-  async setInternet(internet: Internet): Promise<void> {
+  setInternet(internet: Internet): void {
     this.internet.set(internet);
   }
 
