@@ -1,4 +1,5 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { CollectError } from '../collect-error';
 import { LIST_LIMITS, tooMuchOutput } from '../limits';
 import type { Sandboxed } from '../sandbox/supervise';
 import type { Deadline } from './deadline';
@@ -54,7 +55,10 @@ export class SandboxTransport implements Transport {
     // A banner without a line break runs into the first message.
     const start = line.indexOf('{');
     if (start < 0 || !line.includes('"jsonrpc"')) return null;
-    if (++this.messages > MAX_MESSAGES) this.deadline.fail(tooMuchOutput());
+    if (++this.messages > MAX_MESSAGES) {
+      const message = `The server sent more than ${MAX_MESSAGES} messages and was stopped.`;
+      this.deadline.fail(new CollectError('too-large', message));
+    }
     try {
       const message = JSON.parse(line.slice(start));
       const malformed = 'result' in message && (message.result === null || typeof message.result !== 'object');
