@@ -5,8 +5,8 @@ import { messageOf } from '@/lib/platform/errors';
 import { createHttpClient } from '@/lib/platform/http/client';
 import type { InspectOptions } from '../inspect-context';
 import { MEGABYTE } from '../limits';
-import { parseJson } from '../model/parse-json';
 import { outageOf } from '../outages';
+import { parseJson } from '../parse-json';
 
 export interface ServiceAddress {
   title: string;

@@ -4,7 +4,7 @@ import { MAX_PACKAGES, type Dependencies } from '@/lib/audit/model/dependencies'
 import { counted } from '@/lib/audit/text/shorten';
 import { groupBy } from '../../group-by';
 import { MEGABYTE } from '../../limits';
-import { parseJson } from '../../model/parse-json';
+import { parseJson } from '../../parse-json';
 import type { RootFileSystem } from '../../oci/root-file-system';
 import type { Graph } from './graph';
 import { readApkDatabase, readDpkgStatus, readOsRelease, readPythonMetadata } from './installed-databases';
