@@ -94,6 +94,12 @@ test('signing in returns to the page asked for, and a revoked session is out at 
   await page.getByRole('button', { name: 'Sign in' }).click();
   await expect(page.getByText('password is wrong')).toBeVisible();
   await page.getByLabel('Password').fill(PASSWORD);
+  await page.waitForLoadState('networkidle');
+  await page.context().setOffline(true);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await expect(page.getByText('Gatehouse did not answer')).toBeVisible();
+  await expect(page.getByLabel('Email')).toHaveValue(email);
+  await page.context().setOffline(false);
   await page.getByRole('button', { name: 'Sign in' }).click();
   await expect(page).toHaveURL(/\/findings\?severity=critical/);
 

@@ -11,6 +11,8 @@ export type Input<R extends Route> = (R extends `${string}{id}${string}` ? { id:
   (R extends `${string}{revision}${string}` ? { revision: 'live' | 'candidate' } : unknown) &
   (BodyOf<R> extends undefined ? unknown : { body: BodyOf<R> }) & { query?: QueryOf<R>; file?: Blob };
 
+export const NO_ANSWER = 'Gatehouse did not answer. Check that it is running, then try again.';
+
 export class ApiError extends Error {
   constructor(
     readonly status: number,
@@ -48,7 +50,7 @@ export function urlOf<R extends Route>(route: R, input: Input<R>): string {
 async function request(url: string, init: RequestInit = {}): Promise<Response> {
   const response = await fetch(url, init).catch((error: unknown) => {
     if (init.signal?.aborted) throw error;
-    throw new ApiError(503, 'Gatehouse did not answer. Check that it is running, then try again.');
+    throw new ApiError(503, NO_ANSWER);
   });
   if (response.ok) return response;
   // The API's own words are for scripts with a token. A spent one-time link is a 401 too, and says so itself.
