@@ -220,10 +220,12 @@ test('findings are triaged by keyboard, and the palette finds a tool', async () 
     for (const key of keys) await reviewer.keyboard.press(key);
   };
 
-  await press('j', 'a');
+  await press('j', 'a', 'a');
   await expect(rows.first()).toContainText('Acknowledged');
-  await expect(rows.nth(1)).toBeFocused();
-  await press('x', 'j', 'x');
+  await expect(rows.nth(1)).toContainText('Acknowledged');
+  await expect(rows.nth(2)).toBeFocused();
+  await press('x', 'k', 'x');
+  await expect(button(reviewer, 'Acknowledge')).not.toHaveAttribute('aria-busy');
   await expect(reviewer.getByRole('group', { name: 'Selection' })).toContainText('2 findings selected on this page');
   await press('f');
   await reviewer.getByLabel('Reason').pressSequentially('Far from a flaw.');

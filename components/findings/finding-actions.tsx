@@ -13,7 +13,7 @@ import { can, refusal } from '@/lib/access/permissions';
 import { statusAfter } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
 import { movesFor, TRIAGE, triageRefusal, type TriageMove } from './triage';
-import { ReasonField, TriageButton, TriageDialog, type ReasonedMove } from './triage-controls';
+import { ReasonField, STILL_SAVING, TriageButton, TriageDialog, useTriageKeys, type ReasonedMove } from './triage-controls';
 
 export function FindingActions({ finding, onTriaged }: { finding: FindingView; onTriaged?: () => void }): ReactNode {
   const me = useMe();
@@ -31,6 +31,8 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
     onSettled: () => client.invalidateQueries(),
   });
   const dialog = (name: typeof opened) => ({ open: opened === name, onOpenChange: () => setOpened(null) });
+  const refusalOf = (move: TriageMove): string | null =>
+    triageRefusal(me, move, finding) ?? (move === 'acknowledge' ? null : finding.triageRefusal);
 
   function press(move: TriageMove): void {
     if (move !== 'acknowledge') return setAsked({ move, read: finding });
@@ -39,6 +41,12 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
       { onSuccess: onTriaged, onError: (error) => toast.error(error.message) },
     );
   }
+
+  useTriageKeys((move) => {
+    const obstacle = triage.isPending ? STILL_SAVING : refusalOf(move);
+    if (obstacle) toast.error(obstacle);
+    else press(move);
+  });
 
   return (
     <>
@@ -54,7 +62,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
           <TriageButton
             key={move}
             move={move}
-            refusal={triageRefusal(me, move, finding) ?? (move === 'acknowledge' ? null : finding.triageRefusal)}
+            refusal={refusalOf(move)}
             pending={triage.isPending && triage.variables.move === move}
             onPress={() => press(move)}
           />

@@ -4,6 +4,7 @@ import { ChevronDown, ChevronUp, Maximize2 } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
 import { useApi } from '@/components/api/hooks';
 import { IDLE_POLL_MS, idParam } from '@/components/lists/list-params';
 import { Button } from '@/components/ui/button';
@@ -12,6 +13,7 @@ import { Tooltip } from '@/components/ui/tooltip';
 import { useHotkey } from '@/components/ui/use-hotkey';
 import { FindingActions } from './finding-actions';
 import { FindingBadges, FindingDetail, FindingPlaceholder } from './finding-detail';
+import { useTriageKeys } from './triage-controls';
 
 export function useOpenFinding(): [string | null, (id: string | null) => void] {
   const [id, setId] = useQueryState('finding', idParam);
@@ -39,6 +41,7 @@ function OpenPanel({ id, ids, open, onClose }: OpenPanelProps): ReactNode {
   const [place, setPlace] = useState(0);
   if (index >= 0 && index !== place) setPlace(index);
   const next = ids[index < 0 ? place : place + 1];
+  useTriageKeys(() => toast.error('This finding has not loaded yet.'), !finding);
 
   return (
     <Sheet

@@ -9,7 +9,7 @@ import { useHotkey } from '@/components/ui/use-hotkey';
 import { can } from '@/lib/access/permissions';
 import type { FindingSummary } from '@/lib/findings/schemas';
 import { listRefusal, movesFor, nextAfter, TRIAGE, type TriageMove } from './triage';
-import { TriageButton, TriageDialog, type ReasonedMove } from './triage-controls';
+import { STILL_SAVING, TriageButton, TriageDialog, useTriageKeys, type ReasonedMove } from './triage-controls';
 import type { RowFocus } from './use-row-focus';
 
 interface ListTriageProps {
@@ -31,13 +31,17 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     accept: useBulkAction<FindingSummary>('finding', TRIAGE.accept.done),
     dismiss: useBulkAction<FindingSummary>('finding', TRIAGE.dismiss.done),
   };
-  const free = listens && !asked && !Object.values(actions).some(({ isPending }) => isPending);
+  const hasKeys = listens && !asked;
   const selecting = selection.rows.length > 0;
 
   const eligible = (move: TriageMove, rows: FindingSummary[]): FindingSummary[] =>
     rows.filter((row) => !listRefusal(me, move, row));
   const refusalOf = (move: TriageMove, rows: FindingSummary[]): string | null =>
     rows[0] && eligible(move, rows).length === 0 ? listRefusal(me, move, rows[0]) : null;
+  const isSaving = (rows: FindingSummary[]): boolean => {
+    const { isPending, variables } = actions.acknowledge;
+    return isPending && variables.rows.some((sent) => rows.some(({ id }) => id === sent.id));
+  };
 
   /** Resolves to false when all were refused, which keeps a dialog open. */
   async function run(move: TriageMove, rows: FindingSummary[], form: FormData): Promise<boolean> {
@@ -45,7 +49,7 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
       shown.map(({ id }) => id),
       rows.map(({ id }) => id),
     );
-    const from = focus.current();
+    const from = document.activeElement;
     const refused = await actions[move].mutateAsync({
       rows,
       async act(row) {
@@ -56,8 +60,9 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     });
     if (refused.length === rows.length) return false;
     if (selecting) selection.onChange(refused);
-    // Someone who went on to another row while this was on its way stays there.
-    if ([from, undefined].includes(focus.current())) focus.moveTo(next ?? refused[0]);
+    // Someone who went elsewhere while this was on its way stays there. A dialog lets nobody do so.
+    const wentOn = move === 'acknowledge' && ![from, document.body].includes(document.activeElement);
+    if (!wentOn) focus.moveTo(next ?? refused[0]);
     return true;
   }
 
@@ -66,11 +71,14 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     else setAsked({ move, rows });
   }
 
-  function beginOnFocused(move: TriageMove): void {
-    const rows = shown.filter(({ id }) => id === focus.current());
-    const refusal = rows.length === 0 ? 'Press J to go to a finding first.' : refusalOf(move, rows);
-    if (refusal) toast.error(refusal);
-    else begin(move, rows);
+  function onKey(move: TriageMove): void {
+    const rows = selecting ? selection.rows : shown.filter(({ id }) => id === focus.current());
+    if (rows.length === 0) return void toast.error('Press J to go to a finding first.');
+    const obstacle = isSaving(rows) ? STILL_SAVING : refusalOf(move, rows);
+    if (obstacle) return void toast.error(obstacle);
+    begin(move, rows);
+    // At once, so that the next key finds the next row without waiting for the answer.
+    if (move === 'acknowledge' && !selecting) focus.step(1);
   }
 
   function toggleFocused(): void {
@@ -79,10 +87,8 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     if (id) onChange(selected.includes(id) ? selected.filter((other) => other !== id) : [...selected, id]);
   }
 
-  useHotkey('x', toggleFocused, listens && !asked && can(me, 'findings:answer'));
-  useHotkey(TRIAGE.acknowledge.hotkey, () => beginOnFocused('acknowledge'), free && !selecting);
-  useHotkey(TRIAGE.accept.hotkey, () => beginOnFocused('accept'), free && !selecting);
-  useHotkey(TRIAGE.dismiss.hotkey, () => beginOnFocused('dismiss'), free && !selecting);
+  useHotkey('x', toggleFocused, hasKeys && can(me, 'findings:answer'));
+  useTriageKeys(onKey, hasKeys);
   const findings = asked ? eligible(asked.move, asked.rows) : [];
 
   return (
@@ -92,9 +98,8 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
           <TriageButton
             key={move}
             move={move}
-            listens={free}
             refusal={refusalOf(move, selection.rows)}
-            pending={actions[move].isPending}
+            pending={move === 'acknowledge' && isSaving(selection.rows)}
             onPress={() => begin(move, selection.rows)}
           />
         ))}

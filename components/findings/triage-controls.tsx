@@ -1,7 +1,6 @@
 'use client';
 
 import { useId, type ReactNode } from 'react';
-import { toast } from 'sonner';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
@@ -15,18 +14,24 @@ import type { FindingSummary } from '@/lib/findings/schemas';
 import { ExceptionFields } from './exception-fields';
 import { TRIAGE, type TriageMove } from './triage';
 
+export const STILL_SAVING = 'The last triage is still being saved. Try again in a moment.';
+
+/** A, R and F. Where one can do nothing, `onKey` is to say why. */
+export function useTriageKeys(onKey: (move: TriageMove) => void, enabled = true): void {
+  useHotkey(TRIAGE.acknowledge.hotkey, () => onKey('acknowledge'), enabled);
+  useHotkey(TRIAGE.accept.hotkey, () => onKey('accept'), enabled);
+  useHotkey(TRIAGE.dismiss.hotkey, () => onKey('dismiss'), enabled);
+}
+
 interface TriageButtonProps {
   move: TriageMove;
   refusal: string | null;
   pending: boolean;
-  /** Whether its key is this button's to answer. */
-  listens?: boolean;
   onPress: () => void;
 }
 
-export function TriageButton({ move, refusal, pending, listens = true, onPress }: TriageButtonProps): ReactNode {
+export function TriageButton({ move, refusal, pending, onPress }: TriageButtonProps): ReactNode {
   const { label, hotkey } = TRIAGE[move];
-  useHotkey(hotkey, () => (refusal ? toast.error(refusal) : onPress()), listens && !pending);
   return (
     <Button
       variant={move === 'acknowledge' ? 'primary' : 'secondary'}
