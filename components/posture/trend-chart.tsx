@@ -1,6 +1,6 @@
 'use client';
 
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { CartesianGrid, Line, LineChart, ReferenceLine, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
 import { CHART_AXIS, CHART_COLORS, CHART_GRID, CHART_TOOLTIP } from '@/components/ui/chart-theme';
 import { cn } from '@/components/ui/cn';
@@ -25,6 +25,14 @@ function rangeOf(signal: SignalId, values: number[]): [number, number] {
 
 export type Trended = Signals & Pick<Posture, 'trend'>;
 
+function formatPoint(signal: SignalId, point: Trended['trend'][number]): string {
+  const value = point[signal];
+  if (value === null) return 'no data';
+  const shown = SIGNALS[signal].format(value);
+  if (signal !== 'passRate' || point.coverage === null) return shown;
+  return `${shown} at ${SIGNALS.coverage.format(point.coverage)} coverage`;
+}
+
 interface TrendChartProps {
   signal: SignalId;
   posture: Trended;
@@ -34,6 +42,8 @@ interface TrendChartProps {
 export function TrendChart({ signal, posture, printable }: TrendChartProps): ReactNode {
   const { name, format } = SIGNALS[signal];
   const { trend } = posture;
+  // The day that the keyboard is on.
+  const [chosen, setChosen] = useState<number | null>(null);
   const values = trend.flatMap((point) => point[signal] ?? []);
   if (values.length === 0) {
     return (
@@ -43,6 +53,9 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
     );
   }
   const range = rangeOf(signal, values);
+  const last = trend.length - 1;
+  const at = Math.min(chosen ?? last, last);
+  const reading = trend[at] && `${formatDay(trend[at].day)}: ${formatPoint(signal, trend[at])}`;
   const known = (index: number): boolean => trend[index]?.[signal] != null;
   // A day with no data is a gap, so a point with no neighbour would be invisible without a dot.
   const dotted = (index: number): boolean => known(index) && !known(index + 1);
@@ -68,15 +81,12 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
         tickFormatter={(tick) => (tick === 0 ? '0' : format(tick))}
       />
       <ReferenceLine y={posture[signal].target} stroke={CHART_COLORS.good} strokeDasharray="4 3" strokeWidth={1.5} />
+      {chosen !== null && <ReferenceLine x={trend[at]?.day} stroke={CHART_COLORS.info} />}
       <Tooltip
         {...CHART_TOOLTIP}
         labelFormatter={formatDay}
         separator=": "
-        formatter={(value, _name, { payload }) => {
-          const shown = format(Number(value));
-          if (signal !== 'passRate' || payload.coverage === null) return [shown, name];
-          return [`${shown} at ${SIGNALS.coverage.format(payload.coverage)} coverage`, 'Passed'];
-        }}
+        formatter={(_value, _name, { payload }) => [formatPoint(signal, payload), signal === 'passRate' ? 'Passed' : name]}
       />
       <Line
         dataKey={signal}
@@ -91,11 +101,8 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
   );
 
   return (
-    <div
-      role="img"
-      aria-label={`Daily trend, from ${format(values[0] ?? 0)} to ${format(values.at(-1) ?? 0)}`}
-      className="mt-3"
-    >
+    <div className="relative mt-3 rounded outline-offset-2 outline-accent has-focus-visible:outline-2">
+      <div role="img" aria-label={`Daily trend, from ${format(values[0] ?? 0)} to ${format(values.at(-1) ?? 0)}`}>
       <ResponsiveContainer height={HEIGHT} className={cn(printable && 'print:hidden')}>
         {chart}
       </ResponsiveContainer>
@@ -106,6 +113,25 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
             {chart}
           </ResponsiveContainer>
         </div>
+      )}
+      </div>
+      {/* A native slider, which arrow keys and screen readers, also on a phone, know how to step through. */}
+      <input
+        type="range"
+        className="sr-only"
+        aria-label={`${name} by day`}
+        aria-valuetext={reading}
+        min={0}
+        max={last}
+        value={at}
+        onChange={({ target }) => setChosen(target.valueAsNumber)}
+        onFocus={() => setChosen(at)}
+        onBlur={() => setChosen(null)}
+      />
+      {chosen !== null && (
+        <p aria-hidden className="absolute inset-x-0 bottom-0 bg-surface text-center text-xs/5 font-medium print:hidden">
+          {reading}
+        </p>
       )}
     </div>
   );
