@@ -5,7 +5,7 @@ import type { FindingSummary } from '@/lib/findings/schemas';
 import { exceptionTermsFrom } from './exception-fields';
 
 /** In the order of their buttons. */
-export const TRIAGE_MOVES = ['dismiss', 'accept', 'acknowledge'] as const;
+const TRIAGE_MOVES = ['dismiss', 'accept', 'acknowledge'] as const;
 export type TriageMove = (typeof TRIAGE_MOVES)[number];
 
 interface Triage {

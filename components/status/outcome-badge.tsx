@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Outcome } from '@/lib/audit/model/rule';
 import { StatusBadge, type StatusLook } from './status-badge';
 
-export const OUTCOME_LOOKS: Record<Outcome, StatusLook> = {
+const LOOKS: Record<Outcome, StatusLook> = {
   pass: { label: 'Pass', tone: 'success', icon: CircleCheck },
   fail: { label: 'Fail', tone: 'danger', icon: CircleX },
   'not-applicable': { label: 'Not applicable', tone: 'neutral', icon: CircleMinus },
@@ -12,5 +12,5 @@ export const OUTCOME_LOOKS: Record<Outcome, StatusLook> = {
 };
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): ReactNode {
-  return <StatusBadge look={OUTCOME_LOOKS[outcome]} />;
+  return <StatusBadge look={LOOKS[outcome]} />;
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { RowStatus } from '@/lib/approvals/table/schemas';
 import { StatusBadge, type StatusLook } from './status-badge';
 
-export const ROW_STATUS_LOOKS: Record<RowStatus, StatusLook> = {
+const LOOKS: Record<RowStatus, StatusLook> = {
   met: { label: 'Met', tone: 'success', icon: CircleCheck },
   'met-by-exception': { label: 'Met by exception', tone: 'info', icon: ShieldAlert },
   'not-met': { label: 'Not met', tone: 'danger', icon: CircleX },
@@ -13,5 +13,5 @@ export const ROW_STATUS_LOOKS: Record<RowStatus, StatusLook> = {
 };
 
 export function RowStatusBadge({ status }: { status: RowStatus }): ReactNode {
-  return <StatusBadge look={ROW_STATUS_LOOKS[status]} />;
+  return <StatusBadge look={LOOKS[status]} />;
 }

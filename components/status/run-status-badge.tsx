@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { RunStatus } from '@/lib/runs/schemas';
 import { StatusBadge, type StatusLook } from './status-badge';
 
-export const RUN_STATUS_LOOKS: Record<RunStatus, StatusLook> = {
+const LOOKS: Record<RunStatus, StatusLook> = {
   queued: { label: 'Queued', tone: 'neutral', icon: Clock },
   running: { label: 'Running', tone: 'info', icon: LoaderCircle, spins: true },
   complete: { label: 'Complete', tone: 'success', icon: CircleCheck },
@@ -12,5 +12,5 @@ export const RUN_STATUS_LOOKS: Record<RunStatus, StatusLook> = {
 };
 
 export function RunStatusBadge({ status }: { status: RunStatus }): ReactNode {
-  return <StatusBadge look={RUN_STATUS_LOOKS[status]} />;
+  return <StatusBadge look={LOOKS[status]} />;
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Verdict } from '@/lib/approvals/table/schemas';
 import { StatusBadge, type StatusLook } from './status-badge';
 
-export const VERDICT_LOOKS: Record<Verdict, StatusLook> = {
+const LOOKS: Record<Verdict, StatusLook> = {
   approve: { label: 'Approve', tone: 'success', icon: CircleCheck },
   'approve-with-exceptions': { label: 'Approve with exceptions', tone: 'info', icon: ShieldAlert },
   hold: { label: 'Hold', tone: 'warning', icon: CirclePause },
@@ -12,5 +12,5 @@ export const VERDICT_LOOKS: Record<Verdict, StatusLook> = {
 };
 
 export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
-  return <StatusBadge look={VERDICT_LOOKS[verdict]} />;
+  return <StatusBadge look={LOOKS[verdict]} />;
 }

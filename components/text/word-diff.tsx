@@ -9,26 +9,14 @@ import { ShowAll } from './show-all';
 
 const CONTEXT = 240;
 
-interface WordDiffProps {
-  before: string | null;
-  after: string | null;
-  beforeLabel?: string;
-  afterLabel?: string;
-}
-
-export function WordDiff({
-  before,
-  after,
-  beforeLabel = 'Approved',
-  afterLabel = 'Current',
-}: WordDiffProps): ReactNode {
+export function WordDiff({ before, after }: { before: string | null; after: string | null }): ReactNode {
   const [expanded, setExpanded] = useState(false);
   const { parts, coarse } = useMemo(() => diffParts(before ?? '', after ?? ''), [before, after]);
   const folded = foldParts(parts, CONTEXT);
   const cut = folded.some((part, index) => part.text !== parts[index]?.text);
   const sides = [
-    { label: beforeLabel, text: before, without: 'added' },
-    { label: afterLabel, text: after, without: 'removed' },
+    { label: 'Approved', text: before, without: 'added' },
+    { label: 'Current', text: after, without: 'removed' },
   ];
   return (
     <div className="min-w-0 overflow-hidden rounded-md border bg-surface">

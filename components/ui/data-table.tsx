@@ -1,6 +1,5 @@
 'use client';
 
-import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { Checkbox } from './checkbox';
 import { cn } from './cn';
@@ -10,15 +9,9 @@ export interface Column<Row> {
   key: string;
   header: ReactNode;
   cell: (row: Row) => ReactNode;
-  sortable?: boolean;
   align?: 'right';
   /** For the heading and every cell, such as a width or `max-md:hidden`. */
   className?: string;
-}
-
-export interface Sort {
-  key: string;
-  direction: 'asc' | 'desc';
 }
 
 interface DataTableProps<Row> {
@@ -29,8 +22,6 @@ interface DataTableProps<Row> {
   onRowClick?: (row: Row) => void;
   activeKey?: string | null;
   selection?: { selected: readonly string[]; onChange: (keys: string[]) => void };
-  sort?: Sort | null;
-  onSortChange?: (sort: Sort) => void;
   loading?: boolean;
   skeletonRows?: number;
   empty?: ReactNode;
@@ -39,40 +30,6 @@ interface DataTableProps<Row> {
 }
 
 const CELL = 'px-3 first:pl-4 last:pr-4';
-
-function Heading<Row>({
-  column,
-  sort,
-  onSortChange,
-}: { column: Column<Row> } & Pick<DataTableProps<Row>, 'sort' | 'onSortChange'>): ReactNode {
-  const direction = sort?.key === column.key ? sort.direction : undefined;
-  const Icon = direction ? { asc: ArrowUp, desc: ArrowDown }[direction] : ChevronsUpDown;
-  return (
-    <th
-      scope="col"
-      aria-sort={direction && (direction === 'asc' ? 'ascending' : 'descending')}
-      className={cn(
-        CELL,
-        column.align && 'text-right',
-        column.className,
-        'h-9 text-xs font-medium whitespace-nowrap text-muted',
-      )}
-    >
-      {column.sortable ? (
-        <button
-          type="button"
-          onClick={() => onSortChange?.({ key: column.key, direction: direction === 'asc' ? 'desc' : 'asc' })}
-          className={cn('inline-flex h-6 items-center gap-1 rounded hover:text-fg', direction && 'text-fg')}
-        >
-          {column.header}
-          <Icon aria-hidden className="size-3" />
-        </button>
-      ) : (
-        column.header
-      )}
-    </th>
-  );
-}
 
 /** Not a click on a control, in a dialog that a cell opened, or one that ends a drag over text. */
 function isRowClick({ target, currentTarget }: MouseEvent): boolean {
@@ -92,8 +49,6 @@ export function DataTable<Row>({
   onRowClick,
   activeKey,
   selection,
-  sort,
-  onSortChange,
   loading,
   skeletonRows = 6,
   empty,
@@ -124,7 +79,9 @@ export function DataTable<Row>({
                 </th>
               )}
               {columns.map((column) => (
-                <Heading key={column.key} column={column} sort={sort} onSortChange={onSortChange} />
+                <th key={column.key} scope="col" className={cn(CELL, column.align && 'text-right', column.className, 'h-9 text-xs font-medium whitespace-nowrap text-muted')}>
+{column.header}
+</th>
               ))}
             </tr>
           </thead>

@@ -3,14 +3,12 @@
 import type { ReactNode } from 'react';
 import { dialogClasses, ModalBody, ModalFrame, type ModalProps } from './modal-frame';
 
-export function Dialog({
-  wide,
-  footer,
+export function Dialog({  footer,
   children,
   ...props
-}: ModalProps & { wide?: boolean; footer?: ReactNode }): ReactNode {
+}: ModalProps & { footer?: ReactNode }): ReactNode {
   return (
-    <ModalFrame {...props} className={dialogClasses(wide)}>
+    <ModalFrame {...props} className={dialogClasses()}>
       <ModalBody footer={footer}>{children}</ModalBody>
     </ModalFrame>
   );

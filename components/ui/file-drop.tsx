@@ -9,7 +9,6 @@ interface FileDropProps {
   onFile: (file: File) => void;
   label?: string;
   hint?: ReactNode;
-  accept?: string;
   maxBytes?: number;
   fileName?: string | null;
 }
@@ -22,7 +21,6 @@ export function FileDrop({
   onFile,
   label = 'Drop a file here, or choose one',
   hint,
-  accept,
   maxBytes = Infinity,
   fileName,
 }: FileDropProps): ReactNode {
@@ -56,7 +54,6 @@ export function FileDrop({
     >
       <input
         type="file"
-        accept={accept}
         {...useFieldControl()}
         className="sr-only"
         onChange={(event) => {

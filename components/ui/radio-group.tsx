@@ -2,34 +2,29 @@
 
 import { useId, type ReactNode } from 'react';
 import { ChoiceLabel } from './choice-label';
-import { cn } from './cn';
 import { useFieldControl } from './field';
 
 interface RadioGroupProps<Value> {
   value: Value | null;
   onValueChange: (value: Value) => void;
   options: readonly { value: Value; label: ReactNode; hint?: ReactNode; disabled?: boolean }[];
-  name?: string;
   'aria-label'?: string;
-  className?: string;
 }
 
 export function RadioGroup<Value extends string>({
   value,
   onValueChange,
   options,
-  name,
-  className,
   ...props
 }: RadioGroupProps<Value>): ReactNode {
   const id = useId();
   return (
-    <div role="radiogroup" {...useFieldControl()} {...props} className={cn('grid gap-2', className)}>
+    <div role="radiogroup" {...useFieldControl()} {...props} className="grid gap-2">
       {options.map((option) => (
         <ChoiceLabel key={option.value} label={option.label} hint={option.hint}>
           <input
             type="radio"
-            name={name ?? id}
+            name={id}
             value={option.value}
             checked={option.value === value}
             disabled={option.disabled}

@@ -2,7 +2,6 @@
 
 import { Search } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
-import { cn } from './cn';
 import { useHotkey } from './use-hotkey';
 
 const DEBOUNCE_MS = 250;
@@ -12,10 +11,9 @@ interface SearchInputProps {
   value: string;
   onChange: (value: string) => void;
   placeholder?: string;
-  className?: string;
 }
 
-export function SearchInput({ label, value, onChange, placeholder = label, className }: SearchInputProps): ReactNode {
+export function SearchInput({ label, value, onChange, placeholder = label }: SearchInputProps): ReactNode {
   const [draft, setDraft] = useState<string | null>(null);
   const input = useRef<HTMLInputElement>(null);
   useHotkey('/', () => input.current?.focus());
@@ -29,7 +27,7 @@ export function SearchInput({ label, value, onChange, placeholder = label, class
     return () => clearTimeout(timer);
   }, [draft]);
   return (
-    <div className={cn('relative w-full sm:w-64', className)}>
+    <div className="relative w-full sm:w-64">
       <Search aria-hidden className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
       <input
         ref={input}

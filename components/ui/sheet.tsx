@@ -1,19 +1,16 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { cn } from './cn';
 import { ModalBody, ModalFrame, type ModalProps } from './modal-frame';
 
-export function Sheet({
-  wide,
-  footer,
+export function Sheet({  footer,
   children,
   ...props
-}: ModalProps & { wide?: boolean; actions?: ReactNode; footer?: ReactNode }): ReactNode {
+}: ModalProps & { actions?: ReactNode; footer?: ReactNode }): ReactNode {
   return (
     <ModalFrame
       {...props}
-      className={cn('inset-y-0 right-0 w-full animate-slide-in border-l', wide ? 'max-w-4xl' : 'max-w-2xl')}
+      className="inset-y-0 right-0 w-full max-w-2xl animate-slide-in border-l"
     >
       <ModalBody footer={footer}>{children}</ModalBody>
     </ModalFrame>

@@ -120,7 +120,6 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
       <div className="flex justify-between gap-2">
         <SearchInput
           label="Search tools"
-          placeholder="Search tools"
           value={q}
           onChange={(text) => void setParams({ q: text, cursor: null })}
         />
