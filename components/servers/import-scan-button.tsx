@@ -4,10 +4,10 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { toUpload } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
+import { UploadDialog } from '@/components/forms/upload-dialog';
 import { Button } from '@/components/ui/button';
 import { countOf } from '@/components/ui/format';
 import { useServer } from './server-context';
-import { UploadDialog } from './upload-dialog';
 import { useEditRefusal } from './use-edit-refusal';
 
 export function ImportScanButton(): ReactNode {

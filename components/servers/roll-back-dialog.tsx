@@ -4,11 +4,11 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { BodyOf } from '@/components/api/client';
 import { useAction, useApi } from '@/components/api/hooks';
+import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { Field } from '@/components/ui/field';
 import { RadioGroup } from '@/components/ui/radio-group';
 import { Select } from '@/components/ui/select';
 import { LADDER, rung, STAGE_LABELS } from '@/lib/inventory/stages';
-import { ReasonDialog } from './reason-dialog';
 import { useServer } from './server-context';
 import { ToolPicker } from './tool-picker';
 

@@ -3,11 +3,11 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { Field } from '@/components/ui/field';
 import { countOf } from '@/components/ui/format';
 import { Select } from '@/components/ui/select';
 import { DEPLOYED_STAGES, STAGE_LABELS, stageName, type DeployedStage } from '@/lib/inventory/stages';
-import { ReasonDialog } from './reason-dialog';
 import { RollBackDialog } from './roll-back-dialog';
 import { useServer } from './server-context';
 

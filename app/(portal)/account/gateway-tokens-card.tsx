@@ -3,10 +3,10 @@
 import { KeyRound, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
-import { NewTokenDialog } from '@/components/gateway/new-token-dialog';
 import { ExportButton } from '@/components/lists/export-button';
+import { TableFallback } from '@/components/lists/table-fallback';
 import { useList } from '@/components/lists/use-list';
-import { TableFallback } from '@/components/shell/table-fallback';
+import { NewTokenDialog } from '@/components/tokens/new-token-dialog';
 import { TokenTable } from '@/components/tokens/token-table';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

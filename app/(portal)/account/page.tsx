@@ -5,7 +5,7 @@ import { AllowListCard } from '@/components/gateway/allow-list-card';
 import { PageHeader } from '@/components/ui/page-header';
 import { config } from '@/lib/platform/config';
 import { GatewayTokensCard } from './gateway-tokens-card';
-import { PasswordCard } from './password-card';
+import { ProfileCard } from './profile-card';
 import { SessionsCard } from './sessions-card';
 import { TokensCard } from './tokens-card';
 
@@ -16,7 +16,7 @@ export default async function AccountPage(): Promise<ReactNode> {
   return (
     <div className="max-w-4xl space-y-6">
       <PageHeader title="Account" description="Your profile, where you are signed in, and your tokens." />
-      <PasswordCard />
+      <ProfileCard />
       <SessionsCard />
       <TokensCard />
       <GatewayTokensCard />

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { textOf } from '@/components/forms/form-text';
-import { ShownOnce } from '@/components/shell/shown-once';
+import { ShownOnce } from '@/components/tokens/shown-once';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';

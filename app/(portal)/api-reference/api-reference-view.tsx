@@ -5,7 +5,7 @@ import { ChevronRight, Download, SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { CurlExample } from '@/components/shell/curl-example';
+import { CurlExample } from '@/components/tokens/curl-example';
 import { Loaded } from '@/components/ui/loaded';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ShownOnce } from '@/components/shell/shown-once';
+import { ShownOnce } from '@/components/tokens/shown-once';
 import { Time } from '@/components/ui/time';
 import type { IssuedInvitation } from '@/lib/access/schemas';
 

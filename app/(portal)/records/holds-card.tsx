@@ -3,9 +3,9 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { useDeferredValue, useState, type ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
+import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { useList } from '@/components/lists/use-list';
 import { PagedCard } from '@/components/lists/paged-card';
-import { ReasonDialog } from '@/components/servers/reason-dialog';
 import { useCursor } from '@/components/lists/use-cursor';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

@@ -5,7 +5,7 @@ import { toast } from 'sonner';
 import type { BodyOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
 import { linesOf, textOf } from '@/components/forms/form-text';
-import { ShownOnce } from '@/components/shell/shown-once';
+import { ShownOnce } from '@/components/tokens/shown-once';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';

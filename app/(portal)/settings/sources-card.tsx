@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
-import { UploadDialog } from '@/components/servers/upload-dialog';
+import { UploadDialog } from '@/components/forms/upload-dialog';
 import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';

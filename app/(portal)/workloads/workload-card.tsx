@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
-import { NewTokenDialog } from '@/components/gateway/new-token-dialog';
+import { NewTokenDialog } from '@/components/tokens/new-token-dialog';
 import { TokenTable } from '@/components/tokens/token-table';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';

@@ -1,3 +1,4 @@
+import { seeOther } from '@/app/api/redirects';
 import { signedInActor } from '@/app/auth';
 import { answer } from '@/lib/api/answer';
 import { API_ROOT } from '@/lib/api/routes';
@@ -15,6 +16,5 @@ export async function GET(request: Request): Promise<Response> {
     body: JSON.stringify({ query: search }),
   });
   const reply = await answer(completion, signedInActor);
-  const location = reply.ok ? ((await reply.json()) as Completion).page : '/connect';
-  return new Response(null, { status: 303, headers: { location, 'cache-control': 'no-store' } });
+  return seeOther(reply.ok ? ((await reply.json()) as Completion).page : '/connect');
 }

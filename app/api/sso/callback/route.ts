@@ -1,6 +1,6 @@
+import { backToSignIn, seeOther } from '@/app/api/redirects';
 import { signIn, SignInRefused } from '@/app/auth';
 import { takeAttempt } from '../attempt-cookie';
-import { backToSignIn, seeOther } from '../redirects';
 
 /** Where the identity provider sends the browser back. It redirects, so the address with the code is never a page. */
 export async function GET(request: Request): Promise<Response> {

@@ -1,8 +1,8 @@
+import { backToSignIn, seeOther } from '@/app/api/redirects';
 import { sameSitePath } from '@/app/sign-in/same-site-path';
 import { beginSso } from '@/lib/access/sso/code-flow';
 import { isSsoRefused } from '@/lib/access/sso/refusals';
 import { keepAttempt } from '../attempt-cookie';
-import { backToSignIn, seeOther } from '../redirects';
 
 export async function GET(request: Request): Promise<Response> {
   const next = sameSitePath(new URL(request.url).searchParams.get('next'));

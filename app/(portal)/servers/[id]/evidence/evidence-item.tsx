@@ -6,7 +6,7 @@ import { urlOf } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { toastError } from '@/components/api/toast-error';
-import { ReasonDialog } from '@/components/servers/reason-dialog';
+import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

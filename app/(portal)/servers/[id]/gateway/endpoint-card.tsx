@@ -3,7 +3,7 @@
 import { Unplug } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAction } from '@/components/api/hooks';
-import { NewTokenDialog } from '@/components/gateway/new-token-dialog';
+import { NewTokenDialog } from '@/components/tokens/new-token-dialog';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';

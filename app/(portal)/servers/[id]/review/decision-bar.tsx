@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
-import { ReasonDialog } from '@/components/servers/reason-dialog';
+import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { StageActionDialog } from '@/components/servers/stage-action-dialog';
 import { Button } from '@/components/ui/button';

@@ -14,7 +14,7 @@ import { Input } from '@/components/ui/input';
 import { ROLE_DESCRIPTIONS } from '@/lib/access/permissions';
 import { MIN_PASSWORD_LENGTH } from '@/lib/access/schemas';
 
-export function PasswordCard(): ReactNode {
+export function ProfileCard(): ReactNode {
   const me = useMe();
   const [open, setOpen] = useState(false);
   const change = useAction('PUT /me/password');

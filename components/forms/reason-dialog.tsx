@@ -4,7 +4,7 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Textarea } from '@/components/ui/textarea';
-import { textOf } from '@/components/forms/form-text';
+import { textOf } from './form-text';
 
 interface ReasonDialogProps extends Omit<ComponentProps<typeof FormDialog>, 'open' | 'onOpenChange' | 'onSubmit'> {
   onClose: () => void;

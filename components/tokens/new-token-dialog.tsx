@@ -2,12 +2,12 @@
 
 import { useState, type ReactNode } from 'react';
 import { textOf } from '@/components/forms/form-text';
-import { ShownOnce } from '@/components/shell/shown-once';
-import { LifetimeField } from '@/components/tokens/lifetime-field';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
 import { TOKEN_VARIABLE } from '@/lib/gateway/enforcement/client-configs';
+import { LifetimeField } from './lifetime-field';
+import { ShownOnce } from './shown-once';
 
 interface NewTokenDialogProps {
   title: string;
