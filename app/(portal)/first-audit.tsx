@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
-import { AUDIT_POLL_MS } from '@/components/lists/list-params';
+import { AUDIT_POLL_MS } from '@/components/api/polling';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { countOf } from '@/components/ui/format';

@@ -4,7 +4,7 @@ import { ChevronRight, CircleCheck } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
-import { IDLE_POLL_MS } from '@/components/lists/list-params';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';

@@ -6,6 +6,7 @@ import { useQueryStates } from 'nuqs';
 import { useRef, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { ExportButton } from '@/components/lists/export-button';
 import { PagedTable } from '@/components/lists/paged-table';
 import { useSelection } from '@/components/lists/selection';
@@ -21,7 +22,6 @@ import { FindingPanel, useOpenFinding } from './finding-panel';
 import { findingParams, isNarrowed, type FindingParams } from './finding-params';
 import { FindingToolbar } from './finding-toolbar';
 import { ListTriage } from './list-triage';
-import { useAuditPolling } from './use-audit-polling';
 import { useRowFocus } from './use-row-focus';
 
 const LARGEST_PAGE = 200;
@@ -29,9 +29,10 @@ const LARGEST_PAGE = 200;
 interface FindingListProps {
   serverId?: string;
   revision?: FindingParams['revision'];
+  refetchInterval?: number;
 }
 
-export function FindingList({ serverId, revision }: FindingListProps): ReactNode {
+export function FindingList({ serverId, revision, refetchInterval = IDLE_POLL_MS }: FindingListProps): ReactNode {
   const me = useMe();
   const [params, setParams] = useQueryStates(findingParams);
   const [openId, open] = useOpenFinding();
@@ -45,7 +46,7 @@ export function FindingList({ serverId, revision }: FindingListProps): ReactNode
   const query = useList(
     'GET /findings',
     { query: { ...filters, cursor: params.cursor ?? undefined } },
-    { placeholderData: keepPreviousData, refetchInterval: useAuditPolling(serverId) },
+    { placeholderData: keepPreviousData, refetchInterval },
   );
   const shown = query.data?.items ?? [];
   const ids = shown.map(({ id }) => id);

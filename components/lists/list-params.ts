@@ -1,9 +1,6 @@
 import { createParser, parseAsArrayOf, parseAsStringLiteral, type SingleParserBuilder } from 'nuqs';
 import { idField } from '@/lib/platform/fields';
 
-export const IDLE_POLL_MS = 15_000;
-export const AUDIT_POLL_MS = 1000;
-
 /** A damaged link loses the value that the API would refuse, not the whole page. */
 export const idParam = createParser({
   parse: (value) => (idField.safeParse(value).success ? value : null),

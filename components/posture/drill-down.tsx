@@ -3,11 +3,11 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import Link from 'next/link';
 import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
 import { ExportButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
-import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';
 import { ServerLink } from '@/components/lists/server-link';

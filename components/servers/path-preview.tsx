@@ -3,6 +3,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { ServerText } from '@/components/text/server-text';
 import { Callout } from '@/components/ui/callout';
 import { cn } from '@/components/ui/cn';
@@ -45,7 +46,7 @@ export function PathPreview({ decision, allowedTools }: { decision: Decision; al
   const query = useApi(
     'POST /servers/{id}/path-previews',
     { id: server.id, body },
-    { placeholderData: keepPreviousData, refetchInterval: 15_000 },
+    { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
   );
   if (!query.data) return <Pending query={query} />;
   const { steps, first, clashes } = query.data;

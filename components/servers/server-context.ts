@@ -1,4 +1,5 @@
 import { createContext, use } from 'react';
+import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/api/polling';
 import type { Permission } from '@/lib/access/permissions';
 import type { RevisionChoice } from '@/lib/approvals/schemas';
 import type { RevisionView, ServerView } from '@/lib/inventory/schemas';
@@ -41,5 +42,5 @@ export function useServer(): ServerScope {
 }
 
 export function pollInterval(server: ServerView | undefined): number {
-  return server?.live.activeRun || server?.candidate?.activeRun ? 1000 : 15_000;
+  return server?.live.activeRun || server?.candidate?.activeRun ? AUDIT_POLL_MS : IDLE_POLL_MS;
 }

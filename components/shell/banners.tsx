@@ -5,6 +5,7 @@ import { CircleAlert, User } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/me';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { can } from '@/lib/access/permissions';
 
 const STRIP =
@@ -19,7 +20,7 @@ async function readTrouble(): Promise<string | null> {
 }
 
 export function HealthBanner(): ReactNode {
-  const { data, isError } = useQuery({ queryKey: ['health'], queryFn: readTrouble, refetchInterval: 15_000 });
+  const { data, isError } = useQuery({ queryKey: ['health'], queryFn: readTrouble, refetchInterval: IDLE_POLL_MS });
   const trouble = isError ? 'Gatehouse is not answering. What you see may be out of date.' : data;
   if (!trouble) return null;
   return (

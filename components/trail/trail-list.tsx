@@ -6,6 +6,7 @@ import { parseAsArrayOf, parseAsString, parseAsStringLiteral, useQueryStates } f
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { ListToolbar } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
 import { Loaded } from '@/components/ui/loaded';
@@ -40,7 +41,7 @@ export function TrailList({ serverId }: { serverId?: string }): ReactNode {
   const events = useList(
     'GET /events',
     { query: { ...filters, ...(serverId && { serverId: [serverId] }), cursor: cursor ?? undefined } },
-    { placeholderData: keepPreviousData, refetchInterval: 15_000 },
+    { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
   );
   const servers = useApi('GET /servers', LONGEST_PAGE, { enabled: !serverId, staleTime: 60_000 });
   const users = useApi('GET /users', LONGEST_PAGE, { enabled: listsEveryone });

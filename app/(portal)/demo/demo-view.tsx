@@ -2,8 +2,8 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/api/polling';
 import type { SignInAs } from '@/components/demo/use-role-switch';
-import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/lists/list-params';
 import { Loaded } from '@/components/ui/loaded';
 import { Card } from '@/components/ui/card';
 import type { Demo } from '@/lib/demo/schemas';

@@ -4,6 +4,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import {
   OwnerFilter,
   ResetFilters,
@@ -12,7 +13,7 @@ import {
   StageFilter,
   SuiteFilter,
 } from '@/components/lists/filters';
-import { choicesParam, IDLE_POLL_MS, idsParam } from '@/components/lists/list-params';
+import { choicesParam, idsParam } from '@/components/lists/list-params';
 import { Breakdowns } from '@/components/posture/breakdowns';
 import { DrillDown } from '@/components/posture/drill-down';
 import { Notices } from '@/components/posture/notices';

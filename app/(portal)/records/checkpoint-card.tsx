@@ -3,6 +3,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { toastError } from '@/components/api/toast-error';
 import { Pending } from '@/components/ui/pending';
 import { VerificationResult } from '@/components/trail/verification-result';
@@ -28,7 +29,7 @@ function Saveable({ name, text, children }: { name: string; text: string; childr
 }
 
 export function CheckpointCard(): ReactNode {
-  const query = useApi('GET /trail-checkpoint', {}, { refetchInterval: 15_000 });
+  const query = useApi('GET /trail-checkpoint', {}, { refetchInterval: IDLE_POLL_MS });
   const sign = useAction('POST /trail-checkpoint');
   const verify = useAction('POST /trail-verifications');
   const { checkpoint, publicKey, problem, events = 0 } = query.data ?? {};

@@ -6,6 +6,7 @@ import { useRouter } from 'next/navigation';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useMe } from '@/components/api/me';
+import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/api/polling';
 import { ListToolbar } from '@/components/lists/export-button';
 import {
   ChoiceFilter,
@@ -15,7 +16,7 @@ import {
   StageFilter,
   ToggleFilter,
 } from '@/components/lists/filters';
-import { AUDIT_POLL_MS, choicesParam, IDLE_POLL_MS, idParam, idsParam } from '@/components/lists/list-params';
+import { choicesParam, idParam, idsParam } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { useSelection } from '@/components/lists/selection';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';

@@ -3,8 +3,8 @@
 import { FlaskConical, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAction, useApi } from '@/components/api/hooks';
+import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/api/polling';
 import { toastError } from '@/components/api/toast-error';
-import { AUDIT_POLL_MS, IDLE_POLL_MS } from '@/components/lists/list-params';
 import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';

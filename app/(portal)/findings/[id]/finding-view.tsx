@@ -3,9 +3,9 @@
 import { notFound } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { FindingActions } from '@/components/findings/finding-actions';
 import { FindingBadges, FindingDetail, FindingPlaceholder } from '@/components/findings/finding-detail';
-import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { Card } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
 

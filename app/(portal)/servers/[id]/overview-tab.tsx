@@ -4,6 +4,7 @@ import { ArrowRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { LatestDecisionPack } from '@/components/packs/latest-decision-pack';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { CheckList, summarizeChecks } from '@/components/servers/check-list';
@@ -32,7 +33,7 @@ function Verdict(): ReactNode {
   const query = useApi(
     'GET /servers/{id}/decision',
     { id: server.id, query: { revision: choice } },
-    { refetchInterval: 15_000 },
+    { refetchInterval: IDLE_POLL_MS },
   );
   if (!query.data) return query.error ? <Pending query={query} /> : <Skeleton className="h-12 w-full" />;
   const { text, tab } = nextStep(server, query.data);

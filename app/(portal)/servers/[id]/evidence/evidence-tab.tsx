@@ -3,6 +3,7 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { useList } from '@/components/lists/use-list';
 import { AddEvidenceDialog } from '@/components/servers/add-evidence-dialog';
 import { ImportScanButton } from '@/components/servers/import-scan-button';
@@ -22,7 +23,7 @@ function EvidenceLists(): ReactNode {
   const [adding, setAdding] = useState(false);
   const addedPage = useCursor();
   const runPage = useCursor('runCursor');
-  const options = { placeholderData: keepPreviousData, refetchInterval: 15_000 };
+  const options = { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS };
   const added = useList(
     'GET /servers/{id}/evidence',
     { id, query: { ...addedPage.query, kind: ['upload', 'statement'] } },

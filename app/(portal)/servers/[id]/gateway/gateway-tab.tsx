@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { useServer } from '@/components/servers/server-context';
 import { Loaded } from '@/components/ui/loaded';
 import { Callout } from '@/components/ui/callout';
@@ -12,11 +13,9 @@ import { EnforcementCard } from './enforcement-card';
 import { RulesCard } from './rules/rules-card';
 import { TestCallCard } from './test-call-card';
 
-const REFRESH_MS = 15_000;
-
 export function GatewayTab(): ReactNode {
   const { server, choice, whyNot } = useServer();
-  const query = useApi('GET /servers/{id}/gateway', { id: server.id }, { refetchInterval: REFRESH_MS });
+  const query = useApi('GET /servers/{id}/gateway', { id: server.id }, { refetchInterval: IDLE_POLL_MS });
   return (
     <Loaded query={query}>
       {(view) => (

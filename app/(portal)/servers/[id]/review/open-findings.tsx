@@ -3,9 +3,9 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
-import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Pending } from '@/components/ui/pending';
 import { useServer } from '@/components/servers/server-context';

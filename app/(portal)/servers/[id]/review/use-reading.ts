@@ -1,6 +1,7 @@
 import { useMutationState, type UseQueryResult } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { useServer } from '@/components/servers/server-context';
 import type { DeployedStage } from '@/lib/inventory/stages';
 import { advance, type Reading } from './reading';
@@ -14,7 +15,7 @@ export function useReading(stage: DeployedStage | null): {
   const query = useApi(
     'GET /servers/{id}/decision',
     { id: server.id, query: { revision: choice, stage: stage ?? undefined } },
-    { refetchInterval: 15_000, refetchOnMount: 'always' },
+    { refetchInterval: IDLE_POLL_MS, refetchOnMount: 'always' },
   );
   const [reading, setReading] = useState<Reading | null>(null);
   const actions = useMutationState({ select: ({ state }) => ({ status: state.status, at: state.submittedAt }) });
