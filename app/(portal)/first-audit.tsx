@@ -2,9 +2,9 @@
 
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { AUDIT_POLL_MS } from '@/components/api/polling';
+import { toastError } from '@/components/api/toast-error';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { countOf } from '@/components/ui/format';
@@ -39,7 +39,7 @@ export function AuditExampleButton(): ReactNode {
   const audit = (): Promise<unknown> =>
     add.mutateAsync({ body: { input: `npx -y ${EXAMPLE_PACKAGE} {work}` } }).then(
       ({ id }) => router.push(`/servers/${id}`),
-      ({ message }: Error) => toast.error(message),
+      toastError,
     );
   return (
     <Button pending={add.isPending || add.isSuccess} onClick={audit}>

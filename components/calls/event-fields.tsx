@@ -8,22 +8,18 @@ import type { CallEventView } from '@/lib/calls/schemas';
 import { CallOutcome, InvestigationLink } from './call-parts';
 
 const PLAIN_FIELDS = {
-  ...{ actor: 'Person', workload: 'Workload', tenant: 'Tenant', method: 'Method', tool: 'Tool', resource: 'Resource' },
-  ...{
-    destination: 'Destination',
+  actor: 'Person', workload: 'Workload', tenant: 'Tenant', method: 'Method', tool: 'Tool', resource: 'Resource',
+      destination: 'Destination',
     credential: 'Credential',
     scope: 'Scope',
     errorClass: 'Error class',
     redaction: 'Redaction',
-  },
-  ...{ requestBytes: 'Bytes sent', responseBytes: 'Bytes returned', records: 'Records', durationMs: 'Milliseconds' },
-  ...{
-    approvalId: 'Approval',
+  requestBytes: 'Bytes sent', responseBytes: 'Bytes returned', records: 'Records', durationMs: 'Milliseconds',
+      approvalId: 'Approval',
     policyVersion: 'Policy version',
     schemaHash: 'Schema hash',
     payloadHash: 'Payload hash',
-  },
-  ...{ source: 'Gateway', sourceEventId: 'Its id there', id: 'Event id' },
+  source: 'Gateway', sourceEventId: 'Its id there', id: 'Event id',
 } satisfies Partial<Record<keyof CallEventView, string>>;
 
 /** Every field that an event has. */

@@ -3,8 +3,8 @@
 import { Check, ChevronDown } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { Button } from '@/components/ui/button';
 import { DropdownMenu, DropdownMenuItem } from '@/components/ui/dropdown-menu';
 import type { Role } from '@/lib/access/permissions';
@@ -22,7 +22,7 @@ export function DemoBanner({ signInAs }: { signInAs: SignInAs }): ReactNode {
   function switchTo(role: Role): void {
     const { pathname, search } = window.location;
     const path = SHARED_PAGE.test(pathname) ? pathname + search : '/';
-    mutate({ role, path }, { onError: ({ message }) => toast.error(message) });
+    mutate({ role, path }, { onError: toastError });
   }
 
   const trigger = (

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
+import { textOf } from '@/components/forms/form-text';
 import { OwnerSelect } from '@/components/lists/owner-select';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
@@ -41,8 +42,8 @@ export function ExceptionFields({ defaultOwnerId }: { defaultOwnerId?: string | 
 
 export function exceptionTermsFrom(form: FormData): { ownerId: string; reason: string; expiresAt: string } {
   return {
-    ownerId: String(form.get('ownerId')),
-    reason: String(form.get('reason')),
+    ownerId: textOf(form, 'ownerId'),
+    reason: textOf(form, 'reason'),
     expiresAt: new Date(`${form.get('expiresOn')}T00:00`).toISOString(),
   };
 }

@@ -5,6 +5,8 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
+import { textOf } from '@/components/forms/form-text';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -38,7 +40,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
     if (move !== 'acknowledge') return setAsked({ move, read: finding });
     triage.mutate(
       { move, read: finding, form: new FormData() },
-      { onSuccess: onTriaged, onError: (error) => toast.error(error.message) },
+      { onSuccess: onTriaged, onError: toastError },
     );
   }
 
@@ -72,7 +74,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
         {...dialog('comment')}
         title="Comment on this finding"
         submitLabel="Add comment"
-        onSubmit={(form) => comment.mutateAsync({ id, body: { text: String(form.get('text')) } })}
+        onSubmit={(form) => comment.mutateAsync({ id, body: { text: textOf(form, 'text') } })}
       >
         <Field label="Comment" hint="Everyone who can read findings sees it.">
           <Textarea name="text" required maxLength={4000} rows={4} />
@@ -91,7 +93,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
         title="Reopen this finding"
         description="Its acknowledgement, exception or false-positive mark ends."
         submitLabel="Reopen"
-        onSubmit={(form) => reopen.mutateAsync({ id, body: { reason: String(form.get('reason')) } })}
+        onSubmit={(form) => reopen.mutateAsync({ id, body: { reason: textOf(form, 'reason') } })}
       >
         <ReasonField />
       </FormDialog>

@@ -61,7 +61,7 @@ export function FindingPlaceholder({ query: { error, refetch } }: { query: UseQu
 
 /** Other findings with several places list separate sightings. */
 function isPath({ suite, doc, evidence }: FindingView): boolean {
-  return suite === 'source' ? doc === null || Boolean(evidence.code?.[0]?.note) : false;
+  return suite === 'source' && (doc === null || Boolean(evidence.code?.[0]?.note));
 }
 
 function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -17,7 +17,7 @@ import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Time } from '@/components/ui/time';
-import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
+import { OPEN_STATUSES, STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import type { CountedResult, PostureQuery, RepairView } from '@/lib/posture/schemas';
 import { formatHours, type SignalId } from './signals';
 
@@ -42,7 +42,7 @@ const RESULT_COLUMNS: Column<CountedResult>[] = [
     className: 'min-w-56',
     cell: ({ server, rule, title }) => (
       <Link
-        href={`/findings?serverId=${server.id}&rule=${encodeURIComponent(rule)}&status=open,acknowledged,accepted`}
+        href={`/findings?serverId=${server.id}&rule=${encodeURIComponent(rule)}&status=${STANDING_STATUSES.join()}`}
         prefetch={false}
         className="font-medium hover:underline"
       >

@@ -25,6 +25,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { TABS } from '@/components/servers/server-context';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { StageBadge } from '@/components/status/stage-badge';
@@ -90,7 +91,7 @@ function useServerChoices(): Choice[] {
   const run = (): void =>
     void audit.mutateAsync({ id: server.id }).then(
       () => toast.success('Audit queued'),
-      (error: Error) => toast.error(error.message),
+      toastError,
     );
   return [...tabs, { key: 'audit', title: 'Audit now', icon: RefreshCw, run }];
 }

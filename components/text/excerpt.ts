@@ -1,7 +1,8 @@
-/** Moves an offset back when it would split a surrogate pair. */
+import { characterStart } from '@/lib/audit/text/shorten';
+
+/** An offset within the text that splits no surrogate pair. */
 export function safeOffset(text: string, offset: number): number {
-  const within = Math.min(Math.max(offset, 0), text.length);
-  return (text.codePointAt(within - 1) ?? 0) > 0xffff ? within - 1 : within;
+  return characterStart(text, Math.min(Math.max(offset, 0), text.length));
 }
 
 const MAX_LINES = 16;

@@ -1,9 +1,11 @@
+import { DAY, HOUR, MINUTE } from '@/lib/platform/clock';
+
 const UNITS = [
-  { name: 'year', ms: 365 * 86_400_000 },
-  { name: 'month', ms: 30 * 86_400_000 },
-  { name: 'day', ms: 86_400_000 },
-  { name: 'hour', ms: 3_600_000 },
-  { name: 'minute', ms: 60_000 },
+  { name: 'year', ms: 365 * DAY },
+  { name: 'month', ms: 30 * DAY },
+  { name: 'day', ms: DAY },
+  { name: 'hour', ms: HOUR },
+  { name: 'minute', ms: MINUTE },
 ] as const;
 const relative = new Intl.RelativeTimeFormat('en');
 

@@ -3,6 +3,7 @@
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { ExportButton } from '@/components/lists/export-button';
 import { TableFallback } from '@/components/lists/table-fallback';
 import { useList } from '@/components/lists/use-list';
@@ -11,7 +12,6 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { DataTable, type Column } from '@/components/ui/data-table';
-import { messageOf } from '@/components/ui/error-message';
 import { Time } from '@/components/ui/time';
 import type { SessionView } from '@/lib/access/schemas';
 import { deviceName } from './device-name';
@@ -21,7 +21,7 @@ function RevokeSession({ id }: { id: string }): ReactNode {
   const revoke = (): Promise<unknown> =>
     end.mutateAsync({ id }).then(
       () => toast.success('Session ended.'),
-      (error) => toast.error(messageOf(error)),
+      toastError,
     );
   return (
     <Button size="sm" pending={end.isPending} onClick={revoke}>

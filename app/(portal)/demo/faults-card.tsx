@@ -3,8 +3,8 @@
 import { Wrench } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
+import { toastError } from '@/components/api/toast-error';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -19,7 +19,7 @@ function FaultBadge({ sample: { server, fault } }: { sample: Sample }): ReactNod
 export function FaultsCard({ samples, readAt }: { samples: Sample[]; readAt: number }): ReactNode {
   const { mutate, isPending, variables } = useAction('PATCH /demo/faults');
   const change = (present: boolean, name?: Sample['name']): void =>
-    mutate({ body: { present, samples: name && [name] } }, { onError: ({ message }) => toast.error(message) });
+    mutate({ body: { present, samples: name && [name] } }, { onError: toastError });
   const isChanging = (name?: Sample['name']): boolean => isPending && variables.body.samples?.[0] === name;
   const anyFault = samples.some(({ fault }) => fault?.present);
 

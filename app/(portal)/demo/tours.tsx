@@ -2,8 +2,8 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { useRoleSwitch, type SignInAs } from '@/components/demo/use-role-switch';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
@@ -71,7 +71,7 @@ export function Tours({ samples, signInAs }: { samples: Sample[]; signInAs: Sign
             size="sm"
             aria-label={`Switch to ${role}`}
             pending={isPending && variables.role === role}
-            onClick={() => mutate({ role, path: '/demo' }, { onError: ({ message }) => toast.error(message) })}
+            onClick={() => mutate({ role, path: '/demo' }, { onError: toastError })}
           >
             Switch
           </Button>

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import type { Reply } from '@/components/api/client';
 import { useAction } from '@/components/api/hooks';
+import { textOf } from '@/components/forms/form-text';
 import { ServerLink } from '@/components/lists/server-link';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
@@ -65,7 +66,7 @@ export function AdoptDialog({ serverIds, onRefused, onClose }: AdoptDialogProps)
 
   async function submit(form: FormData): Promise<false> {
     const stage = deployedStageSchema.parse(form.get('stage'));
-    const reply = await adopt.mutateAsync({ body: { serverIds, stage, reason: String(form.get('reason')) } });
+    const reply = await adopt.mutateAsync({ body: { serverIds, stage, reason: textOf(form, 'reason') } });
     setOutcome(reply);
     onRefused(reply.refused.map(({ id }) => id));
     return false;

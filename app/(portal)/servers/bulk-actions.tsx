@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { api } from '@/components/api/client';
 import { useMe } from '@/components/api/me';
+import { textOf } from '@/components/forms/form-text';
 import { OwnerSelect } from '@/components/lists/owner-select';
 import { SelectionBar, type Selection } from '@/components/lists/selection';
 import { useBulkAction } from '@/components/lists/use-bulk-action';
@@ -42,7 +43,7 @@ export function BulkActions({ selection }: { selection: Selection<ServerSummary>
         title={`Assign an owner to ${countOf(rows.length, 'server')}`}
         submitLabel="Assign owner"
         onSubmit={(form) => {
-          const body = { ownerId: String(form.get('ownerId')) };
+          const body = { ownerId: textOf(form, 'ownerId') };
           return assign.mutateAsync({ rows, act: ({ id }) => api('PATCH /servers/{id}', { id, body }) }).then(onChange);
         }}
       >

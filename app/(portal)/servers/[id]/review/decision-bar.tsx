@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
 import { ReasonDialog } from '@/components/forms/reason-dialog';
 import { useServer } from '@/components/servers/server-context';
 import { StageActionDialog } from '@/components/servers/stage-action-dialog';
@@ -130,7 +131,7 @@ export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProp
           onClick={() =>
             withdraw.mutateAsync({ id: request.id }).then(
               () => toast.success('Request withdrawn'),
-              (error: Error) => toast.error(error.message),
+              toastError,
             )
           }
         >

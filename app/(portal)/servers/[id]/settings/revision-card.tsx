@@ -4,21 +4,20 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useServer } from '@/components/servers/server-context';
+import { useEditRefusal } from '@/components/servers/use-edit-refusal';
 import { ServerText } from '@/components/text/server-text';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { DescriptionList } from '@/components/ui/description-list';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { isAudited } from '@/lib/inventory/stages';
 import { RevisionDialog } from './revision-dialog';
 import { REVISION_FIELDS, revisionTexts } from './revision-fields';
 
 export function RevisionCard(): ReactNode {
-  const { server, revision, choice, choose, whyNot } = useServer();
+  const { server, revision, choice, choose } = useServer();
   const [dialog, setDialog] = useState<'edit' | 'fork' | 'discard' | null>(null);
   const discard = useAction('DELETE /servers/{id}/revisions/{revision}');
-  const refusal =
-    whyNot('servers:edit') ?? (!isAudited(server.stage) && `Reinstate this ${server.stage} server first.`);
+  const refusal = useEditRefusal();
   const close = (): void => setDialog(null);
 
   async function discardCandidate(): Promise<void> {

@@ -17,6 +17,7 @@ import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';
 import { Sheet } from '@/components/ui/sheet';
 import { useHotkey } from '@/components/ui/use-hotkey';
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import { TOOL_COLUMNS } from '@/lib/sheets/catalogue-columns';
 import type { Columns } from '@/lib/sheets/csv';
 import { CapabilityBadges, ToolCapabilities } from './tool-capabilities';
@@ -40,7 +41,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
   const { server, choice, revision, hrefOf } = useServer();
   const [{ q, cursor, tool: openKey }, setParams] = useQueryStates(PARAMS);
   const findings = useApi('GET /findings', {
-    query: { serverId: [server.id], revision: choice, status: ['open', 'acknowledged', 'accepted'], limit: 200 },
+    query: { serverId: [server.id], revision: choice, status: STANDING_STATUSES, limit: 200 },
   }).data;
   const findingsOf = (tool: Tool) => findings?.items.filter((finding) => finding.tool === tool.name) ?? [];
   const classification = useCapabilities(revision.snapshot?.id).data;
