@@ -2,12 +2,14 @@
 
 import { keepPreviousData } from '@tanstack/react-query';
 import { History, SearchX } from 'lucide-react';
-import { parseAsArrayOf, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
 import { IDLE_POLL_MS } from '@/components/api/polling';
 import { ListToolbar } from '@/components/lists/export-button';
+import { ServerFilter } from '@/components/lists/filters';
+import { choicesParam, idsParam } from '@/components/lists/list-params';
 import { useList } from '@/components/lists/use-list';
 import { Loaded } from '@/components/ui/loaded';
 import { Button } from '@/components/ui/button';
@@ -19,19 +21,12 @@ import { can } from '@/lib/access/permissions';
 import { EVENT_TYPES, EVENTS } from '@/lib/trail/events';
 import { EventRow } from './event-row';
 
-const ids = parseAsArrayOf(parseAsString).withDefault([]);
-const PARAMS = {
-  type: parseAsArrayOf(parseAsStringLiteral(EVENT_TYPES)).withDefault([]),
-  serverId: ids,
-  actorId: ids,
-  cursor: parseAsString,
-};
+const PARAMS = { type: choicesParam(EVENT_TYPES), serverId: idsParam, actorId: idsParam, cursor: parseAsString };
 const TYPES = EVENT_TYPES.map((type) => ({ value: type, label: EVENTS[type].label }));
-const LONGEST_PAGE = { query: { limit: 200 } };
 
 /** One option for each id, by name. Those on the page are offered too, since the lists may not hold them. */
-function optionsOf(...lists: ({ id: string | null; name: string } | null)[][]): { value: string; label: string }[] {
-  const names = new Map(lists.flat().flatMap((each) => (each?.id ? [[each.id, each.name] as const] : [])));
+function optionsOf(...lists: { id: string | null; name: string }[][]): { value: string; label: string }[] {
+  const names = new Map(lists.flat().flatMap((each) => (each.id ? [[each.id, each.name] as const] : [])));
   return [...names].map(([value, label]) => ({ value, label })).sort((a, b) => a.label.localeCompare(b.label));
 }
 
@@ -43,8 +38,7 @@ export function TrailList({ serverId }: { serverId?: string }): ReactNode {
     { query: { ...filters, ...(serverId && { serverId: [serverId] }), cursor: cursor ?? undefined } },
     { placeholderData: keepPreviousData, refetchInterval: IDLE_POLL_MS },
   );
-  const servers = useApi('GET /servers', LONGEST_PAGE, { enabled: !serverId, staleTime: 60_000 });
-  const users = useApi('GET /users', LONGEST_PAGE, { enabled: listsEveryone });
+  const users = useApi('GET /users', { query: { limit: 200 } }, { enabled: listsEveryone });
   const owners = useApi('GET /owners', {}, { enabled: !listsEveryone });
 
   const shown = events.data?.items ?? [];
@@ -59,17 +53,7 @@ export function TrailList({ serverId }: { serverId?: string }): ReactNode {
     <div className="space-y-3">
       <ListToolbar list={events}>
         <FacetFilter label="Type" options={TYPES} selected={filters.type} onChange={(type) => filter({ type })} />
-        {!serverId && (
-          <FacetFilter
-            label="Server"
-            options={optionsOf(
-              shown.map(({ server }) => server),
-              servers.data?.items ?? [],
-            )}
-            selected={filters.serverId}
-            onChange={(chosen) => filter({ serverId: chosen })}
-          />
-        )}
+        {!serverId && <ServerFilter selected={filters.serverId} onChange={(chosen) => filter({ serverId: chosen })} />}
         <FacetFilter
           label="Person"
           options={people}
