@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Select } from '@/components/ui/select';
+import { Options, Select } from '@/components/ui/select';
 
 interface SortSelectProps<Order extends string> {
   labels: Record<Order, string>;
@@ -15,11 +15,7 @@ export function SortSelect<Order extends string>({ labels, value, onChange }: So
       value={value}
       onChange={(event) => onChange(event.target.value as Order)}
     >
-      {Object.entries<string>(labels).map(([order, label]) => (
-        <option key={order} value={order}>
-          {label}
-        </option>
-      ))}
+      <Options of={labels} />
     </Select>
   );
 }

@@ -21,7 +21,7 @@ import {
 } from 'lucide-react';
 import { useTheme } from 'next-themes';
 import { usePathname, useRouter, useSearchParams } from 'next/navigation';
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
@@ -29,6 +29,7 @@ import { toastError } from '@/components/api/toast-error';
 import { TABS } from '@/components/servers/server-context';
 import { SeverityBadge } from '@/components/status/severity-badge';
 import { StageBadge } from '@/components/status/stage-badge';
+import { useDebounced } from '@/components/ui/use-debounced';
 import { mayLeave } from '@/components/ui/use-unsaved-guard';
 import { can } from '@/lib/access/permissions';
 import { FINDING_STATUSES } from '@/lib/findings/lifecycle';
@@ -124,11 +125,7 @@ function badgeOf({ stage, severity }: Match): ReactNode {
 
 export function useMatches(typed: string): { groups: ChoiceGroup[]; searching: boolean; problem?: string } {
   const link = useLink();
-  const [q, setQ] = useState('');
-  useEffect(() => {
-    const timer = setTimeout(() => setQ(typed), DEBOUNCE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const q = useDebounced(typed, DEBOUNCE_MS);
   const query = useApi(
     'GET /search',
     { query: { q, limit: MATCHES } },

@@ -13,3 +13,12 @@ export function Select({ className, ...props }: ComponentProps<'select'>): React
     </span>
   );
 }
+
+/** An option for each value, under its label. */
+export function Options({ of }: { of: Record<string, string> }): ReactNode {
+  return Object.entries(of).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+}

@@ -3,7 +3,7 @@ import type { BodyOf } from '@/components/api/client';
 import { textOf } from '@/components/forms/form-text';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
+import { Options, Select } from '@/components/ui/select';
 import type { ChannelKind } from '@/lib/alerts/topics';
 
 interface Setting {
@@ -82,11 +82,7 @@ export function SettingsFields({ kind, shown = {} }: { kind: ChannelKind; shown?
     <Field key={`${kind}.${name}`} label={label} hint={hint} optional={optional}>
       {choices ? (
         <Select name={name} defaultValue={shown[name]}>
-          {Object.entries(choices).map(([value, text]) => (
-            <option key={value} value={value}>
-              {text}
-            </option>
-          ))}
+          <Options of={choices} />
         </Select>
       ) : (
         <Input

@@ -1,10 +1,11 @@
 'use client';
 
-import { useEffect, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { FindingEvidenceView } from '@/components/text/finding-evidence-view';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/textarea';
+import { useDebounced } from '@/components/ui/use-debounced';
 import type { Expression } from '@/lib/audit/model/custom-pattern';
 
 const PAUSE_MS = 300;
@@ -12,11 +13,8 @@ const PAUSE_MS = 300;
 /** The server does the matching, so that the answer is the one an audit would give. */
 export function PatternTrial({ expression, caseSensitive }: Expression): ReactNode {
   const [text, setText] = useState('');
-  const [body, setBody] = useState({ expression, caseSensitive, text });
-  useEffect(() => {
-    const timer = setTimeout(() => setBody({ expression, caseSensitive, text }), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [expression, caseSensitive, text]);
+  const typed = useMemo(() => ({ expression, caseSensitive, text }), [expression, caseSensitive, text]);
+  const body = useDebounced(typed, PAUSE_MS);
   const { data, error } = useApi('POST /pattern-trials', { body }, { enabled: body.expression !== '', retry: false });
 
   return (

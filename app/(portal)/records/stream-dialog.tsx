@@ -10,20 +10,12 @@ import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
+import { Options, Select } from '@/components/ui/select';
 import { Textarea } from '@/components/ui/textarea';
 import { STREAM_KINDS, type ChosenSource, type StreamKind, type StreamView } from '@/lib/streams/schemas';
 
 const SENDS = { 'trail,calls': 'The trail and the call log', trail: 'The trail', calls: 'The call log' };
 const STARTS = { beginning: 'The oldest record', now: 'Now' };
-
-function Options({ of }: { of: Record<string, string> }): ReactNode {
-  return Object.entries(of).map(([value, label]) => (
-    <option key={value} value={value}>
-      {label}
-    </option>
-  ));
-}
 
 function settingsFrom(kind: StreamKind, form: FormData): BodyOf<'POST /streams'>['settings'] {
   const pairs = linesOf(textOf(form, 'headers')).map((line) => {

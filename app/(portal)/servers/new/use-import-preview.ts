@@ -1,8 +1,8 @@
 'use client';
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
 import { api, toUpload, type BodyOf } from '@/components/api/client';
+import { useDebounced } from '@/components/ui/use-debounced';
 import type { ImportPlan } from '@/lib/inventory/schemas';
 
 const TYPING_PAUSE_MS = 300;
@@ -23,12 +23,7 @@ interface Preview {
 }
 
 export function useImportPreview(source: Source): Preview {
-  const [settled, setSettled] = useState(source);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(source), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [source]);
-
+  const settled = useDebounced(source, TYPING_PAUSE_MS);
   const isEmpty = (given: Source): boolean => typeof given === 'string' && given.trim() === '';
   const { data, error, isPlaceholderData, isPending, refetch } = useQuery({
     queryKey: ['POST /import-previews', settled],

@@ -11,7 +11,7 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Pager } from '@/components/ui/pager';
 import { SegmentedControl } from '@/components/ui/segmented-control';
-import { Select } from '@/components/ui/select';
+import { Options, Select } from '@/components/ui/select';
 import { shorten } from '@/lib/audit/text/shorten';
 import { StepRow } from './step-row';
 import { useTimeline, type TimelineFilters } from './use-timeline';
@@ -45,11 +45,7 @@ function Toolbar({ tools, counts }: { tools: string[]; counts?: Record<string, n
         onChange={(event) => choose(event.target.value)}
       >
         <option value="">Every phase and tool</option>
-        {Object.entries(PHASES).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
+        <Options of={PHASES} />
         {[...new Set(tool === null ? tools : [...tools, tool])].map((name) => (
           <option key={name} value={TOOL + name}>
             {shorten(name, 60)}

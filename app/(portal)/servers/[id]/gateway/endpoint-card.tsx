@@ -7,19 +7,10 @@ import { NewTokenDialog } from '@/components/tokens/new-token-dialog';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
-import { CopyButton } from '@/components/ui/copy-button';
+import { CopyBlock } from '@/components/ui/copy-block';
 import { EmptyState } from '@/components/ui/empty-state';
 import { SegmentedControl } from '@/components/ui/segmented-control';
 import type { GatewayView } from '@/lib/gateway/enforcement/gateway-view';
-
-function Copyable({ text, label }: { text: string; label: string }): ReactNode {
-  return (
-    <div className="flex items-start gap-2 rounded-md border bg-canvas p-3">
-      <pre className="min-w-0 flex-1 font-mono text-xs/6 whitespace-pre-wrap wrap-anywhere">{text}</pre>
-      <CopyButton value={text} label={label} />
-    </div>
-  );
-}
 
 export function EndpointCard({ view }: { view: GatewayView }): ReactNode {
   const { endpoint, clients, served, audience, enforcement } = view;
@@ -40,7 +31,7 @@ export function EndpointCard({ view }: { view: GatewayView }): ReactNode {
           {served && !audience?.includesCaller && (
             <Callout tone="warning">You are not in this stage’s audience, so your calls would be denied.</Callout>
           )}
-          <Copyable text={endpoint} label="Copy the endpoint" />
+          <CopyBlock text={endpoint} label="Copy the endpoint" />
           <SegmentedControl
             label="Client"
             value={config.client}
@@ -50,7 +41,7 @@ export function EndpointCard({ view }: { view: GatewayView }): ReactNode {
           <p className="text-[13px] text-muted">
             Add this to <code className="font-mono text-fg">{config.file}</code>. {config.hint}
           </p>
-          <Copyable text={config.text} label={`Copy the config for ${config.client}`} />
+          <CopyBlock text={config.text} label={`Copy the config for ${config.client}`} />
         </div>
       ) : (
         <EmptyState

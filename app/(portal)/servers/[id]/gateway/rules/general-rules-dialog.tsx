@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
+import { Options, Select } from '@/components/ui/select';
 import { CONTROLS } from '@/lib/gateway/controls';
 import { CLIENT_FEATURES, DEFENCES, type GatewayRules, type RulesView } from '@/lib/gateway/rules/schemas';
 import { FEATURE_LABELS, LIMIT_KEYS, LIMIT_LABELS } from './rule-words';
@@ -61,11 +61,7 @@ function Choice({
   return (
     <Field label={label}>
       <Select name={name} defaultValue={value}>
-        {Object.entries(options).map(([key, text]) => (
-          <option key={key} value={key}>
-            {text}
-          </option>
-        ))}
+        <Options of={options} />
       </Select>
     </Field>
   );
