@@ -4,8 +4,8 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { textOf } from '@/components/forms/form-text';
+import { ClientFields, clientOf, RegisteredClientCheckbox, ScopesField, scopesOf, Secret } from '@/components/servers/connection-fields';
 import { useServer } from '@/components/servers/server-context';
-import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
 import { Input } from '@/components/ui/input';
@@ -20,10 +20,6 @@ const METHOD_HINTS: Record<Method, string> = {
   headers: 'A token or key that does not change.',
 };
 
-export function Secret({ name, required }: { name: string; required?: boolean }): ReactNode {
-  return <Input name={name} type="password" required={required} autoComplete="new-password" />;
-}
-
 function WhoFields({ earlier }: { earlier: ConnectionView | null }): ReactNode {
   return (
     <div className="grid gap-3 sm:grid-cols-3">
@@ -37,33 +33,6 @@ function WhoFields({ earlier }: { earlier: ConnectionView | null }): ReactNode {
         <Input name="tenant" required maxLength={100} defaultValue={earlier?.tenant} />
       </Field>
     </div>
-  );
-}
-
-export function ClientFields({
-  earlier,
-  needsSecret,
-}: {
-  earlier: Pick<ConnectionView, 'issuer' | 'clientId'> | null;
-  needsSecret: boolean;
-}): ReactNode {
-  return (
-    <>
-      <Field
-        label="Issuer"
-        hint="The authorization server where the client is registered. Its secret goes to no other."
-      >
-        <Input name="issuer" type="url" required defaultValue={earlier?.issuer ?? ''} />
-      </Field>
-      <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Client id">
-          <Input name="clientId" required autoComplete="off" defaultValue={earlier?.clientId ?? ''} />
-        </Field>
-        <Field label="Client secret" optional={!needsSecret}>
-          <Secret name="secret" required={needsSecret} />
-        </Field>
-      </div>
-    </>
   );
 }
 
@@ -115,12 +84,9 @@ export function ConnectDialog({ access, purpose, earlier, onClose }: ConnectDial
     if (isIdentity && !earlier && access.identities.some(({ name }) => name === who.name)) {
       throw new Error('A test identity has this name already. Choose another.');
     }
-    const client = { id: text('clientId'), secret: text('secret'), issuer: text('issuer') };
-    const shared = {
-      identity: isIdentity ? who : undefined,
-      scopes: text('scopes')
-        .split(/[\s,]+/)
-        .filter(Boolean),
+    const client = clientOf(form);
+    const shared = {      identity: isIdentity ? who : undefined,
+      scopes: scopesOf(form),
     };
     if (method === 'authorization-code') {
       const given = registered ? { ...client, secret: client.secret || undefined } : undefined;
@@ -156,22 +122,13 @@ export function ConnectDialog({ access, purpose, earlier, onClose }: ConnectDial
         />
       </Field>
       {inBrowser && (
-        <Checkbox
-          label="Use a registered client"
-          hint={
-            registered ? `Its redirect address must be ${access.redirectUri}` : 'Otherwise Gatehouse registers one.'
-          }
-          checked={registered}
-          onCheckedChange={setRegistered}
-        />
+        <RegisteredClientCheckbox redirectUri={access.redirectUri} checked={registered} onChange={setRegistered} />
       )}
       {(inBrowser ? registered : method !== 'headers') && <ClientFields earlier={earlier} needsSecret={!inBrowser} />}
       {method === 'headers' ? (
         <HeaderFields />
       ) : (
-        <Field label="Scopes" optional hint="Separated by spaces. By default, those that the server asks for.">
-          <Input name="scopes" autoComplete="off" spellCheck={false} defaultValue={earlier?.scopes.join(' ')} />
-        </Field>
+        <ScopesField scopes={earlier?.scopes} />
       )}
     </FormDialog>
   );

@@ -4,15 +4,13 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { textOf } from '@/components/forms/form-text';
+import { ClientFields, clientOf, RegisteredClientCheckbox, ScopesField, scopesOf, Secret } from '@/components/servers/connection-fields';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
-import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
-import { Input } from '@/components/ui/input';
 import { SegmentedControl } from '@/components/ui/segmented-control';
 import type { GatewayView } from '@/lib/gateway/enforcement/gateway-view';
-import { ClientFields, Secret } from '../access/connect-dialog';
 
 const SLOT_HINTS = {
   headers: 'The whole header value, with “Bearer ” in front if the server expects it.',
@@ -40,13 +38,10 @@ export function CredentialDialog({
   const signIn = useAction('POST /servers/{id}/own-sign-ins');
 
   async function submit(form: FormData): Promise<void> {
-    const text = (name: string): string => textOf(form, name).trim();
-    const scopes = text('scopes')
-      .split(/[\s,]+/)
-      .filter(Boolean);
-    const client = { id: text('clientId'), secret: text('secret'), issuer: text('issuer') };
+    const scopes = scopesOf(form);
+    const client = clientOf(form);
     if (way === 'values') {
-      const values = slots.map((slot, at) => ({ ...slot, value: text(`value-${at}`) })).filter(({ value }) => value);
+      const values = slots.map((slot, at) => ({ ...slot, value: textOf(form, `value-${at}`).trim() })).filter(({ value }) => value);
       if (values.length === 0 && (isOwn || !credentials.needed)) throw new Error('Enter at least one value.');
       await (isOwn ? setOwn : setShared).mutateAsync({ id, body: { method: 'values', values } });
     } else if (isOwn) {
@@ -88,17 +83,10 @@ export function CredentialDialog({
       ) : (
         <>
           {isOwn && (
-            <Checkbox
-              label="Use a registered client"
-              hint={registered ? `Its redirect address must be ${redirectUri}` : 'Otherwise Gatehouse registers one.'}
-              checked={registered}
-              onCheckedChange={setRegistered}
-            />
+            <RegisteredClientCheckbox redirectUri={redirectUri} checked={registered} onChange={setRegistered} />
           )}
           {registered && <ClientFields earlier={earlier} needsSecret={!isOwn} />}
-          <Field label="Scopes" optional hint="Separated by spaces. By default, those that the server asks for.">
-            <Input name="scopes" autoComplete="off" spellCheck={false} defaultValue={earlier?.scopes.join(' ')} />
-          </Field>
+          <ScopesField scopes={earlier?.scopes} />
         </>
       )}
     </FormDialog>
