@@ -21,21 +21,12 @@ import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import { TOOL_COLUMNS } from '@/lib/sheets/catalogue-columns';
 import type { Columns } from '@/lib/sheets/csv';
 import { CapabilityBadges, ToolCapabilities } from './tool-capabilities';
+import { withKeys } from './with-keys';
 
 const PAGE_SIZE = 50;
 const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString, tool: parseAsString };
 
 type Row = Tool & { key: string; position: number };
-
-/** A server may repeat a name, or give none. */
-function withKeys(tools: Tool[]): Row[] {
-  const seen = new Set<string>();
-  return tools.map((tool, index) => {
-    const key = tool.name && !seen.has(tool.name) ? tool.name.slice(0, 200) : `${index}#`;
-    seen.add(tool.name);
-    return { ...tool, key, position: index };
-  });
-}
 
 export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
   const { server, choice, revision, hrefOf } = useServer();
