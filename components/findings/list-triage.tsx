@@ -49,7 +49,8 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
       shown.map(({ id }) => id),
       rows.map(({ id }) => id),
     );
-    const from = document.activeElement;
+    // Without a selection, A has moved the focus on already.
+    const from = selecting ? document.activeElement : null;
     const refused = await actions[move].mutateAsync({
       rows,
       async act(row) {
@@ -78,7 +79,7 @@ export function ListTriage({ shown, selection, matches, focus, listens }: ListTr
     if (obstacle) return void toast.error(obstacle);
     begin(move, rows);
     // At once, so that the next key finds the next row without waiting for the answer.
-    if (move === 'acknowledge' && !selecting) focus.step(1);
+    if (move === 'acknowledge' && !selecting) focus.step(rows[0] === shown.at(-1) ? -1 : 1);
   }
 
   function toggleFocused(): void {
