@@ -4,7 +4,7 @@ import { BellRing, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Pending } from '@/components/ui/pending';
+import { IntegrationList } from '@/components/setup/integration-list';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -14,8 +14,6 @@ import { ChannelRow } from './channel-row';
 export function ChannelsCard(): ReactNode {
   const query = useList('GET /alert-channels', {}, { refetchInterval: 5000 });
   const [adding, setAdding] = useState(false);
-  const channels = query.data?.items;
-
   return (
     <Card
       flush
@@ -31,23 +29,11 @@ export function ChannelsCard(): ReactNode {
         </>
       }
     >
-      {!channels ? (
-        <div className="p-4">
-          <Pending query={query} />
-        </div>
-      ) : channels.length === 0 ? (
-        <EmptyState
+      <IntegrationList label="Channels" query={query} render={(channel) => <ChannelRow key={channel.id} channel={channel} />} empty={<EmptyState
           icon={BellRing}
           title="Nobody is alerted"
           description="Add PagerDuty, Alertmanager, Slack, email or a webhook to hear of a critical finding at once."
-        />
-      ) : (
-        <ul aria-label="Channels" className="divide-y">
-          {channels.map((channel) => (
-            <ChannelRow key={channel.id} channel={channel} />
-          ))}
-        </ul>
-      )}
+        />} />
       {adding && <ChannelDialog onClose={() => setAdding(false)} />}
     </Card>
   );

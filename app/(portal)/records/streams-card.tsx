@@ -4,7 +4,7 @@ import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Pending } from '@/components/ui/pending';
+import { IntegrationList } from '@/components/setup/integration-list';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { StreamDialog } from './stream-dialog';
@@ -28,16 +28,7 @@ export function StreamsCard(): ReactNode {
         </>
       }
     >
-      <ul aria-label="Streams" className="divide-y">
-        {query.data?.items.map((stream) => <StreamRow key={stream.id} stream={stream} />) ?? (
-          <li className="p-4">
-            <Pending query={query} />
-          </li>
-        )}
-        {query.data?.items.length === 0 && (
-          <li className="px-4 py-8 text-center text-[13px] text-muted">Nothing is streamed.</li>
-        )}
-      </ul>
+      <IntegrationList label="Streams" query={query} render={(stream) => <StreamRow key={stream.id} stream={stream} />} empty={<p className="px-4 py-8 text-center text-[13px] text-muted">Nothing is streamed.</p>} />
       {adding && <StreamDialog onClose={() => setAdding(false)} />}
     </Card>
   );

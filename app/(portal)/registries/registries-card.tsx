@@ -4,7 +4,7 @@ import { Library, Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { ExportButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
-import { Pending } from '@/components/ui/pending';
+import { IntegrationList } from '@/components/setup/integration-list';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -14,14 +14,6 @@ import { RegistryRow } from './registry-row';
 export function RegistriesCard(): ReactNode {
   const query = useList('GET /registries', {}, { refetchInterval: 3000 });
   const [adding, setAdding] = useState(false);
-  const registries = query.data?.items;
-  const add = (
-    <Button variant="primary" onClick={() => setAdding(true)}>
-      <Plus aria-hidden />
-      New registry
-    </Button>
-  );
-
   return (
     <Card
       flush
@@ -30,29 +22,18 @@ export function RegistriesCard(): ReactNode {
       actions={
         <>
           <ExportButton list={query} />
-          {add}
+          <Button variant="primary" onClick={() => setAdding(true)}>
+      <Plus aria-hidden />
+      New registry
+    </Button>
         </>
       }
     >
-      {!registries && (
-        <div className="p-4">
-          <Pending query={query} />
-        </div>
-      )}
-      {registries?.length === 0 && (
-        <EmptyState
+      <IntegrationList label="Registries" query={query} render={(registry) => <RegistryRow key={registry.id} registry={registry} />} empty={<EmptyState
           icon={Library}
           title="No registry is read"
           description="Add an MCP registry, ContextForge, ToolHive or a Docker catalogue, so that no server in it goes unaudited."
-        />
-      )}
-      {registries && registries.length > 0 && (
-        <ul aria-label="Registries" className="divide-y">
-          {registries.map((registry) => (
-            <RegistryRow key={registry.id} registry={registry} />
-          ))}
-        </ul>
-      )}
+        />} />
       {adding && <RegistryDialog onClose={() => setAdding(false)} />}
     </Card>
   );
