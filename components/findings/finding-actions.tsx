@@ -5,6 +5,8 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { useMe } from '@/components/api/me';
+import { toastError } from '@/components/api/toast-error';
+import { textOf } from '@/components/forms/form-text';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -13,7 +15,7 @@ import { can, refusal } from '@/lib/access/permissions';
 import { statusAfter } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
 import { movesFor, TRIAGE, triageRefusal, type TriageMove } from './triage';
-import { ReasonField, TriageButton, TriageDialog, type ReasonedMove } from './triage-controls';
+import { ReasonField, STILL_SAVING, TriageButton, TriageDialog, useTriageKeys, type ReasonedMove } from './triage-controls';
 
 export function FindingActions({ finding, onTriaged }: { finding: FindingView; onTriaged?: () => void }): ReactNode {
   const me = useMe();
@@ -31,14 +33,22 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
     onSettled: () => client.invalidateQueries(),
   });
   const dialog = (name: typeof opened) => ({ open: opened === name, onOpenChange: () => setOpened(null) });
+  const refusalOf = (move: TriageMove): string | null =>
+    triageRefusal(me, move, finding) ?? (move === 'acknowledge' ? null : finding.triageRefusal);
 
   function press(move: TriageMove): void {
     if (move !== 'acknowledge') return setAsked({ move, read: finding });
     triage.mutate(
       { move, read: finding, form: new FormData() },
-      { onSuccess: onTriaged, onError: (error) => toast.error(error.message) },
+      { onSuccess: onTriaged, onError: toastError },
     );
   }
+
+  useTriageKeys((move) => {
+    const obstacle = triage.isPending ? STILL_SAVING : refusalOf(move);
+    if (obstacle) toast.error(obstacle);
+    else press(move);
+  });
 
   return (
     <>
@@ -54,7 +64,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
           <TriageButton
             key={move}
             move={move}
-            refusal={triageRefusal(me, move, finding) ?? (move === 'acknowledge' ? null : finding.triageRefusal)}
+            refusal={refusalOf(move)}
             pending={triage.isPending && triage.variables.move === move}
             onPress={() => press(move)}
           />
@@ -64,7 +74,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
         {...dialog('comment')}
         title="Comment on this finding"
         submitLabel="Add comment"
-        onSubmit={(form) => comment.mutateAsync({ id, body: { text: String(form.get('text')) } })}
+        onSubmit={(form) => comment.mutateAsync({ id, body: { text: textOf(form, 'text') } })}
       >
         <Field label="Comment" hint="Everyone who can read findings sees it.">
           <Textarea name="text" required maxLength={4000} rows={4} />
@@ -83,7 +93,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
         title="Reopen this finding"
         description="Its acknowledgement, exception or false-positive mark ends."
         submitLabel="Reopen"
-        onSubmit={(form) => reopen.mutateAsync({ id, body: { reason: String(form.get('reason')) } })}
+        onSubmit={(form) => reopen.mutateAsync({ id, body: { reason: textOf(form, 'reason') } })}
       >
         <ReasonField />
       </FormDialog>

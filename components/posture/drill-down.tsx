@@ -3,11 +3,11 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import Link from 'next/link';
 import { useEffect, useRef, type ComponentProps, type ReactNode } from 'react';
+import { IDLE_POLL_MS } from '@/components/api/polling';
 import { FINDING_COLUMNS } from '@/components/findings/finding-columns';
 import { FindingPanel, useOpenFinding } from '@/components/findings/finding-panel';
 import { ExportButton } from '@/components/lists/export-button';
 import { suiteLabel } from '@/components/lists/filters';
-import { IDLE_POLL_MS } from '@/components/lists/list-params';
 import { PagedTable } from '@/components/lists/paged-table';
 import { SERVER_COLUMNS } from '@/components/lists/server-columns';
 import { ServerLink } from '@/components/lists/server-link';
@@ -17,7 +17,7 @@ import { ServerText } from '@/components/text/server-text';
 import type { Column } from '@/components/ui/data-table';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Time } from '@/components/ui/time';
-import { OPEN_STATUSES } from '@/lib/findings/lifecycle';
+import { OPEN_STATUSES, STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import type { CountedResult, PostureQuery, RepairView } from '@/lib/posture/schemas';
 import { formatHours, type SignalId } from './signals';
 
@@ -42,7 +42,7 @@ const RESULT_COLUMNS: Column<CountedResult>[] = [
     className: 'min-w-56',
     cell: ({ server, rule, title }) => (
       <Link
-        href={`/findings?serverId=${server.id}&rule=${encodeURIComponent(rule)}&status=open,acknowledged,accepted`}
+        href={`/findings?serverId=${server.id}&rule=${encodeURIComponent(rule)}&status=${STANDING_STATUSES.join()}`}
         prefetch={false}
         className="font-medium hover:underline"
       >

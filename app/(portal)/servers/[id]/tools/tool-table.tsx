@@ -17,30 +17,22 @@ import { Pager } from '@/components/ui/pager';
 import { SearchInput } from '@/components/ui/search-input';
 import { Sheet } from '@/components/ui/sheet';
 import { useHotkey } from '@/components/ui/use-hotkey';
+import { STANDING_STATUSES } from '@/lib/findings/lifecycle';
 import { TOOL_COLUMNS } from '@/lib/sheets/catalogue-columns';
 import type { Columns } from '@/lib/sheets/csv';
 import { CapabilityBadges, ToolCapabilities } from './tool-capabilities';
+import { withKeys } from './with-keys';
 
 const PAGE_SIZE = 50;
 const PARAMS = { q: parseAsString.withDefault(''), cursor: parseAsString, tool: parseAsString };
 
 type Row = Tool & { key: string; position: number };
 
-/** A server may repeat a name, or give none. */
-function withKeys(tools: Tool[]): Row[] {
-  const seen = new Set<string>();
-  return tools.map((tool, index) => {
-    const key = tool.name && !seen.has(tool.name) ? tool.name.slice(0, 200) : `${index}#`;
-    seen.add(tool.name);
-    return { ...tool, key, position: index };
-  });
-}
-
 export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
   const { server, choice, revision, hrefOf } = useServer();
   const [{ q, cursor, tool: openKey }, setParams] = useQueryStates(PARAMS);
   const findings = useApi('GET /findings', {
-    query: { serverId: [server.id], revision: choice, status: ['open', 'acknowledged', 'accepted'], limit: 200 },
+    query: { serverId: [server.id], revision: choice, status: STANDING_STATUSES, limit: 200 },
   }).data;
   const findingsOf = (tool: Tool) => findings?.items.filter((finding) => finding.tool === tool.name) ?? [];
   const classification = useCapabilities(revision.snapshot?.id).data;
@@ -120,7 +112,6 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
       <div className="flex justify-between gap-2">
         <SearchInput
           label="Search tools"
-          placeholder="Search tools"
           value={q}
           onChange={(text) => void setParams({ q: text, cursor: null })}
         />
