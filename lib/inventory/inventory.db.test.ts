@@ -158,6 +158,13 @@ test('a header value that cannot be sent is refused when the server is added, to
   );
 });
 
+test('a header value that is pasted with a no-break space is sent without it', async () => {
+  const requireHeader = { name: 'Authorization', value: `Bearer ${TOKEN}` };
+  const credentials = { headers: { Authorization: `${requireHeader.value}\u00a0` } };
+  const { id } = await fleet.hosted({ requireHeader }, { credentials });
+  expect((await fleet.get(id)).toolCount).toBe(TOOLS.length);
+});
+
 test('evidence is refused when the snapshot that it is about has been replaced', async () => {
   const { id, change } = await fleet.hosted();
   const evidence = {

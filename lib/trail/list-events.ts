@@ -28,7 +28,8 @@ export async function listEvents(
     id: event.id,
     at: event.at.toISOString(),
     type: event.type,
-    label: EVENTS[event.type as EventType].label,
+    // During an upgrade, a newer process may have written it.
+    label: EVENTS[event.type as EventType]?.label ?? event.type,
     actorId: event.actorId,
     actorName: event.actorName,
     server: serverOf(event.serverId),

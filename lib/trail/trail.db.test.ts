@@ -12,6 +12,8 @@ import { signer } from '@/lib/platform/signing-key';
 import { chainHash } from './chain-hash';
 import { erasePayloads } from './erasures';
 import { CHECKPOINT_FILE } from './kept-checkpoint';
+import { listEvents } from './list-events';
+import { trailQuerySchema } from './schemas';
 import { keepCheckpoint, resumeTrail, signCheckpoint } from './sign-checkpoint';
 import { verifyTrail, type Trust } from './verify-trail';
 import { doWork, GATEHOUSE } from './work';
@@ -44,6 +46,13 @@ test('the database lets a payload be erased, and nothing else be changed', async
   await expect(trailEvent.deleteMany()).rejects.toThrow('append-only');
   await expect(db().$executeRaw`TRUNCATE "TrailEvent"`).rejects.toThrow('append-only');
   expect((await trailEvent.updateMany({ where: { seq: 1 }, data: { payload: null } })).count).toBe(1);
+});
+
+test('an event of a type that this version does not know is listed by that type', async () => {
+  await doWork(GATEHOUSE, async (work) => work.record('later.added' as 'audit.requested', null, {}));
+  const admin = { id: 'admin', name: 'Admin', email: 'admin@example.test', role: 'admin', token: null } as const;
+  const { items } = await listEvents(admin, trailQuerySchema.parse({}));
+  expect(items[0]).toMatchObject({ type: 'later.added', label: 'later.added' });
 });
 
 describe('verification', () => {

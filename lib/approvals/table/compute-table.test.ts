@@ -6,7 +6,7 @@ import { FINDING_STATUSES, isOpen } from '@/lib/findings/lifecycle';
 import { SERVER_KINDS } from '@/lib/inventory/kinds';
 import { DEPLOYED_STAGES, LADDER } from '@/lib/inventory/stages';
 import { worksheetSchema } from '@/lib/inventory/worksheet';
-import { ROW_IDS } from '@/lib/policy/rows';
+import { ROW_IDS, type RowId } from '@/lib/policy/rows';
 import { DEFAULT_POLICY } from '@/lib/policy/schemas';
 import { snapshotWith } from '@/test/fixtures/snapshots';
 import { computeTable } from './compute-table';
@@ -103,4 +103,18 @@ test('each stage asks for all that the one before does, and every unmet row says
     }),
     { seed: 3 },
   );
+});
+
+function rowWith(id: RowId, changes: Partial<Facts>) {
+  const given = { ...fc.sample(facts, { seed: 1, numRuns: 1 })[0]!, exceptions: [], ...changes };
+  return computeTable({ ...given, stage: 'production' }).rows.find((row) => row.id === id)!;
+}
+
+test('an identity with no owner is not hidden by another of the same name', () => {
+  const identities = ['', 'The platform team'].map((owner) => ({ name: 'bot', owner }));
+  expect(rowWith('audit-logging', { identities }).detail).toContain('Missing: an owner for bot.');
+});
+
+test('evidence that defences fire is offered in place of the tasks, not on top of them', () => {
+  expect(rowWith('defences', {}).next).toMatchObject([{ action: 'tasks' }, { text: expect.stringMatching(/^Or add/) }]);
 });

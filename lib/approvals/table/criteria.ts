@@ -95,7 +95,8 @@ function leastPrivilege({ worksheet: { privilege }, kind }: Facts): Condition {
 }
 
 function identitiesOwned({ identities }: Facts): Condition {
-  const answers = Object.fromEntries(identities.map(({ name, owner: person }) => [`an owner for ${name}`, person]));
+  const unowned = identities.filter((identity) => identity.owner.trim() === '');
+  const answers = Object.fromEntries(unowned.map(({ name }) => [`an owner for ${name}`, '']));
   return answered(
     answers,
     'record',

@@ -1,5 +1,5 @@
 import { counted } from '@/lib/audit/text/shorten';
-import { evidenced, fresh, gap, isFresh, met, ofThisSnapshot, type Condition } from './conditions';
+import { asAlternative, evidenced, fresh, gap, isFresh, met, ofThisSnapshot, type Condition } from './conditions';
 import type { Facts } from './facts';
 
 const MAX_NAMED = 5;
@@ -38,6 +38,6 @@ export function defences(facts: Facts): Condition[] {
   const evidence = evidenced('defences', facts, ofThisSnapshot, fresh);
   if (evidence.next?.action !== 'evidence') return [evidence];
   return evidence.status === 'stale'
-    ? [{ ...tested, status: 'stale' }, evidence]
-    : [tested, { ...evidence, status: tested.status, detail: '' }];
+    ? [{ ...tested, status: 'stale' }, asAlternative(evidence)]
+    : [tested, { ...asAlternative(evidence), status: tested.status, detail: '' }];
 }
