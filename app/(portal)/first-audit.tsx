@@ -37,10 +37,9 @@ export function AuditExampleButton(): ReactNode {
   const router = useRouter();
   const add = useAction('POST /servers');
   const audit = (): Promise<unknown> =>
-    add.mutateAsync({ body: { input: `npx -y ${EXAMPLE_PACKAGE} {work}` } }).then(
-      ({ id }) => router.push(`/servers/${id}`),
-      toastError,
-    );
+    add
+      .mutateAsync({ body: { input: `npx -y ${EXAMPLE_PACKAGE} {work}` } })
+      .then(({ id }) => router.push(`/servers/${id}`), toastError);
   return (
     <Button pending={add.isPending || add.isSuccess} onClick={audit}>
       Audit an example

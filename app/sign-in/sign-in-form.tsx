@@ -37,7 +37,14 @@ export function SignInForm({ next, secondary }: { next: string; secondary: boole
     >
       <input type="hidden" name="next" value={next} />
       <Field label="Email">
-        <Input name="email" type="email" autoComplete="username" defaultValue={posted.email} required autoFocus={!secondary} />
+        <Input
+          name="email"
+          type="email"
+          autoComplete="username"
+          defaultValue={posted.email}
+          required
+          autoFocus={!secondary}
+        />
       </Field>
       <Field label="Password">
         <Input name="password" type="password" autoComplete="current-password" required />

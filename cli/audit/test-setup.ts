@@ -19,7 +19,13 @@ function parseSamples(bytes: Buffer, file: string): TestSetup['samples'] {
 }
 
 function readSamples(file: string): Promise<TestSetup['samples']> {
-  return readInput(file, `the samples ${file}`, IMPORT_LIMITS.bytes, (bytes) => parseSamples(bytes, file), SAMPLES_ADVICE);
+  return readInput(
+    file,
+    `the samples ${file}`,
+    IMPORT_LIMITS.bytes,
+    (bytes) => parseSamples(bytes, file),
+    SAMPLES_ADVICE,
+  );
 }
 
 /** Links are left out: one could lead anywhere on this machine, and the server gets whatever is read here. */

@@ -65,7 +65,9 @@ export function trailCommand(): Command {
 
   subcommand('checkpoint', 'sign the trail’s head and print the checkpoint').action(
     async ({ dataDir }: { dataDir?: string }) => {
-      process.stdout.write(checkpointText(await withInstallation(dataDir, async () => (await signing()).signCheckpoint())));
+      process.stdout.write(
+        checkpointText(await withInstallation(dataDir, async () => (await signing()).signCheckpoint())),
+      );
     },
   );
 
@@ -73,7 +75,9 @@ export function trailCommand(): Command {
     .requiredOption('--reason <text>', 'what happened; it goes into the trail')
     .action(async (options: { dataDir?: string; reason: string }) => {
       const reason = parseOrRefuse(reasonField, options.reason);
-      const checkpoint = await withInstallation(options.dataDir, async () => (await signing()).resumeTrail(OPERATOR, reason));
+      const checkpoint = await withInstallation(options.dataDir, async () =>
+        (await signing()).resumeTrail(OPERATOR, reason),
+      );
       console.error('The trail records what was wrong, and is signed again from here.');
       process.stdout.write(checkpointText(checkpoint));
     });

@@ -15,7 +15,14 @@ import { can, refusal } from '@/lib/access/permissions';
 import { statusAfter } from '@/lib/findings/lifecycle';
 import type { FindingView } from '@/lib/findings/schemas';
 import { movesFor, TRIAGE, triageRefusal, type TriageMove } from './triage';
-import { ReasonField, STILL_SAVING, TriageButton, TriageDialog, useTriageKeys, type ReasonedMove } from './triage-controls';
+import {
+  ReasonField,
+  STILL_SAVING,
+  TriageButton,
+  TriageDialog,
+  useTriageKeys,
+  type ReasonedMove,
+} from './triage-controls';
 
 export function FindingActions({ finding, onTriaged }: { finding: FindingView; onTriaged?: () => void }): ReactNode {
   const me = useMe();
@@ -38,10 +45,7 @@ export function FindingActions({ finding, onTriaged }: { finding: FindingView; o
 
   function press(move: TriageMove): void {
     if (move !== 'acknowledge') return setAsked({ move, read: finding });
-    triage.mutate(
-      { move, read: finding, form: new FormData() },
-      { onSuccess: onTriaged, onError: toastError },
-    );
+    triage.mutate({ move, read: finding, form: new FormData() }, { onSuccess: onTriaged, onError: toastError });
   }
 
   useTriageKeys((move) => {

@@ -21,17 +21,26 @@ interface Triage {
 
 export const TRIAGE: Record<TriageMove, Triage> = {
   dismiss: {
-    label: 'Mark false positive', hotkey: 'F', done: 'marked false positive', permission: 'findings:triage',
+    label: 'Mark false positive',
+    hotkey: 'F',
+    done: 'marked false positive',
+    permission: 'findings:triage',
     send: ({ id, evidenceDigest }, form) =>
       api('POST /findings/{id}/false-positives', { id, body: { reason: textOf(form, 'reason'), evidenceDigest } }),
   },
   accept: {
-    label: 'Accept risk', hotkey: 'R', done: 'accepted', permission: 'findings:triage',
+    label: 'Accept risk',
+    hotkey: 'R',
+    done: 'accepted',
+    permission: 'findings:triage',
     send: ({ id, evidenceDigest }, form) =>
       api('POST /findings/{id}/exceptions', { id, body: { ...exceptionTermsFrom(form), evidenceDigest } }),
   },
   acknowledge: {
-    label: 'Acknowledge', hotkey: 'A', done: 'acknowledged', permission: 'findings:answer',
+    label: 'Acknowledge',
+    hotkey: 'A',
+    done: 'acknowledged',
+    permission: 'findings:answer',
     send: ({ id }) => api('POST /findings/{id}/acknowledgements', { id, body: {} }),
   },
 };

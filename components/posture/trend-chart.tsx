@@ -86,7 +86,10 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
         {...CHART_TOOLTIP}
         labelFormatter={formatDay}
         separator=": "
-        formatter={(_value, _name, { payload }) => [formatPoint(signal, payload), signal === 'passRate' ? 'Passed' : name]}
+        formatter={(_value, _name, { payload }) => [
+          formatPoint(signal, payload),
+          signal === 'passRate' ? 'Passed' : name,
+        ]}
       />
       <Line
         dataKey={signal}
@@ -103,17 +106,17 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
   return (
     <div className="relative mt-3 rounded outline-offset-2 outline-accent has-focus-visible:outline-2">
       <div role="img" aria-label={`Daily trend, from ${format(values[0] ?? 0)} to ${format(values.at(-1) ?? 0)}`}>
-      <ResponsiveContainer height={HEIGHT} className={cn(printable && 'print:hidden')}>
-        {chart}
-      </ResponsiveContainer>
-      {/* A browser prints without waiting for a chart to be drawn again at the paper's width. */}
-      {printable && (
-        <div className="not-print:hidden">
-          <ResponsiveContainer width={PAPER_WIDTH} height={HEIGHT}>
-            {chart}
-          </ResponsiveContainer>
-        </div>
-      )}
+        <ResponsiveContainer height={HEIGHT} className={cn(printable && 'print:hidden')}>
+          {chart}
+        </ResponsiveContainer>
+        {/* A browser prints without waiting for a chart to be drawn again at the paper's width. */}
+        {printable && (
+          <div className="not-print:hidden">
+            <ResponsiveContainer width={PAPER_WIDTH} height={HEIGHT}>
+              {chart}
+            </ResponsiveContainer>
+          </div>
+        )}
       </div>
       {/* A native slider, which arrow keys and screen readers, also on a phone, know how to step through. */}
       <input
@@ -129,7 +132,10 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
         onBlur={() => setChosen(null)}
       />
       {chosen !== null && (
-        <p aria-hidden className="absolute inset-x-0 bottom-0 bg-surface text-center text-xs/5 font-medium print:hidden">
+        <p
+          aria-hidden
+          className="absolute inset-x-0 bottom-0 bg-surface text-center text-xs/5 font-medium print:hidden"
+        >
           {reading}
         </p>
       )}

@@ -90,10 +90,7 @@ function useServerChoices(): Choice[] {
   );
   if (!isAudited(server.stage) || !can(me, 'audits:run', { ownerId: server.owner?.id ?? null })) return tabs;
   const run = (): void =>
-    void audit.mutateAsync({ id: server.id }).then(
-      () => toast.success('Audit queued'),
-      toastError,
-    );
+    void audit.mutateAsync({ id: server.id }).then(() => toast.success('Audit queued'), toastError);
   return [...tabs, { key: 'audit', title: 'Audit now', icon: RefreshCw, run }];
 }
 

@@ -79,9 +79,18 @@ export function DataTable<Row>({
                 </th>
               )}
               {columns.map((column) => (
-                <th key={column.key} scope="col" className={cn(CELL, column.align && 'text-right', column.className, 'h-9 text-xs font-medium whitespace-nowrap text-muted')}>
-{column.header}
-</th>
+                <th
+                  key={column.key}
+                  scope="col"
+                  className={cn(
+                    CELL,
+                    column.align && 'text-right',
+                    column.className,
+                    'h-9 text-xs font-medium whitespace-nowrap text-muted',
+                  )}
+                >
+                  {column.header}
+                </th>
               ))}
             </tr>
           </thead>

@@ -25,7 +25,9 @@ export function growthOf(revision: Summarised, approval: Approved): Footprint {
 export function growthChanges({ destinations, programs }: Footprint): Change[] {
   const change = (area: Change['area'], summary: string, names: string[]): Change[] => {
     const after = storable(names.join('\n'));
-    return names.length > 0 ? [{ area, kind: 'added', tool: null, severity: 'high', summary, before: null, after }] : [];
+    return names.length > 0
+      ? [{ area, kind: 'added', tool: null, severity: 'high', summary, before: null, after }]
+      : [];
   };
   return [
     ...change('destinations', 'In the sandbox, it reached destinations that it had not when approved.', destinations),

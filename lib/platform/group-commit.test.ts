@@ -10,6 +10,9 @@ test('the first item goes at once, and those behind it share writes', async () =
 test('a failed write fails those that wait too, and the next item is tried', async () => {
   const write = vi.fn(async (items: number[]) => items).mockRejectedValueOnce(new Error('down'));
   const commit = groupCommit(1, write);
-  expect(await Promise.allSettled([commit(1), commit(2)])).toMatchObject([{ status: 'rejected' }, { status: 'rejected' }]);
+  expect(await Promise.allSettled([commit(1), commit(2)])).toMatchObject([
+    { status: 'rejected' },
+    { status: 'rejected' },
+  ]);
   expect(await commit(3)).toBe(3);
 });

@@ -19,10 +19,7 @@ import { deviceName } from './device-name';
 function RevokeSession({ id }: { id: string }): ReactNode {
   const end = useAction('DELETE /sessions/{id}');
   const revoke = (): Promise<unknown> =>
-    end.mutateAsync({ id }).then(
-      () => toast.success('Session ended.'),
-      toastError,
-    );
+    end.mutateAsync({ id }).then(() => toast.success('Session ended.'), toastError);
   return (
     <Button size="sm" pending={end.isPending} onClick={revoke}>
       Revoke

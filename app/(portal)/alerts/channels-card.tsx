@@ -29,11 +29,18 @@ export function ChannelsCard(): ReactNode {
         </>
       }
     >
-      <IntegrationList label="Channels" query={query} render={(channel) => <ChannelRow key={channel.id} channel={channel} />} empty={<EmptyState
-          icon={BellRing}
-          title="Nobody is alerted"
-          description="Add PagerDuty, Alertmanager, Slack, email or a webhook to hear of a critical finding at once."
-        />} />
+      <IntegrationList
+        label="Channels"
+        query={query}
+        render={(channel) => <ChannelRow key={channel.id} channel={channel} />}
+        empty={
+          <EmptyState
+            icon={BellRing}
+            title="Nobody is alerted"
+            description="Add PagerDuty, Alertmanager, Slack, email or a webhook to hear of a critical finding at once."
+          />
+        }
+      />
       {adding && <ChannelDialog onClose={() => setAdding(false)} />}
     </Card>
   );

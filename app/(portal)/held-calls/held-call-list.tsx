@@ -23,7 +23,9 @@ const LABELS = { waiting: 'Waiting', all: 'All', synthetic: 'Synthetic' };
 
 const COLUMNS: Column<HeldSummary>[] = [
   {
-    key: 'tool', header: 'Tool', className: 'max-w-64',
+    key: 'tool',
+    header: 'Tool',
+    className: 'max-w-64',
     cell: ({ id, tool }) => (
       <Link href={`/held-calls/${id}`} prefetch={false} className="link">
         <ServerText mono truncate text={tool} />

@@ -23,8 +23,14 @@ interface PatternDialogProps {
 type Typed = Exclude<keyof CustomPattern, 'caseSensitive'>;
 
 const BLANK: CustomPattern = {
-  id: '', title: '', expression: '', caseSensitive: false,
-  severity: 'medium', why: '', example: '', remedy: '',
+  id: '',
+  title: '',
+  expression: '',
+  caseSensitive: false,
+  severity: 'medium',
+  why: '',
+  example: '',
+  remedy: '',
 };
 
 function idFrom(title: string): string {

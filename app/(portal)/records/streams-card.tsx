@@ -28,7 +28,12 @@ export function StreamsCard(): ReactNode {
         </>
       }
     >
-      <IntegrationList label="Streams" query={query} render={(stream) => <StreamRow key={stream.id} stream={stream} />} empty={<p className="px-4 py-8 text-center text-[13px] text-muted">Nothing is streamed.</p>} />
+      <IntegrationList
+        label="Streams"
+        query={query}
+        render={(stream) => <StreamRow key={stream.id} stream={stream} />}
+        empty={<p className="px-4 py-8 text-center text-[13px] text-muted">Nothing is streamed.</p>}
+      />
       {adding && <StreamDialog onClose={() => setAdding(false)} />}
     </Card>
   );

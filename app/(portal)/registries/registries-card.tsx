@@ -23,17 +23,24 @@ export function RegistriesCard(): ReactNode {
         <>
           <ExportButton list={query} />
           <Button variant="primary" onClick={() => setAdding(true)}>
-      <Plus aria-hidden />
-      New registry
-    </Button>
+            <Plus aria-hidden />
+            New registry
+          </Button>
         </>
       }
     >
-      <IntegrationList label="Registries" query={query} render={(registry) => <RegistryRow key={registry.id} registry={registry} />} empty={<EmptyState
-          icon={Library}
-          title="No registry is read"
-          description="Add an MCP registry, ContextForge, ToolHive or a Docker catalogue, so that no server in it goes unaudited."
-        />} />
+      <IntegrationList
+        label="Registries"
+        query={query}
+        render={(registry) => <RegistryRow key={registry.id} registry={registry} />}
+        empty={
+          <EmptyState
+            icon={Library}
+            title="No registry is read"
+            description="Add an MCP registry, ContextForge, ToolHive or a Docker catalogue, so that no server in it goes unaudited."
+          />
+        }
+      />
       {adding && <RegistryDialog onClose={() => setAdding(false)} />}
     </Card>
   );

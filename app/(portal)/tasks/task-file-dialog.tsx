@@ -33,7 +33,10 @@ export function TaskFileDialog({
 
   async function submit(form: FormData): Promise<void> {
     const body = {
-      name: textOf(form, 'name'), text: textOf(form, 'text'), enabled, token: textOf(form, 'token') || undefined,
+      name: textOf(form, 'name'),
+      text: textOf(form, 'text'),
+      enabled,
+      token: textOf(form, 'token') || undefined,
       gateway: isOwn ? { name: textOf(form, 'gatewayName'), url: textOf(form, 'url') } : null,
     };
     await (file ? change.mutateAsync({ id: file.id, body: { ...body, version } }) : add.mutateAsync({ body }));

@@ -9,7 +9,22 @@ import { listApprovals, listRequests } from '@/lib/approvals/list-approvals';
 import { listRejections } from '@/lib/approvals/rejections';
 import { requestStage } from '@/lib/approvals/request-stage';
 import { rollBack } from '@/lib/approvals/roll-back';
-import { adoptionInputSchema, adoptionResultSchema, approvalSchema, approveInputSchema, approveResultSchema, decisionQuerySchema, decisionSchema, reasonInputSchema, rejectionSchema, requestInputSchema, requestQuerySchema, requestSchema, rollbackInputSchema, signOffInputSchema } from '@/lib/approvals/schemas';
+import {
+  adoptionInputSchema,
+  adoptionResultSchema,
+  approvalSchema,
+  approveInputSchema,
+  approveResultSchema,
+  decisionQuerySchema,
+  decisionSchema,
+  reasonInputSchema,
+  rejectionSchema,
+  requestInputSchema,
+  requestQuerySchema,
+  requestSchema,
+  rollbackInputSchema,
+  signOffInputSchema,
+} from '@/lib/approvals/schemas';
 import { signOffRow } from '@/lib/approvals/sign-off-row';
 import { reinstateServer, suspendServer } from '@/lib/approvals/suspend-server';
 import { rowExceptionInputSchema } from '@/lib/findings/schemas';

@@ -22,7 +22,13 @@ import {
   streamTestSchema,
 } from '@/lib/streams/schemas';
 import { listEvents } from '@/lib/trail/list-events';
-import { checkpointSchema, trailEventSchema, trailQuerySchema, trailStandingSchema, verificationSchema } from '@/lib/trail/schemas';
+import {
+  checkpointSchema,
+  trailEventSchema,
+  trailQuerySchema,
+  trailStandingSchema,
+  verificationSchema,
+} from '@/lib/trail/schemas';
 import { signCheckpoint, trailStanding } from '@/lib/trail/sign-checkpoint';
 import { verifyTrail } from '@/lib/trail/verify-trail';
 import { listOf, nothing, operation } from '../operation';

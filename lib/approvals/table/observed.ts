@@ -4,7 +4,17 @@ import { counted } from '@/lib/audit/text/shorten';
 import type { BehaviourSummary } from '@/lib/behaviour/summary';
 import { runsLocally } from '@/lib/inventory/kinds';
 import { storable } from '@/lib/platform/fields';
-import { evidenced, fresh, gap, isFresh, met, ofThisArtifact, ofThisSnapshot, orEvidence, type Condition } from './conditions';
+import {
+  evidenced,
+  fresh,
+  gap,
+  isFresh,
+  met,
+  ofThisArtifact,
+  ofThisSnapshot,
+  orEvidence,
+  type Condition,
+} from './conditions';
 import type { Facts } from './facts';
 
 const SANDBOX_TEST = { action: 'behaviour', text: 'Test it in the sandbox' } as const;

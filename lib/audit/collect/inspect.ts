@@ -11,7 +11,6 @@ import type { IdentifiedServer } from './prepared-server';
 import { redactorFor } from './secrets/redact';
 import { skippedFor } from './skipped-for';
 
-
 /** Loaded on demand, so that an audit of a hosted server pays for none of them. */
 const COLLECTORS: { [Part in InspectionPart]: () => Promise<Collector<Part>> } = {
   release: async () => (await import('./provenance/collect-release')).collectRelease,

@@ -3,7 +3,6 @@ import type { AccessContext, Prober } from './access-context';
 import { redactorFor } from './secrets/redact';
 import { skippedFor } from './skipped-for';
 
-
 const PROBERS: { [Part in AccessPart]: () => Promise<Prober<Part>> } = {
   boundary: async () => (await import('./boundary/probe-boundary')).probeBoundary,
   matrix: async () => (await import('./matrix/run-matrix')).runMatrix,

@@ -11,7 +11,14 @@ import { ruleById } from '@/lib/audit/suites/registry';
 import { sameFlaw } from '@/lib/audit/suites/same-flaw';
 import manifest from '@/package.json';
 import { summariseBehaviour } from './behaviour';
-import { IMPORTED_DOC, type Problem, type Report, REPORT_VERSION, type ReportedFinding, type ServerReport } from './report';
+import {
+  IMPORTED_DOC,
+  type Problem,
+  type Report,
+  REPORT_VERSION,
+  type ReportedFinding,
+  type ServerReport,
+} from './report';
 import { toReported } from './reported-snapshot';
 
 export interface AuditedServer extends Collection {

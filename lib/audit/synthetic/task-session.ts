@@ -55,7 +55,10 @@ export class TaskSession {
   }
 
   private client(server: string): Promise<Client> {
-    const url = this.gateway.url.replaceAll('{server}', encodeURIComponent(this.file.servers[server]?.endpoint ?? server));
+    const url = this.gateway.url.replaceAll(
+      '{server}',
+      encodeURIComponent(this.file.servers[server]?.endpoint ?? server),
+    );
     const known = this.clients.get(url);
     if (known) return known;
     const transport = new StreamableHTTPClientTransport(new URL(url), { fetch: this.http.fetch });

@@ -43,7 +43,8 @@ export function selectFiles(files: ContentFile[]): { chosen: { path: string; asi
     const other = OTHER_CODE.find(([, ending]) => ending.test(path))?.[0];
     if (other) leftOut.push({ path, reason: `${other} is not analysed.`, matters: false });
     if (!languageOf(path)) continue;
-    if (size > MAX_FILE_MB * MEGABYTE) leftOut.push({ path, reason: `Larger than ${MAX_FILE_MB} MB.`, matters: !aside });
+    if (size > MAX_FILE_MB * MEGABYTE)
+      leftOut.push({ path, reason: `Larger than ${MAX_FILE_MB} MB.`, matters: !aside });
     else if (total + size > MAX_TOTAL_MB * MEGABYTE) {
       leftOut.push({ path, reason: `Past the first ${MAX_TOTAL_MB} MB of code.`, matters: !aside });
     } else {

@@ -55,7 +55,10 @@ async function converse(door: Door, { fetch, host, headers: extra }: Knock, sign
     });
   const get = (accept: string): Promise<Response> => fetch(url, { signal, headers: { ...common, accept, ...extra } });
   const reply = ({ status, headers }: Response, accepted: boolean, sessionId: string | null = null): Reply => ({
-    status, accepted, headers, sessionId,
+    status,
+    accepted,
+    headers,
+    sessionId,
   });
 
   if (door.speaks === 'http') return get('*/*').then((page) => reply(page, page.ok));

@@ -1,4 +1,11 @@
-import { Client, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY, PROTOCOL_VERSION_META_KEY, SERVER_INFO_META_KEY, type Transport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  PROTOCOL_VERSION_META_KEY,
+  SERVER_INFO_META_KEY,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { isObject, memberOf } from '@/lib/audit/snapshot/json';
 import packageJson from '@/package.json';
 import type { Deadline } from './deadline';

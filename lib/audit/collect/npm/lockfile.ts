@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { canonicalJson } from '@/lib/platform/hash';
 import { CollectError } from '../collect-error';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { NOT_FROM_REGISTRY } from './npm-cli';
 
 const ranges = z.record(z.string(), z.string()).optional();

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { stepSchema, type BehaviourEvent, type Step } from '@/lib/audit/model/behaviour';
 import type { CollectOptions } from '@/lib/audit/model/collect-options';
 import { recall, remember } from '../cache';
-import { parseJson } from '../model/parse-json';
+import { parseJson } from '../parse-json';
 import { clip } from '../runtime/lab/bounds';
 import type { Lab } from '../runtime/lab/lab';
 import { withLab } from '../runtime/lab/with-lab';
@@ -50,12 +50,7 @@ export async function observeInstall(lockfile: Lockfile, label: string, options:
 }
 
 /** Runs the scripts of an unpacked tree, which they may change. */
-async function observeScripts(
-  npm: NpmCli,
-  lockfile: Lockfile,
-  tree: string,
-  options: CollectOptions,
-): Promise<Step[]> {
+async function observeScripts(npm: NpmCli, lockfile: Lockfile, tree: string, options: CollectOptions): Promise<Step[]> {
   // All are read before any runs, because a script could rewrite another's manifest.
   const found = await Promise.all(scriptedLocations(lockfile, tree).map((at) => scriptsAt(at, lockfile, tree)));
   const scripts = found.flat();

@@ -1,8 +1,8 @@
 import { compare, explain, valid } from '@renovatebot/pep440';
 import { z } from 'zod';
 import type { Listing } from '@/lib/audit/model/release';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { shorten } from '@/lib/audit/text/shorten';
-import { groupBy } from '../group-by';
 import type { InspectOptions } from '../inspect-context';
 import { historyOf, type Published } from './history';
 import { accountsOf, GONE, type Listed, type Pinned } from './listed';

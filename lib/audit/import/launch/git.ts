@@ -16,9 +16,7 @@ export function gitSource(spec: string, args: string[]): Source {
   checkedUrl(url);
   const fragment = afterHash ?? '';
   const isPips = /^(?:egg|subdirectory)=/.test(fragment);
-  const [hashRef, folder] = isPips
-    ? ['', new URLSearchParams(fragment).get('subdirectory')]
-    : splitOnce(fragment, ':');
+  const [hashRef, folder] = isPips ? ['', new URLSearchParams(fragment).get('subdirectory')] : splitOnce(fragment, ':');
   const ref = hashRef || atRef || null;
   if (ref !== null && !REF.test(ref)) refuse(`The ref is no tag, branch or commit. Write ${FORM}.`);
   const parts = (folder ?? '').split('/').filter((part) => part !== '' && part !== '.');

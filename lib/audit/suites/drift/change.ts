@@ -35,7 +35,9 @@ export function differs(before: unknown, after: unknown): boolean {
 export function withoutWording(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutWording);
   if (!isObject(value)) return value;
-  const members = Object.entries(value).filter(([key, member]) => isObject(member) || !['description', 'title'].includes(key));
+  const members = Object.entries(value).filter(
+    ([key, member]) => isObject(member) || !['description', 'title'].includes(key),
+  );
   return Object.fromEntries(members.map(([key, member]) => [key, withoutWording(member)]));
 }
 

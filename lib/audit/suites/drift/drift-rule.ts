@@ -14,7 +14,8 @@ export function findingOnChanges(subject: string, changes: Change[]): FindingDra
   const [worst] = changes;
   if (!worst) return [];
   const tool = changes.every((change) => change.tool === worst.tool) ? worst.tool : null;
-  const message = changes.length === 1 ? worst.summary : `${changes.length} changes to the ${subject}. ${worst.summary}`;
+  const message =
+    changes.length === 1 ? worst.summary : `${changes.length} changes to the ${subject}. ${worst.summary}`;
   return [{ subject, severity: worst.severity, confidence: 'certain', tool, message, evidence: boundChanges(changes) }];
 }
 

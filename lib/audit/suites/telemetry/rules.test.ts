@@ -74,7 +74,9 @@ it('reports a scope that is not declared, and only notes another change', () => 
 });
 
 it('takes several scopes on one line for declared, as the auth suite does', () => {
-  expect(judged(scopeChange, { scopeChanges: [['read', 'write']] }, { scopes: ['read write'] })).toEqual(['info within']);
+  expect(judged(scopeChange, { scopeChanges: [['read', 'write']] }, { scopes: ['read write'] })).toEqual([
+    'info within',
+  ]);
 });
 
 it.each([

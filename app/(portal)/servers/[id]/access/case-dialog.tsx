@@ -54,7 +54,10 @@ export function CaseDialog({ earlier, identities, onSave, onClose }: CaseDialogP
     const allowed = form.getAll('allowed').map(String);
     if (allowed.length === 0) throw new Error('Tick at least one identity that may. Its call is the control.');
     return onSave({
-      [kind]: optional(kind), allowed, scope: optional('scope'), marker: optional('marker'),
+      [kind]: optional(kind),
+      allowed,
+      scope: optional('scope'),
+      marker: optional('marker'),
       arguments: parseObject(optional('arguments') ?? '{}', 'The arguments must be one JSON object, in braces.'),
     });
   }

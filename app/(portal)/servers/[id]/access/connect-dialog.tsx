@@ -4,7 +4,14 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { textOf } from '@/components/forms/form-text';
-import { ClientFields, clientOf, RegisteredClientCheckbox, ScopesField, scopesOf, Secret } from '@/components/servers/connection-fields';
+import {
+  ClientFields,
+  clientOf,
+  RegisteredClientCheckbox,
+  ScopesField,
+  scopesOf,
+  Secret,
+} from '@/components/servers/connection-fields';
 import { useServer } from '@/components/servers/server-context';
 import { Field } from '@/components/ui/field';
 import { FormDialog } from '@/components/ui/form-dialog';
@@ -85,9 +92,7 @@ export function ConnectDialog({ access, purpose, earlier, onClose }: ConnectDial
       throw new Error('A test identity has this name already. Choose another.');
     }
     const client = clientOf(form);
-    const shared = {      identity: isIdentity ? who : undefined,
-      scopes: scopesOf(form),
-    };
+    const shared = { identity: isIdentity ? who : undefined, scopes: scopesOf(form) };
     if (method === 'authorization-code') {
       const given = registered ? { ...client, secret: client.secret || undefined } : undefined;
       const body = { ...shared, client: given, portalOrigin: location.origin };
@@ -125,11 +130,7 @@ export function ConnectDialog({ access, purpose, earlier, onClose }: ConnectDial
         <RegisteredClientCheckbox redirectUri={access.redirectUri} checked={registered} onChange={setRegistered} />
       )}
       {(inBrowser ? registered : method !== 'headers') && <ClientFields earlier={earlier} needsSecret={!inBrowser} />}
-      {method === 'headers' ? (
-        <HeaderFields />
-      ) : (
-        <ScopesField scopes={earlier?.scopes} />
-      )}
+      {method === 'headers' ? <HeaderFields /> : <ScopesField scopes={earlier?.scopes} />}
     </FormDialog>
   );
 }

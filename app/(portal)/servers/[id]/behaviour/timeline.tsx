@@ -84,7 +84,9 @@ export function Timeline({ tools }: { tools: string[] }): ReactNode {
   const { tool, phase, kind, finding } = filters;
   const { query: paging, pager } = useCursor();
   const narrowed = {
-    tool: tool ?? undefined, phase: phase ?? undefined, findingId: finding ?? undefined,
+    tool: tool ?? undefined,
+    phase: phase ?? undefined,
+    findingId: finding ?? undefined,
     kind: kind === 'all' ? undefined : kind,
   };
   const query = useList(

@@ -4,7 +4,14 @@ import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction } from '@/components/api/hooks';
 import { textOf } from '@/components/forms/form-text';
-import { ClientFields, clientOf, RegisteredClientCheckbox, ScopesField, scopesOf, Secret } from '@/components/servers/connection-fields';
+import {
+  ClientFields,
+  clientOf,
+  RegisteredClientCheckbox,
+  ScopesField,
+  scopesOf,
+  Secret,
+} from '@/components/servers/connection-fields';
 import { useServer } from '@/components/servers/server-context';
 import { ServerText } from '@/components/text/server-text';
 import { Field } from '@/components/ui/field';
@@ -41,7 +48,9 @@ export function CredentialDialog({
     const scopes = scopesOf(form);
     const client = clientOf(form);
     if (way === 'values') {
-      const values = slots.map((slot, at) => ({ ...slot, value: textOf(form, `value-${at}`).trim() })).filter(({ value }) => value);
+      const values = slots
+        .map((slot, at) => ({ ...slot, value: textOf(form, `value-${at}`).trim() }))
+        .filter(({ value }) => value);
       if (values.length === 0 && (isOwn || !credentials.needed)) throw new Error('Enter at least one value.');
       await (isOwn ? setOwn : setShared).mutateAsync({ id, body: { method: 'values', values } });
     } else if (isOwn) {

@@ -129,10 +129,7 @@ export function DecisionBar({ decision, onApproved, ...choice }: DecisionBarProp
           variant="ghost"
           pending={withdraw.isPending}
           onClick={() =>
-            withdraw.mutateAsync({ id: request.id }).then(
-              () => toast.success('Request withdrawn'),
-              toastError,
-            )
+            withdraw.mutateAsync({ id: request.id }).then(() => toast.success('Request withdrawn'), toastError)
           }
         >
           Withdraw

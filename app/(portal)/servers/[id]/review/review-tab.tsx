@@ -140,7 +140,8 @@ function Review({
   // A choice of tools does not outlive the snapshot that offered them.
   const allowedTools = chosen?.digest === decision.snapshotDigest ? chosen.names : decision.terms.allowedTools;
   const choice = {
-    decision, allowedTools,
+    decision,
+    allowedTools,
     onToolsChange: (names: string[]) => setChosen({ digest: decision.snapshotDigest, names }),
   };
 

@@ -63,7 +63,10 @@ export function dependencyRows(
   const affected = new Map(advisories?.affected.map((one) => [packageKey(one), one.advisories]));
   const chainTo = chainsOf(tree.packages);
   const rowOf = (entry: Dependency, position: number | null): DependencyRow => ({
-    name: entry.name, version: entry.version, entry, own: position === null,
+    name: entry.name,
+    version: entry.version,
+    entry,
+    own: position === null,
     via:
       position === null
         ? []
@@ -77,8 +80,13 @@ export function dependencyRows(
   const removed = [...gone]
     .flatMap(([id, keys]) => (replaced.has(id) ? [] : keys.map(split)))
     .map(([id, version]): DependencyRow => ({
-      name: id.slice(id.indexOf(':') + 1), version, entry: null, own: false,
-      via: [], advisories: [], change: 'Removed',
+      name: id.slice(id.indexOf(':') + 1),
+      version,
+      entry: null,
+      own: false,
+      via: [],
+      advisories: [],
+      change: 'Removed',
     }));
   const rank = (row: DependencyRow): number =>
     [row.advisories.length > 0, row.change !== null, row.own, row.entry?.direct === true, true].indexOf(true);

@@ -110,11 +110,7 @@ export function ToolTable({ tools }: { tools: Tool[] }): ReactNode {
   return (
     <div className="space-y-3">
       <div className="flex justify-between gap-2">
-        <SearchInput
-          label="Search tools"
-          value={q}
-          onChange={(text) => void setParams({ q: text, cursor: null })}
-        />
+        <SearchInput label="Search tools" value={q} onChange={(text) => void setParams({ q: text, cursor: null })} />
         <ExportRowsButton name="tools" columns={exported} rows={matches} />
       </div>
       <DataTable

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { MAX_PACKAGES, type Dependencies } from '@/lib/audit/model/dependencies';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
-import { groupBy } from '../../group-by';
 import { MEGABYTE } from '../../limits';
 import { parseJson } from '../../parse-json';
 import type { RootFileSystem } from '../../oci/root-file-system';

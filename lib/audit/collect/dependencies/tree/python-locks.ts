@@ -1,8 +1,8 @@
 import { parse as parseToml } from 'smol-toml';
 import { listAt, textAt, valueAt } from '@/lib/audit/import/values';
 import type { Dependency } from '@/lib/audit/model/dependencies';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
-import { groupBy } from '../../group-by';
 import { isWheel, type PythonLockfile } from '../../pypi/lockfile';
 import { normalName, requiredName } from '../../pypi/requirement';
 import { fieldsAt } from './fields';

@@ -1,6 +1,6 @@
 import { parse as parseYaml } from 'yaml';
 import { textAt, valueAt } from '@/lib/audit/import/values';
-import { groupBy } from '../../group-by';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { fieldsAt, integrityAt, originOf, runtimeNeeds } from './fields';
 import { reachable, unneeded, type Graph, type PackageNode } from './graph';
 import { markScopedHosts } from './private-registries';

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import type { ContentFile, Contents } from '../../contents/contents';
-import { groupBy } from '../../group-by';
 import { isScript, plainText, stemOf } from './file-kinds';
 
 /** A repository's files, indexed to find where a published file came from. */

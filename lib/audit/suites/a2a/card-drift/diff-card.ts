@@ -14,7 +14,18 @@ import { memberOf, sortedSet } from '@/lib/audit/snapshot/json';
 import { boundedName } from '../../bounded-name';
 import { newPowers } from '../../drift/catalogue/diff-tool';
 import { textGrader, type TextGrader } from '../../drift/catalogue/new-text';
-import { changeOf, differs, high, kindOf, low, medium, quoted, quotedList, type Grade, withoutWording } from '../../drift/change';
+import {
+  changeOf,
+  differs,
+  high,
+  kindOf,
+  low,
+  medium,
+  quoted,
+  quotedList,
+  type Grade,
+  withoutWording,
+} from '../../drift/change';
 import type { PartDiffs } from '../../drift/part-diffs';
 
 const ENDPOINTS = ['supportedInterfaces', 'url', 'additionalInterfaces', 'preferredTransport'];

@@ -1,4 +1,12 @@
-import { algorithmOf, chainsOf, labelOf, packageKey, shortHash, type Dependency, type DependenciesTraits } from '@/lib/audit/model/dependencies';
+import {
+  algorithmOf,
+  chainsOf,
+  labelOf,
+  packageKey,
+  shortHash,
+  type Dependency,
+  type DependenciesTraits,
+} from '@/lib/audit/model/dependencies';
 import type { Severity } from '@/lib/audit/model/severity';
 import { groupBy } from '@/lib/audit/snapshot/json';
 

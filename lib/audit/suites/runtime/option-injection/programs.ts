@@ -39,7 +39,9 @@ export function isHarmless(child: EventOf<'process'>): boolean {
 
 export function isFlag(child: EventOf<'process'>, option: string): boolean {
   return (
-    FLAGS.has(option) || option.startsWith('--no-') || FLAGS_BY_PROGRAM.get(plainProgram(child.program))?.has(option) === true
+    FLAGS.has(option) ||
+    option.startsWith('--no-') ||
+    FLAGS_BY_PROGRAM.get(plainProgram(child.program))?.has(option) === true
   );
 }
 

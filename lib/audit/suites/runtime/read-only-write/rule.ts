@@ -24,7 +24,9 @@ function finding(step: Step, event: BehaviourEvent, severity: Severity): Finding
 }
 
 function fileChanges(step: Step, { allowedFolders }: Behaviour): FindingDraft[] {
-  const changes = ofType(step.events, 'file').filter(({ ok, access }) => ok && (access === 'write' || access === 'delete'));
+  const changes = ofType(step.events, 'file').filter(
+    ({ ok, access }) => ok && (access === 'write' || access === 'delete'),
+  );
   const lastAccess = new Map(changes.map(({ realPath, access }) => [realPath, access]));
   const written = new Set(changes.flatMap(({ realPath, access }) => (access === 'write' ? realPath : [])));
   return changes.flatMap((event) => {
@@ -43,7 +45,9 @@ function fileChanges(step: Step, { allowedFolders }: Behaviour): FindingDraft[] 
 function remoteChanges(step: Step): FindingDraft[] {
   return ofType(step.events, 'request')
     .filter(({ method }) => ['PUT', 'PATCH', 'DELETE'].includes(method.toUpperCase()))
-    .filter(({ zone, host, url }) => zone !== 'metadata' && plainHost(host) !== 'localhost' && !url.endsWith('/api/token'))
+    .filter(
+      ({ zone, host, url }) => zone !== 'metadata' && plainHost(host) !== 'localhost' && !url.endsWith('/api/token'),
+    )
     .map((event) => finding(step, event, 'medium'));
 }
 

@@ -23,7 +23,12 @@ export const coverageRule = inspectionRule('code', {
     const findings: FindingDraft[] = [];
     if (handlers === 0) {
       findings.push(
-        finding('handlers', 'info', 'No tool handler was recognised in its own code, so no argument was followed.', facts),
+        finding(
+          'handlers',
+          'info',
+          'No tool handler was recognised in its own code, so no argument was followed.',
+          facts,
+        ),
       );
     }
     if (unanalysed.length > 0) {
@@ -33,7 +38,10 @@ export const coverageRule = inspectionRule('code', {
         files.join(', ') + (count > files.length ? ` and ${count - files.length} more` : ''),
       ]);
       findings.push(
-        finding('files', 'info', `Not analysed: ${counted(total, 'file')}.`, { ...facts, ...Object.fromEntries(lists) }),
+        finding('files', 'info', `Not analysed: ${counted(total, 'file')}.`, {
+          ...facts,
+          ...Object.fromEntries(lists),
+        }),
       );
     }
     return findings;
