@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CHECKOUT } from '@/cli/launcher/checkout';
 import { freePort } from '@/cli/launcher/ports';
-import { CHECKOUT, npmStart } from '@/test/launcher/launch';
+import { npmStart } from '@/test/launcher/launch';
 import { median, printMachine } from './figures';
 
 const WARM_STARTS = 5;

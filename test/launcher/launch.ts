@@ -1,7 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
-
-export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+import { CHECKOUT } from '@/cli/launcher/checkout';
 
 /**
  * Runs `npm start` on the embedded database, in a process group of its own as a terminal would. `npm run check:install`

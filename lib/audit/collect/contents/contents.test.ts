@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import tar from 'tar-stream';
 import { expect, it, vi } from 'vitest';
 import { closedAfterTest, folderWith } from '@/test/fixtures/collecting';
-import { inspectOptions } from '@/test/fixtures/leaks';
+import { inspectOptions } from '@/test/fixtures/inspect-options';
 import { startNpmRegistry } from '@/test/fixtures/npm-registry';
 import { wheelOf, zip } from '@/test/fixtures/python-index';
 import { safePath } from './archive-limits';

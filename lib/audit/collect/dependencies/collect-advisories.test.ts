@@ -4,8 +4,10 @@ import { json as jsonOf } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { advisoriesSchema } from '@/lib/audit/model/advisories';
+import { configuredSources } from '@/lib/platform/config';
 import { closedAfterTest } from '@/test/fixtures/collecting';
-import { dependency, inspectOptions, treeWith } from '@/test/fixtures/dependency-trees';
+import { dependency, treeWith } from '@/test/fixtures/dependency-trees';
+import { inspectOptions } from '@/test/fixtures/inspect-options';
 import { listenOnLoopback } from '@/test/fixtures/loopback';
 import { zip } from '@/test/fixtures/python-index';
 import { advisoriesOf } from './collect-advisories';
@@ -58,7 +60,11 @@ async function startOsv(replies: Reply[], records: { id: string }[] = []) {
       response.writeHead(reply.status ?? 200, { 'retry-after': reply.wait ?? '0' }).end(JSON.stringify(reply.body));
     }),
   );
-  return { options: inspectOptions(origin), batches, fetched };
+  const sources = configuredSources({
+    GATEHOUSE_OSV_URL: origin,
+    GATEHOUSE_SOURCES_OFF: 'sigstore,git,github,scorecard',
+  });
+  return { options: inspectOptions({ sources }), batches, fetched };
 }
 const results = (...each: object[]): Reply => ({ body: { results: each } });
 const hits = (...ids: string[]) => ({ vulns: ids.map((id) => ({ id, modified: NOW })) });
