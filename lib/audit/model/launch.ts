@@ -76,14 +76,13 @@ export interface Credentials {
 }
 
 /** A secret that was written out in launch settings: where it stood, never what it is. */
-const exposedSecretSchema = z.object({
-  location: z.enum(['env', 'header', 'argument', 'url']),
+export interface ExposedSecret {
+  location: 'env' | 'header' | 'argument' | 'url';
   /** The variable's or header's name, or the NAME in `{secret:NAME}`. */
-  name: z.string(),
+  name: string;
   /** In words, such as "GitHub token". */
-  kind: z.string(),
-});
-export type ExposedSecret = z.infer<typeof exposedSecretSchema>;
+  kind: string;
+}
 
 export const SECRET_PLACEHOLDER = /\{secret:([\w.-]+)\}/g;
 

@@ -5,7 +5,6 @@ import { tryJson } from '@/lib/audit/snapshot/json';
 import { AppError, isAppError, messageOf } from '@/lib/platform/errors';
 import { readArchive, type ArchiveEntry } from '../../contents/read-archive';
 import { MEGABYTE } from '../../limits';
-import { parseJson } from '../../parse-json';
 import { indexWriter, type IndexSummary, type IndexWriter } from './advisory-index';
 import { entriesOf, familyOf } from './record';
 import { VERSION_ORDERS } from './version-order';

@@ -6,7 +6,6 @@ import { tryJson } from '@/lib/audit/snapshot/json';
 import { counted } from '@/lib/audit/text/shorten';
 import { MEGABYTE } from '../../limits';
 import type { Confinement } from '../../local/confinement';
-import { parseJson } from '../../parse-json';
 import { PACKAGE_NAME } from '../../npm/lockfile';
 import { realPathOf, statOf } from '../../paths';
 import { fieldsAt, runtimeNeeds } from './fields';
