@@ -21,8 +21,8 @@ function project(database: boolean, isolate: boolean): TestProjectInlineConfigur
         .filter((file) => usesDatabase(file) === database && mocksModules(file) === isolate)
         .map((file) => file.replace(/[()[\]]/g, '\\$&')),
       isolate,
-      // With the cores full, V8's optimiser and parallel collector cost these short runs more than they save.
-      execArgv: ['--no-opt', '--single-threaded-gc', '--max-semi-space-size=64'],
+      // With the cores full, V8's parallel collector costs these short runs more than it saves.
+      execArgv: ['--single-threaded-gc', '--max-semi-space-size=64'],
       tags: [{ name: 'slow', description: 'Run only by `npm test -- --all`.', timeout: 300_000 }],
       // A test that wants an outside source turns it on, and points it at loopback.
       env: { GATEHOUSE_SOURCES_OFF: 'all' },

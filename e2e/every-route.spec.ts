@@ -57,23 +57,26 @@ test('nobody gets any page, in whole or as a navigation, or any API route', asyn
 });
 
 for (const [letter, role] of Object.entries({ A: 'an admin', R: 'a reviewer', O: 'an owner', V: 'a viewer' })) {
-  test(`${role} opens just the pages and routes of that role`, async () => {
+  test(`${role} opens just the pages of that role`, async () => {
     const page = people[letter]!;
     for (const template of PAGES) {
       const response = await page.request.get(pathOf(template, ids));
       expect(response.status(), template).toBe((RESTRICTED[template] ?? letter).includes(letter) ? 200 : 403);
     }
-
-    for (const [route, audience] of Object.entries(ACCESS)) {
-      const [method, template] = route.split(' ');
-      const status = (await page.request.fetch(`/api/v1${pathOf(template!, ids)}`, { method })).status();
-      expect(
-        [401, 403, 500].filter((code) => code === status),
-        route,
-      ).toEqual(audience.includes(letter) ? [] : [403]);
-    }
   });
 }
+
+// api.db.test.ts tries every role. This shows that the built portal puts the same guard before each route.
+test('a viewer is refused just the API routes that are not for viewers', async () => {
+  for (const [route, audience] of Object.entries(ACCESS)) {
+    const [method, template] = route.split(' ');
+    const status = (await people.V!.request.fetch(`/api/v1${pathOf(template!, ids)}`, { method })).status();
+    expect(
+      [401, 403, 500].filter((code) => code === status),
+      route,
+    ).toEqual(audience.includes('V') ? [] : [403]);
+  }
+});
 
 test('no page asks the API for more than the least of its roles may read', { tag: '@slow' }, async () => {
   const refused: string[] = [];

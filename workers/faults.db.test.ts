@@ -113,7 +113,7 @@ async function midSweep(fault: () => Promise<unknown>) {
   speakAgain();
 }
 
-test('a tenth of the fleet hanging does not hold up the rest', () =>
+test('a tenth of the fleet hanging does not hold up the rest', { tags: ['slow'] }, () =>
   expectOneOfEach(async () => {
     // The first in line hangs, and there is one place.
     const first = await db().revision.findFirstOrThrow({ orderBy: { id: 'asc' } });
@@ -127,7 +127,8 @@ test('a tenth of the fleet hanging does not hold up the rest', () =>
     await closeQueues();
     speakAgain();
     workers = [startWorkerProcess()];
-  }));
+  }),
+);
 
 test('an alert receiver that is down for a while gets every page', () =>
   expectOneOfEach(async () => {
@@ -137,13 +138,14 @@ test('an alert receiver that is down for a while gets every page', () =>
     pages.up = true;
   }));
 
-test('PostgreSQL crashing in the middle of a sweep', () =>
+test('PostgreSQL crashing in the middle of a sweep', { tags: ['slow'] }, () =>
   expectOneOfEach(() =>
     midSweep(async () => {
       const layout = clusterLayout(process.env.GATEHOUSE_DATA_DIR!);
       process.kill(recordedPostmaster(layout)!.pid, 'SIGQUIT');
     }),
-  ));
+  ),
+);
 
 test('kill -9 of the worker in the middle of its audits', () =>
   expectOneOfEach(async () => {
@@ -161,7 +163,7 @@ test('two schedulers at once, beside the worker’s own', () =>
     expect(printed.mock.calls.map(([text]) => JSON.parse(text))).toMatchObject([summary, summary]);
   }));
 
-test.skipIf(!REDIS_SERVER)('Redis coming back empty in the middle of a sweep', async () => {
+test.skipIf(!REDIS_SERVER)('Redis coming back empty in the middle of a sweep', { tags: ['slow'] }, async () => {
   const redis = await startRedis();
   onTestFinished(async () => void (await stopWorkers('SIGKILL').then(closeQueues).then(redis.stop)));
   await stopWorkers().then(closeQueues);
