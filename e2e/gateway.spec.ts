@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { connect } from '@/test/gateway/through-gateway';
 import { startUpstream } from '@/test/gateway/upstream';
 import { test } from './support/demo';
+import { download } from './support/download';
 import { faultsOf } from './support/page-checks';
 import { audited, call } from './support/portal';
 
@@ -61,6 +63,8 @@ test('a call is limited by a new rule, held, approved once in the browser, and t
 
   await reviewer.getByRole('link', { name: 'Follow its trace' }).click();
   await expect(reviewer.getByText('was approved by Demo reviewer')).toBeVisible();
+  const exported = await download(reviewer.getByRole('button', { name: 'Export CSV' }).last());
+  expect(readFileSync(exported, 'utf8')).toMatch(/^\ufeffTime,Kind,[^]*,delete_page,/);
   expect(await faultsOf(reviewer)).toEqual([]);
 });
 

@@ -1,16 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { expect, type Locator } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { zip } from '@/lib/packs/zip';
 import { unzip } from '@/test/portal/packs';
 import { test } from './support/demo';
-
-async function download(button: Locator): Promise<string> {
-  const [file] = await Promise.all([button.page().waitForEvent('download'), button.click()]);
-  const path = test.info().outputPath(file.suggestedFilename());
-  await file.saveAs(path);
-  return path;
-}
+import { download } from './support/download';
 
 const verify = (...args: string[]) =>
   spawnSync(process.execPath, ['bin/gatehouse.mjs', 'verify', ...args], { encoding: 'utf8' });

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import { useAction, useApi } from '@/components/api/hooks';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { Pending } from '@/components/ui/pending';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -11,6 +12,7 @@ import { DataTable, type Column } from '@/components/ui/data-table';
 import { DescriptionList } from '@/components/ui/description-list';
 import { FormDialog } from '@/components/ui/form-dialog';
 import type { GroupMapping, SingleSignOn } from '@/lib/access/sso/schemas';
+import type { Columns } from '@/lib/sheets/csv';
 import { MappingDialog } from './mapping-dialog';
 import { ROLE_LABELS } from './role-field';
 
@@ -18,6 +20,15 @@ import { ROLE_LABELS } from './role-field';
 type Edit = Pick<SingleSignOn, 'mappings' | 'basis'> & { mapping?: GroupMapping; removing?: boolean };
 
 const NONE = <span className="text-muted">None</span>;
+
+const audiencesOf = ({ group, audiences }: GroupMapping): string[] => [...new Set([group.toLowerCase(), ...audiences])];
+
+const EXPORTED: Columns<GroupMapping> = {
+  Group: (mapping) => mapping.group,
+  Role: (mapping) => mapping.role,
+  'Audience groups': audiencesOf,
+  Tenant: (mapping) => mapping.tenant,
+};
 
 function ProviderFacts({ sso: { provider, redirectUri, passwords } }: { sso: SingleSignOn }): ReactNode {
   const redirect = {
@@ -80,7 +91,7 @@ export function SingleSignOnCard(): ReactNode {
       key: 'audiences',
       header: 'Audience groups',
       className: 'max-md:hidden wrap-anywhere',
-      cell: ({ group, audiences }) => [...new Set([group.toLowerCase(), ...audiences])].join(', '),
+      cell: (mapping) => audiencesOf(mapping).join(', '),
     },
     { key: 'tenant', header: 'Tenant', className: 'max-md:hidden', cell: ({ tenant }) => tenant ?? NONE },
     {
@@ -104,7 +115,14 @@ export function SingleSignOnCard(): ReactNode {
       flush
       title="Single sign-on"
       description="Groups at your identity provider decide who gets in, in which role and in which audiences. The highest role counts."
-      actions={sso && <Button onClick={() => open()}>Map a group</Button>}
+      actions={
+        sso && (
+          <>
+            <ExportRowsButton name="group-mappings" columns={EXPORTED} rows={sso.mappings} />
+            <Button onClick={() => open()}>Map a group</Button>
+          </>
+        )
+      }
     >
       <div className="p-4">{sso ? <ProviderFacts sso={sso} /> : <Pending query={query} />}</div>
       {sso && sso.mappings.length > 0 && (

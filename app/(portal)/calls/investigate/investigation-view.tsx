@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useApi } from '@/components/api/hooks';
 import { CallOutcome, CallSubject } from '@/components/calls/call-parts';
 import { EventFields } from '@/components/calls/event-fields';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { Loaded } from '@/components/ui/loaded';
 import { ServerText } from '@/components/text/server-text';
@@ -16,6 +17,7 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { Time } from '@/components/ui/time';
 import type { CallEventView, Investigation } from '@/lib/calls/schemas';
+import { CALL_COLUMNS } from '@/lib/sheets/call-columns';
 import { AuthorityChain } from './authority-chain';
 
 function Timeline({
@@ -28,7 +30,12 @@ function Timeline({
   events: CallEventView[];
 }): ReactNode {
   return (
-    <Card flush title={title} description={description}>
+    <Card
+      flush
+      title={title}
+      description={description}
+      actions={<ExportRowsButton name="investigation" columns={CALL_COLUMNS} rows={events} />}
+    >
       <ol className="divide-y">
         {events.map((event) => (
           <li key={event.id} className="px-4 py-2.5">

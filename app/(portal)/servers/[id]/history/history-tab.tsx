@@ -4,6 +4,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { PackLinks, PublicKeyButton } from '@/components/packs/pack-links';
 import { RejectionSummary } from '@/components/packs/rejection-summary';
+import { ExportRowsButton } from '@/components/lists/export-button';
 import { useList } from '@/components/lists/use-list';
 import { ApprovalFacts, ApprovalMarks } from '@/components/servers/approval-facts';
 import { DecisionTable } from '@/components/servers/decision-table';
@@ -19,12 +20,21 @@ import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { Time } from '@/components/ui/time';
 import type { ApprovalKind, ApprovalView } from '@/lib/approvals/schemas';
+import type { TableRow } from '@/lib/approvals/table/schemas';
+import type { Columns } from '@/lib/sheets/csv';
 
 const KINDS: Record<ApprovalKind, string> = {
   promotion: 'Approved',
   're-approval': 'Re-approved',
   adoption: 'Adopted',
   rollback: 'Rolled back',
+};
+
+const TABLE_COLUMNS: Columns<TableRow> = {
+  Criterion: (row) => row.title,
+  'From stage': (row) => row.from,
+  Status: (row) => row.status,
+  Detail: (row) => row.detail,
 };
 
 const PACK_HINT = (
@@ -53,7 +63,16 @@ function Approval({ approval }: { approval: ApprovalView }): ReactNode {
       }
     >
       <ApprovalFacts approval={approval} />
-      <Card flush title="The table as it stood" actions={<VerdictBadge verdict={approval.verdict} />}>
+      <Card
+        flush
+        title="The table as it stood"
+        actions={
+          <>
+            <ExportRowsButton name="decision-table" columns={TABLE_COLUMNS} rows={approval.rows} />
+            <VerdictBadge verdict={approval.verdict} />
+          </>
+        }
+      >
         <DecisionTable rows={approval.rows} />
       </Card>
     </Disclosure>
