@@ -152,7 +152,7 @@ test(
     await audited(page, id);
     await page.reload();
     await expect(page.getByText('1 authorization finding open.')).toBeVisible();
-    await page.getByRole('link', { name: 'Access', exact: true }).click();
+    await page.getByRole('navigation', { name: 'Server' }).getByRole('link', { name: 'Access' }).click();
     await expect(crossTenant).toContainText('Allowed expected refused');
     shown.push(await page.content());
 

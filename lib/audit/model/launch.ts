@@ -76,13 +76,13 @@ export interface Credentials {
 }
 
 /** A secret that was written out in launch settings: where it stood, never what it is. */
-export interface ExposedSecret {
+export type ExposedSecret = {
   location: 'env' | 'header' | 'argument' | 'url';
   /** The variable's or header's name, or the NAME in `{secret:NAME}`. */
   name: string;
   /** In words, such as "GitHub token". */
   kind: string;
-}
+};
 
 export const SECRET_PLACEHOLDER = /\{secret:([\w.-]+)\}/g;
 

@@ -12,13 +12,13 @@ import { EnforcementBadge } from '@/components/gateway/enforcement-badge';
 import { AuditButton } from '@/components/servers/audit-button';
 import { Pending } from '@/components/ui/pending';
 import { pollInterval, ServerContext, TABS, type ServerScope, type Tab } from '@/components/servers/server-context';
+import { DeadEnd } from '@/components/shell/dead-end';
 import { StageBadge } from '@/components/status/stage-badge';
 import { argumentsOf } from '@/lib/audit/model/launch';
 import { ServerText } from '@/components/text/server-text';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
-import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { SegmentedControl } from '@/components/ui/segmented-control';
 import { TabNav } from '@/components/ui/tab-nav';
@@ -58,7 +58,7 @@ export function ServerFrame({ id, children }: { id: string; children: ReactNode 
   if (!server) {
     if (query.error?.status !== 404 && query.error?.status !== 400) return <Pending query={query} />;
     return (
-      <EmptyState
+      <DeadEnd
         icon={SearchX}
         title="There is no such server"
         description="The link may be incomplete, or from another installation."
