@@ -44,6 +44,7 @@ export function FindingBadges({ finding }: { finding: FindingView }): ReactNode 
       {original && <Badge>Changed by policy from {original}</Badge>}
       {finding.overdue && <Badge tone="danger">Overdue</Badge>}
       <RevisionBadge revision={finding.revision} />
+      <ServerText truncate text={finding.server.name} className="max-w-64 text-[13px] text-muted" />
     </span>
   );
 }

@@ -61,7 +61,7 @@ export function TrendChart({ signal, posture, printable }: TrendChartProps): Rea
   const dotted = (index: number): boolean => known(index) && !known(index + 1);
 
   const chart = (
-    <LineChart data={trend} accessibilityLayer={false} margin={{ top: 8, right: 6, bottom: 0, left: 0 }}>
+    <LineChart data={trend} accessibilityLayer={false} margin={{ top: 8, right: 8, bottom: 0, left: 0 }}>
       <CartesianGrid {...CHART_GRID} />
       <XAxis
         {...AXIS}
