@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { startCluster, type Cluster } from '@/cli/launcher/postgres/cluster';
 import { clusterLayout } from '@/cli/launcher/postgres/layout';
 import { recordedPostmaster } from '@/cli/launcher/postgres/running';
@@ -130,38 +130,44 @@ test('a tenth of the fleet hanging does not hold up the rest', { tags: ['slow'] 
   }),
 );
 
-test('an alert receiver that is down for a while gets every page', () =>
-  expectOneOfEach(async () => {
-    pages.up = false;
-    await scheduleRuns(now());
-    await vi.waitUntil(() => pages.refused >= 2, patiently);
-    pages.up = true;
-  }));
+describe('with a worker running', () => {
+  beforeEach(() => {
+    if (workers.length === 0) workers = [startWorkerProcess()];
+  });
 
-test('PostgreSQL crashing in the middle of a sweep', { tags: ['slow'] }, () =>
-  expectOneOfEach(() =>
-    midSweep(async () => {
-      const layout = clusterLayout(process.env.GATEHOUSE_DATA_DIR!);
-      process.kill(recordedPostmaster(layout)!.pid, 'SIGQUIT');
-    }),
-  ),
-);
+  test('an alert receiver that is down for a while gets every page', () =>
+    expectOneOfEach(async () => {
+      pages.up = false;
+      await scheduleRuns(now());
+      await vi.waitUntil(() => pages.refused >= 2, patiently);
+      pages.up = true;
+    }));
 
-test('kill -9 of the worker in the middle of its audits', () =>
-  expectOneOfEach(async () => {
-    await midSweep(() => stopWorkers('SIGKILL'));
-    workers = [startWorkerProcess()];
-  }));
+  test('PostgreSQL crashing in the middle of a sweep', { tags: ['slow'] }, () =>
+    expectOneOfEach(() =>
+      midSweep(async () => {
+        const layout = clusterLayout(process.env.GATEHOUSE_DATA_DIR!);
+        process.kill(recordedPostmaster(layout)!.pid, 'SIGQUIT');
+      }),
+    ),
+  );
 
-test('two schedulers at once, beside the worker’s own', () =>
-  expectOneOfEach(async () => {
-    await db().$executeRaw`UPDATE "Run" SET "createdAt" = "createdAt" - interval '2 days', slot = id`;
-    const printed = vi.spyOn(console, 'log').mockImplementation(() => {});
-    const sweep = () => runSweep({ work: false, wait: 2, format: 'json' });
-    await Promise.all([sweep(), sweep()]);
-    const summary = { servers: 10, incomplete: 0, openFindings: { critical: poisoned ? 10 : 0 } };
-    expect(printed.mock.calls.map(([text]) => JSON.parse(text))).toMatchObject([summary, summary]);
-  }));
+  test('kill -9 of the worker in the middle of its audits', () =>
+    expectOneOfEach(async () => {
+      await midSweep(() => stopWorkers('SIGKILL'));
+      workers = [startWorkerProcess()];
+    }));
+
+  test('two schedulers at once, beside the worker’s own', () =>
+    expectOneOfEach(async () => {
+      await db().$executeRaw`UPDATE "Run" SET "createdAt" = "createdAt" - interval '2 days', slot = id`;
+      const printed = vi.spyOn(console, 'log').mockImplementation(() => {});
+      const sweep = () => runSweep({ work: false, wait: 2, format: 'json' });
+      await Promise.all([sweep(), sweep()]);
+      const summary = { servers: 10, incomplete: 0, openFindings: { critical: poisoned ? 10 : 0 } };
+      expect(printed.mock.calls.map(([text]) => JSON.parse(text))).toMatchObject([summary, summary]);
+    }));
+});
 
 test.skipIf(!REDIS_SERVER)('Redis coming back empty in the middle of a sweep', { tags: ['slow'] }, async () => {
   const redis = await startRedis();
