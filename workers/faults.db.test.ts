@@ -130,7 +130,7 @@ test('a tenth of the fleet hanging does not hold up the rest', { tags: ['slow'] 
   }),
 );
 
-describe('with a worker running', () => {
+describe('with a worker running', { tags: ['slow'] }, () => {
   beforeEach(() => {
     if (workers.length === 0) workers = [startWorkerProcess()];
   });
@@ -143,14 +143,13 @@ describe('with a worker running', () => {
       pages.up = true;
     }));
 
-  test('PostgreSQL crashing in the middle of a sweep', { tags: ['slow'] }, () =>
+  test('PostgreSQL crashing in the middle of a sweep', () =>
     expectOneOfEach(() =>
       midSweep(async () => {
         const layout = clusterLayout(process.env.GATEHOUSE_DATA_DIR!);
         process.kill(recordedPostmaster(layout)!.pid, 'SIGQUIT');
       }),
-    ),
-  );
+    ));
 
   test('kill -9 of the worker in the middle of its audits', () =>
     expectOneOfEach(async () => {

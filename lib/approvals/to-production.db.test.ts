@@ -67,7 +67,7 @@ test(
   },
 );
 
-test('a server that Gatehouse cannot run reaches production on a saved catalogue', async () => {
+test('a server that Gatehouse cannot run reaches production on a saved catalogue', { tags: ['slow'] }, async () => {
   const { host } = await closedAfterTest(startMockRegistry());
   const id = await fleet.add(`oci:${host}/wiki:1.4`);
   expect((await fleet.get(id)).live.lastRun).toMatchObject({ status: 'incomplete', problemCode: 'install-failed' });
