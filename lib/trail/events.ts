@@ -217,3 +217,8 @@ export type EventType = keyof typeof EVENTS;
 export type EventPayload<Type extends EventType> = z.input<(typeof EVENTS)[Type]['payload']>;
 export const EVENT_TYPES = Object.keys(EVENTS) as EventType[];
 export type FieldChange = z.infer<typeof changes>[number];
+
+/** Falls back to the type, since during an upgrade a newer process may have written the event. */
+export function labelOfEvent(type: string): string {
+  return EVENTS[type as EventType]?.label ?? type;
+}

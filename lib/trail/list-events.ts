@@ -4,7 +4,7 @@ import type { Actor } from '@/lib/access/permissions';
 import { serverRefs } from '@/lib/inventory/server-refs';
 import { db } from '@/lib/platform/db';
 import { oneOf, toPage, type Page } from '@/lib/platform/paging';
-import { EVENTS, type EventType } from './events';
+import { labelOfEvent } from './events';
 import type { TrailEventView, trailQuerySchema } from './schemas';
 
 export async function listEvents(
@@ -28,8 +28,7 @@ export async function listEvents(
     id: event.id,
     at: event.at.toISOString(),
     type: event.type,
-    // During an upgrade, a newer process may have written it.
-    label: EVENTS[event.type as EventType]?.label ?? event.type,
+    label: labelOfEvent(event.type),
     actorId: event.actorId,
     actorName: event.actorName,
     server: serverOf(event.serverId),

@@ -11,7 +11,7 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { DataTable, type Column } from '@/components/ui/data-table';
 import { DescriptionList } from '@/components/ui/description-list';
 import { FormDialog } from '@/components/ui/form-dialog';
-import type { GroupMapping, SingleSignOn } from '@/lib/access/sso/schemas';
+import { audiencesOf, type GroupMapping, type SingleSignOn } from '@/lib/access/sso/schemas';
 import type { Columns } from '@/lib/sheets/csv';
 import { MappingDialog } from './mapping-dialog';
 import { ROLE_LABELS } from './role-field';
@@ -20,8 +20,6 @@ import { ROLE_LABELS } from './role-field';
 type Edit = Pick<SingleSignOn, 'mappings' | 'basis'> & { mapping?: GroupMapping; removing?: boolean };
 
 const NONE = <span className="text-muted">None</span>;
-
-const audiencesOf = ({ group, audiences }: GroupMapping): string[] => [...new Set([group.toLowerCase(), ...audiences])];
 
 const EXPORTED: Columns<GroupMapping> = {
   Group: (mapping) => mapping.group,

@@ -5,7 +5,7 @@ import { fieldChanges } from '@/lib/trail/field-changes';
 import type { Work } from '@/lib/trail/work';
 import { ROLES, type Role } from '../permissions';
 import { cutOffAccess, peopleWho } from '../users';
-import type { GroupMapping } from './schemas';
+import { audiencesOf, type GroupMapping } from './schemas';
 
 /** What a person's groups give them. */
 export interface Entitlement {
@@ -29,7 +29,7 @@ export function entitlementOf(groups: string[], mappings: GroupMapping[]): Entit
   if (!role) return null;
   return {
     role,
-    groups: [...new Set(matches.flatMap(({ group, audiences }) => [group.toLowerCase(), ...audiences]))].sort(),
+    groups: [...new Set(matches.flatMap(audiencesOf))].sort(),
     ...(mappings.some(({ tenant }) => tenant) && { tenant: matches.find(({ tenant }) => tenant)?.tenant ?? null }),
   };
 }

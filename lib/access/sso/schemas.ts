@@ -36,3 +36,8 @@ export const singleSignOnSchema = z.object({
   basis: z.string(),
 });
 export type SingleSignOn = z.infer<typeof singleSignOnSchema>;
+
+/** The audience groups that a mapping puts its members in, which include the group itself. */
+export function audiencesOf({ group, audiences }: GroupMapping): string[] {
+  return [...new Set([group.toLowerCase(), ...audiences])];
+}

@@ -95,7 +95,7 @@ function leastPrivilege({ worksheet: { privilege }, kind }: Facts): Condition {
 }
 
 function identitiesOwned({ identities }: Facts): Condition {
-  const unowned = identities.filter((identity) => identity.owner.trim() === '');
+  const unowned = identities.filter((identity) => identity.owner === '');
   const answers = Object.fromEntries(unowned.map(({ name }) => [`an owner for ${name}`, '']));
   return answered(
     answers,

@@ -2,12 +2,13 @@ import type { DecidedFinding } from '@/lib/approvals/decision-state';
 import { isSatisfied } from '@/lib/approvals/table/schemas';
 import { markup, type Markup } from '@/lib/audit/report/html/markup';
 import { badge, changeView, evidenceView } from '@/lib/audit/report/html/render-html';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import { toolsOf } from '@/lib/audit/snapshot/tools';
 import { counted, shorten } from '@/lib/audit/text/shorten';
 import { stageName } from '@/lib/inventory/stages';
 import { storable } from '@/lib/platform/fields';
 import { ROWS } from '@/lib/policy/rows';
-import { EVENTS, type EventType } from '@/lib/trail/events';
+import { labelOfEvent } from '@/lib/trail/events';
 import type { Contents, PackEvent, PackEvidence } from '../contents';
 import { FILES } from '../format';
 import { facts, inWords, moment, section, soft, status, table, type Cell } from './parts';
@@ -79,11 +80,8 @@ function checksSection({ checks, audit }: Contents): Cell {
     return count > 0 ? `${count} ${word}` : [];
   });
   // Dozens of rules often share one reason, such as a server that did not answer.
-  const alike = new Map<string, typeof checks>();
-  for (const check of checks.filter(({ outcome }) => outcome !== 'pass' && outcome !== 'not-applicable')) {
-    const key = `${check.outcome} ${check.reason}`;
-    alike.set(key, [...(alike.get(key) ?? []), check]);
-  }
+  const notable = checks.filter(({ outcome }) => outcome !== 'pass' && outcome !== 'not-applicable');
+  const alike = groupBy(notable, ({ outcome, reason }) => `${outcome} ${reason}`);
   return section(
     'Audit results',
     markup`<p>The audit of ${moment(audit.finishedAt)} had ${counted(checks.length, 'check')}: ${tally.join(', ')}.</p>`,
@@ -168,7 +166,7 @@ function eventRow({ at, type, actorName, payload }: PackEvent): Cell[] {
   const details = TELLING.map((field) => payload?.[field]).filter((value) => typeof value === 'string' && value);
   return [
     markup`<span class="soft">${moment(at)}</span>`,
-    markup`<strong>${actorName}</strong> · ${EVENTS[type as EventType]?.label ?? type}
+    markup`<strong>${actorName}</strong> · ${labelOfEvent(type)}
 <span class="soft">${payload ? shorten(details.join(' · '), MAX_TEXT) : 'Details erased'}</span>`,
   ];
 }

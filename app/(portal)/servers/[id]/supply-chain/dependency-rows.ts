@@ -7,6 +7,7 @@ import {
   type DependenciesTraits,
   type Dependency,
 } from '@/lib/audit/model/dependencies';
+import { groupBy } from '@/lib/audit/snapshot/json';
 import type { Columns } from '@/lib/sheets/csv';
 
 export interface DependencyRow {
@@ -45,11 +46,8 @@ export function dependencyRows(
   approved: DependenciesTraits | undefined,
 ): DependencyRow[] {
   const [now, before] = [dependenciesTraits(tree).packages, approved?.packages];
-  const gone = new Map<string, string[]>();
-  for (const key of Object.keys(before ?? {}).filter((one) => !(one in now))) {
-    const [id] = split(key);
-    gone.set(id, [...(gone.get(id) ?? []), key]);
-  }
+  const goneKeys = Object.keys(before ?? {}).filter((key) => !(key in now));
+  const gone = groupBy(goneKeys, (key) => split(key)[0]);
   const replaced = new Set<string>();
   function changeOf(key: string): string | null {
     if (!before) return null;
